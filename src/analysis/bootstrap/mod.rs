@@ -1,0 +1,1 @@
+//! Edge frequencies over resampled tables.

@@ -1,0 +1,3 @@
+//! How sure a result is: its rivals, the worth of each edge, and resampling.
+
+pub mod bootstrap;

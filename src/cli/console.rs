@@ -1,0 +1,90 @@
+//! The terminal: results on standard output; notes, progress and Ctrl-C on the side.
+
+use crate::run::{Control, Error, Event, Result};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Writes a result to standard output. A reader that has gone away, such as `head`, is no error.
+pub fn print(text: &str) -> Result<()> {
+    clear_progress();
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::in_file("standard output", error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One line on standard error.
+pub fn note(message: impl Display) {
+    say("note", message);
+}
+
+pub fn say(label: &str, message: impl Display) {
+    clear_progress();
+    let line = message.to_string().replace(char::is_control, " ");
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{label}: {line}");
+}
+
+pub fn clear_progress() {
+    if let Some(bar) = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        bar.finish_and_clear();
+    }
+}
+
+pub fn was_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Lets Ctrl-C end the run gently (a second one ends it at once), and shows progress on a terminal.
+pub fn attach(control: Control) -> Result<Control> {
+    let switch = control.clone();
+    let on_interrupt = move || {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+        switch.interrupt();
+    };
+    ctrlc::set_handler(on_interrupt).map_err(Error::internal)?;
+    Ok(if io::stderr().is_terminal() { control.with_listener(show) } else { control })
+}
+
+fn show(event: Event) {
+    let mut progress = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
+    let bar = progress.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{spinner} {elapsed:>4} {wide_msg}");
+        let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+        bar.enable_steady_tick(Duration::from_millis(100));
+        bar
+    });
+    bar.set_message(describe(event));
+}
+
+fn describe(event: Event) -> String {
+    match event {
+        Event::Progress { stage, done, total: 0 } => format!("{stage}: {}", HumanCount(done)),
+        Event::Progress { stage, done, total } => {
+            format!(
+                "{stage}: {} of {} ({}%)",
+                HumanCount(done),
+                HumanCount(total),
+                100 * done / total
+            )
+        }
+        Event::Search { incumbent, bound, nodes } => {
+            let figure = |value: Option<f64>| value.map_or("-".into(), |v| format!("{v:.3}"));
+            let gap = figure(incumbent.zip(bound).map(|(score, bound)| (bound - score).max(0.0)));
+            let (incumbent, bound) = (figure(incumbent), figure(bound));
+            format!("incumbent {incumbent:>14}  bound {bound:>14}  gap {gap:>10}  nodes {nodes}")
+        }
+    }
+}

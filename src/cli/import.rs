@@ -1,0 +1,10 @@
+//! `imset import`.
+
+use crate::run::Result;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(args: Args) -> Result<()> {
+    todo!()
+}

@@ -1,0 +1,10 @@
+//! `imset merge`.
+
+use crate::run::Result;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(args: Args) -> Result<()> {
+    todo!()
+}

@@ -1,0 +1,97 @@
+//! The command line: one file for each command, and all printing.
+
+mod args;
+mod bootstrap;
+mod compare;
+mod completions;
+mod console;
+mod evaluate;
+mod export;
+mod import;
+mod inspect;
+mod learn;
+mod merge;
+mod output;
+mod sample;
+mod scores;
+mod solve;
+mod table_args;
+
+use crate::run::ErrorKind;
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "Examples:
+  imset solve survey.csv                     the proven best network
+  imset solve survey.xlsx -o report.html     the same, as a page to share
+  imset inspect survey.csv                   how the file will be read
+  imset solve big.csv --time-limit 60        the best found in a minute, with a bound
+
+Run `imset COMMAND --help` for a command's options and examples.";
+
+/// The provably best Bayesian network for a table of discrete data
+#[derive(Parser)]
+#[command(name = "imset", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the best network and prove it, from a table or a local-score file
+    Solve(solve::Args),
+    /// Show how a table will be read, and what a solve will cost
+    Inspect(inspect::Args),
+    /// Write pruned local scores
+    Scores(scores::Args),
+    /// Write the integer program as .lp or .mps for another solver
+    Export(export::Args),
+    /// Check another solver's solution and turn it into a graph
+    Import(import::Args),
+    /// Learn a network with the RELAX heuristic
+    Relax(learn::RelaxArgs),
+    /// Learn a network with a baseline heuristic
+    Learn(learn::Args),
+    /// Score a given graph
+    Evaluate(evaluate::Args),
+    /// Measure a graph against the true one
+    Compare(compare::Args),
+    /// Draw rows from a network
+    Sample(sample::Args),
+    /// Find how often each edge appears over resampled tables
+    Bootstrap(bootstrap::Args),
+    /// Join the shards of `scores` or `bootstrap`
+    Merge(merge::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+/// Runs the `imset` program. It is public only so that the binary can call it.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Solve(args) => solve::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Scores(args) => scores::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Relax(args) => learn::run_relax(args),
+        Command::Learn(args) => learn::run(args),
+        Command::Evaluate(args) => evaluate::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Sample(args) => sample::run(args),
+        Command::Bootstrap(args) => bootstrap::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    console::clear_progress();
+    if let Err(error) = &result {
+        console::say("error", error);
+    }
+    ExitCode::from(match result {
+        _ if console::was_interrupted() => 130,
+        Ok(()) => 0,
+        Err(error) if error.kind() == ErrorKind::Usage => 2,
+        Err(_) => 1,
+    })
+}

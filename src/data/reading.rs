@@ -1,0 +1,24 @@
+//! The record of how a file became a table.
+
+use serde::{Deserialize, Serialize};
+
+/// Where a table came from, and all that the reader decided for the user.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// The file's name as the user gave it.
+    pub file: String,
+    /// SHA-256 of the file's bytes, in hexadecimal.
+    pub sha256: String,
+    pub decisions: Vec<Decision>,
+}
+
+/// One thing that the reader decided or noticed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    /// A stable word for programs, such as `missing` or `binned`.
+    pub kind: String,
+    /// The columns concerned; none for the file as a whole.
+    pub columns: Vec<String>,
+    /// One line for people, with the flag that overrides it.
+    pub message: String,
+}

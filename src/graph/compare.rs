@@ -1,0 +1,1 @@
+//! Structural accuracy of one graph against another.

@@ -1,0 +1,14 @@
+//! Variable sets and the graphs over them. Variables are numbered from 0 in the input's order.
+
+mod compare;
+mod dag;
+mod meek;
+mod pdag;
+mod separation;
+mod var_set;
+
+pub use compare::*;
+pub use dag::Dag;
+pub use pdag::Pdag;
+pub use separation::*;
+pub use var_set::{VarSet, bits};

@@ -1,0 +1,97 @@
+//! The optional parts of a result.
+
+use crate::graph::{Dag, Pdag, VarSet};
+
+/// The incumbent and the bound at one moment of the search.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TracePoint {
+    pub seconds: f64,
+    pub incumbent: Option<f64>,
+    pub bound: Option<f64>,
+}
+
+/// How good the warm start was.
+#[derive(Debug, Clone, PartialEq)]
+pub struct WarmStartReport {
+    /// The score as given; `None` if a score file does not list one of its families.
+    pub given_score: Option<f64>,
+    /// The score once every family is a candidate: what the solver started from.
+    pub score: f64,
+    pub repaired: bool,
+    /// The result's score less `score`.
+    pub score_gap: f64,
+    /// Structural Hamming distance from the given start's essential graph to the result's.
+    pub edge_distance: usize,
+}
+
+/// A constraint that RELAX gave up.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Relaxation {
+    pub pair: (usize, usize),
+    /// True if an independence was dropped and the edge added; false if the edge was removed.
+    pub added: bool,
+    /// The separating set of the dropped independence; empty for a removed edge.
+    pub sepset: VarSet,
+    /// The score gained.
+    pub gain: f64,
+}
+
+/// The best equivalence classes, best first.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Ranking {
+    pub classes: Vec<RankedClass>,
+    /// How many of the first classes are proved to hold their rank.
+    pub proved: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct RankedClass {
+    pub score: f64,
+    pub dag: Dag,
+    pub essential: Pdag,
+}
+
+/// The score that the best network loses under one more constraint.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Loss {
+    Exact(f64),
+    /// A limit came first. `at_most` is `None` if no such network was found.
+    Between {
+        at_least: f64,
+        at_most: Option<f64>,
+    },
+    /// No network keeps both the knowledge and the constraint.
+    Required,
+}
+
+/// How much one edge of the essential graph matters.
+#[derive(Debug, Clone, PartialEq)]
+pub struct EdgeSupport {
+    pub from: usize,
+    pub to: usize,
+    pub if_absent: Loss,
+    /// `None` for a line.
+    pub if_not_directed: Option<Loss>,
+}
+
+/// Edge frequencies over resampled tables. The outcome's graph is the averaged one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bootstrap {
+    pub replicates: usize,
+    /// How many replicates were proved optimal.
+    pub proved: usize,
+    /// The least strength of an edge in the averaged graph.
+    pub threshold: f64,
+    /// Every ordered pair, as in bnlearn's `boot.strength`.
+    pub strengths: Vec<ArcStrength>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ArcStrength {
+    pub from: usize,
+    pub to: usize,
+    /// The share of replicates in which the two are adjacent.
+    pub strength: f64,
+    /// Among those, the share with `from → to`; a line counts half.
+    pub direction: f64,
+}

@@ -1,0 +1,105 @@
+//! The result of a run, and the checker that stands between it and the user.
+
+mod check;
+mod findings;
+
+pub use check::{Truth, check};
+pub use findings::*;
+
+use crate::data::Reading;
+use crate::graph::{Dag, Pdag};
+use crate::run::Stop;
+use crate::score::ScoreFunction;
+use serde::{Deserialize, Serialize};
+
+/// How far a bound may lie above a score that is called optimal.
+pub fn optimality_tolerance(score: f64) -> f64 {
+    1e-6 + 1e-9 * score.abs()
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// No DAG under the settings scores higher by more than 1e-6 + 1e-9·|score|.
+    Optimal,
+    /// Time ran out; this is the best graph found.
+    TimeLimit,
+    /// Memory ran short; this is the best graph found.
+    MemoryLimit,
+    /// The run was interrupted; this is the best graph found.
+    Interrupted,
+    /// A heuristic finished, which proves nothing.
+    #[default]
+    Heuristic,
+    /// A valid graph that comes with no proof, such as another solver's.
+    Feasible,
+}
+
+impl From<Stop> for Status {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::TimeLimit => Self::TimeLimit,
+            Stop::MemoryLimit => Self::MemoryLimit,
+            Stop::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+/// The settings that a result holds for.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Provenance {
+    /// `None` for a score file, which does not say how it was made.
+    pub function: Option<ScoreFunction>,
+    pub max_parents: Option<usize>,
+    /// The solver or heuristic, as named on the command line.
+    pub method: String,
+    pub seed: u64,
+    /// Whether knowledge constrained the search.
+    pub with_knowledge: bool,
+    /// The method's own settings, such as `alpha` or `formulation`.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+/// The size and cost of a run.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Stats {
+    pub rows: Option<usize>,
+    pub candidates: Option<usize>,
+    pub nodes: u64,
+    pub scoring_seconds: f64,
+    pub solving_seconds: f64,
+}
+
+/// A learned network, with what is known about its quality.
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    pub(crate) status: Status,
+    /// `None` only when there is no DAG.
+    pub(crate) score: Option<f64>,
+    pub(crate) bound: Option<f64>,
+    pub(crate) variables: Vec<String>,
+    /// `None` when the graph has no member DAG, as can happen with PC.
+    pub(crate) dag: Option<Dag>,
+    pub(crate) essential: Pdag,
+    /// Lines of `essential` that the knowledge directs, as `(from, to)`.
+    pub(crate) knowledge_arrows: Vec<(usize, usize)>,
+    /// Arcs of `dag` that gain nothing on the rows where their family has no missing cell.
+    pub(crate) missingness_edges: Vec<(usize, usize)>,
+    pub(crate) provenance: Provenance,
+    pub(crate) stats: Stats,
+    pub(crate) reading: Option<Reading>,
+    /// Caveats for the user, one line each.
+    pub(crate) notes: Vec<String>,
+    pub(crate) trace: Vec<TracePoint>,
+    pub(crate) warm_start: Option<WarmStartReport>,
+    /// What another solver said of an imported solution.
+    pub(crate) solver_status: Option<String>,
+    pub(crate) relaxed: Option<Vec<Relaxation>>,
+    /// Pairs that PC was asked to direct both ways.
+    pub(crate) conflicts: Vec<(usize, usize)>,
+    pub(crate) top: Option<Ranking>,
+    pub(crate) edge_support: Option<Vec<EdgeSupport>>,
+    pub(crate) bootstrap: Option<Bootstrap>,
+}

@@ -1,0 +1,22 @@
+//! What every long computation shares: errors, limits, progress, seeds and safe writes.
+
+mod atomic;
+mod control;
+mod error;
+mod memory;
+
+pub use atomic::write_atomically;
+pub use control::{Control, Event, Stop};
+pub use error::{Error, ErrorKind, Result};
+use rand::SeedableRng;
+
+/// The one generator, chosen because its output is the same on every platform.
+pub type Random = rand_chacha::ChaCha8Rng;
+
+/// A generator for one task. Tasks with distinct `stream`s are independent, so parallel work can
+/// be seeded by its index and not by the thread that runs it.
+pub fn seeded(seed: u64, stream: u64) -> Random {
+    let mut random = Random::seed_from_u64(seed);
+    random.set_stream(stream);
+    random
+}

@@ -1,0 +1,64 @@
+//! The families that the exact solvers choose among.
+
+use crate::graph::{Dag, VarSet};
+use crate::run::Stop;
+
+/// A parent set of some variable, with its local score.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Family {
+    pub parents: VarSet,
+    pub score: f64,
+}
+
+/// Local scores: for each variable, the parent sets that it may have.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Candidates {
+    pub(crate) names: Vec<String>,
+    /// By child, best first; ties go to the smaller set.
+    pub(crate) families: Vec<Vec<Family>>,
+    /// Why scoring ended early. A bound on these families is then no bound on the problem.
+    pub(crate) cut_short: Option<Stop>,
+}
+
+impl Candidates {
+    pub(crate) fn new(names: Vec<String>, mut families: Vec<Vec<Family>>) -> Self {
+        for list in &mut families {
+            list.sort_unstable_by(|a, b| {
+                b.score.total_cmp(&a.score).then_with(|| a.parents.cmp(&b.parents))
+            });
+        }
+        Self { names, families, cut_short: None }
+    }
+
+    pub(crate) fn variables(&self) -> usize {
+        self.names.len()
+    }
+
+    /// The number of families, over all variables.
+    pub fn count(&self) -> usize {
+        self.families.iter().map(Vec::len).sum()
+    }
+
+    /// Every family with its child.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &Family)> {
+        let lists = self.families.iter().enumerate();
+        lists.flat_map(|(child, list)| list.iter().map(move |family| (child, family)))
+    }
+
+    pub(crate) fn local(&self, child: usize, parents: &VarSet) -> Option<f64> {
+        self.families[child].iter().find(|family| family.parents == *parents).map(|f| f.score)
+    }
+
+    /// The score of a graph, or `None` if it uses a family that is not listed.
+    pub(crate) fn total(&self, dag: &Dag) -> Option<f64> {
+        dag.families().map(|(child, parents)| self.local(child, parents)).sum()
+    }
+
+    /// The families that pass `keep`.
+    pub(crate) fn filtered(&self, mut keep: impl FnMut(usize, &Family) -> bool) -> Self {
+        let lists = self.families.iter().enumerate();
+        let families =
+            lists.map(|(child, list)| list.iter().filter(|f| keep(child, f)).cloned().collect());
+        Self { names: self.names.clone(), families: families.collect(), cut_short: self.cut_short }
+    }
+}

@@ -1,0 +1,83 @@
+//! Seeded random problems and brute force, shared by the unit tests.
+
+use crate::data::{Column, State, Table};
+use crate::graph::{Dag, VarSet};
+use crate::knowledge::{Knowledge, Statement};
+use crate::run::Random;
+use itertools::Itertools;
+use rand::prelude::*;
+use std::sync::OnceLock;
+
+/// Every DAG on up to five variables.
+pub fn all_dags(variables: usize) -> &'static [Dag] {
+    static DAGS: [OnceLock<Vec<Dag>>; 6] = [const { OnceLock::new() }; 6];
+    DAGS[variables].get_or_init(|| {
+        let mut graphs = vec![Dag::empty(variables)];
+        for (a, b) in (0..variables).flat_map(|b| (0..b).map(move |a| (a, b))) {
+            for graph in graphs.clone() {
+                for arc in [(a, b), (b, a)] {
+                    graphs.push(Dag::from_arcs(variables, graph.arcs().chain([arc])));
+                }
+            }
+        }
+        graphs.retain(|graph| graph.find_cycle().is_none());
+        graphs
+    })
+}
+
+pub fn names(variables: usize) -> Vec<String> {
+    (0..variables).map(|variable| format!("v{variable}")).collect()
+}
+
+/// A DAG in which each variable has up to `max_parents` parents.
+pub fn random_dag(random: &mut Random, variables: usize, max_parents: usize) -> Dag {
+    let mut order = (0..variables).collect_vec();
+    order.shuffle(random);
+    let mut dag = Dag::empty(variables);
+    for (position, &child) in order.iter().enumerate() {
+        let size = random.random_range(0..=max_parents);
+        let parents: VarSet = order[..position].choose_multiple(random, size).copied().collect();
+        dag.set_parents(child, parents);
+    }
+    dag
+}
+
+/// Dependent columns, among them constants and exact copies, which make ties.
+pub fn random_table(random: &mut Random, variables: usize, rows: usize) -> Table {
+    let mut columns: Vec<Column> = Vec::new();
+    for name in names(variables) {
+        let arity = *[1, 2, 2, 2, 2, 3, 3, 3, 4, 5].choose(random).unwrap();
+        let noise = *[0.0, 0.05, 0.1, 0.2, 0.4].choose(random).unwrap();
+        let size = random.random_range(1..=3);
+        let parents = columns.choose_multiple(random, size).collect_vec();
+        let rule = (0..125).map(|_| random.random_range(0..arity)).collect_vec();
+        let mut cell = |row: usize| -> State {
+            if parents.is_empty() || random.random_bool(noise) {
+                return random.random_range(0..arity);
+            }
+            rule[parents.iter().fold(0, |key, parent| key * 5 + parent.cells[row] as usize)]
+        };
+        let cells = (0..rows).map(&mut cell).collect();
+        let states = (0..arity).map(|state| format!("s{state}")).collect();
+        columns.push(Column { name, states, missing: None, cells });
+    }
+    columns.shuffle(random);
+    Table::new(columns)
+}
+
+/// Statements of every kind, which may contradict each other.
+pub fn random_knowledge(random: &mut Random, variables: usize, statements: usize) -> Knowledge {
+    use Statement::{ForbidAdjacency, ForbidArc, RequireAdjacency, RequireArc};
+    let mut knowledge = Knowledge::none(variables);
+    for _ in 0..statements {
+        let pair = rand::seq::index::sample(random, variables, 2);
+        let kinds = [RequireArc, ForbidArc, RequireAdjacency, ForbidAdjacency];
+        knowledge.add(kinds.choose(random).unwrap()(pair.index(0), pair.index(1)));
+    }
+    knowledge
+}
+
+/// The highest score over all DAGs; `score` gives `None` for one that is not allowed.
+pub fn brute_force(variables: usize, score: impl Fn(&Dag) -> Option<f64>) -> Option<f64> {
+    all_dags(variables).iter().filter_map(score).reduce(f64::max)
+}
