@@ -1,17 +1,20 @@
 //! A result as text, JSON, DOT, SVG and HTML.
 
-use crate::outcome::Outcome;
-use crate::run::Result;
+mod document;
+mod dot;
+mod edges;
+mod json_read;
+mod json_write;
+mod summary;
+mod tables;
+mod text;
 
-pub fn to_json(outcome: &Outcome) -> String {
-    let name = |(a, b): (usize, usize)| [&outcome.variables[a], &outcome.variables[b]];
-    serde_json::json!({"format_version": 1, "status": outcome.status, "score": outcome.score, "bound": outcome.bound,
-      "variables": outcome.variables, "dag": outcome.dag.as_ref().map(|d| d.arcs().map(name).collect::<Vec<_>>()),
-      "essential_graph": {"directed": outcome.essential.arrows().map(name).collect::<Vec<_>>(), "undirected": outcome.essential.lines().map(name).collect::<Vec<_>>()},
-      "stats": {"candidates": outcome.stats.candidates, "nodes": outcome.stats.nodes, "seconds": {"scoring": outcome.stats.scoring_seconds, "solving": outcome.stats.solving_seconds}}}).to_string()
-}
+pub use dot::to_dot;
+pub use json_read::from_json;
+pub use json_write::to_json;
+pub use text::to_text;
 
-/// Reads a stored result. `file` names the text in errors.
-pub fn from_json(text: &str, file: &str) -> Result<Outcome> {
-    todo!()
+/// Users' text on one line, free of terminal escapes and of characters that XML forbids.
+fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

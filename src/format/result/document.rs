@@ -1,0 +1,160 @@
+//! The fields of a stored result. Released names and meanings never change, and a field that is
+//! added later needs a default, so that older files keep opening.
+
+use crate::data::Reading;
+use crate::outcome::Status;
+use crate::score::Score;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub const FORMAT_VERSION: u64 = 1;
+
+pub type Pair = (String, String);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Document {
+    pub format_version: u64,
+    pub imset_version: String,
+    pub status: Status,
+    pub score: Option<f64>,
+    pub bound: Option<f64>,
+    pub variables: Vec<String>,
+    pub dag: Option<Vec<Pair>>,
+    pub essential_graph: Option<Graph>,
+    pub knowledge_arrows: Vec<Pair>,
+    pub missingness_edges: Vec<Pair>,
+    pub settings: Settings,
+    pub stats: Stats,
+    pub input: Option<Reading>,
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warm_start: Option<WarmStart>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solver_status: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relaxed: Option<Vec<Relaxed>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<Pair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top: Option<Vec<Class>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edge_support: Option<Vec<Support>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bootstrap: Option<Bootstrap>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Graph {
+    pub directed: Vec<Pair>,
+    pub undirected: Vec<Pair>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub score: Option<Score>,
+    pub ess: Option<f64>,
+    pub max_parents: Option<usize>,
+    pub method: String,
+    pub seed: u64,
+    pub with_knowledge: bool,
+    #[serde(flatten)]
+    pub extra: Map<String, Value>,
+}
+
+/// All that depends on the clock is under `seconds` and `trace`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stats {
+    pub rows: Option<usize>,
+    pub candidates: Option<usize>,
+    pub nodes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warm_start_score: Option<f64>,
+    pub seconds: Seconds,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<Moment>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seconds {
+    pub scoring: f64,
+    pub solving: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Moment {
+    pub seconds: f64,
+    pub incumbent: Option<f64>,
+    pub bound: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WarmStart {
+    pub given_score: Option<f64>,
+    pub score: f64,
+    pub repaired: bool,
+    pub score_gap: f64,
+    pub edge_distance: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Relaxed {
+    pub pair: Pair,
+    pub added: bool,
+    pub sepset: Vec<String>,
+    pub gain: f64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Class {
+    pub score: f64,
+    pub proved: bool,
+    pub loss: f64,
+    /// Null where it overflows.
+    pub bayes_factor: Option<f64>,
+    pub dag: Vec<Pair>,
+    pub essential_graph: Graph,
+    pub edges_gained: Graph,
+    pub edges_lost: Graph,
+}
+
+/// The `loss_` fields are numbers or null, so that they load as numeric columns; the `if_` fields
+/// say what is known where they are null.
+#[derive(Serialize, Deserialize)]
+pub struct Support {
+    pub from: String,
+    pub to: String,
+    pub loss_if_absent: Option<f64>,
+    pub loss_if_not_directed: Option<f64>,
+    pub if_absent: Option<Known>,
+    pub if_not_directed: Option<Known>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Known {
+    Exact,
+    Interval { at_least: f64, at_most: Option<f64> },
+    Required,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Bootstrap {
+    pub replicates: usize,
+    pub proved: usize,
+    pub threshold: f64,
+    pub strengths: Vec<Strength>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Strength {
+    pub from: String,
+    pub to: String,
+    pub strength: f64,
+    pub direction: f64,
+}

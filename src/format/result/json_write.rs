@@ -1,0 +1,177 @@
+//! A result as JSON.
+
+use super::document::{self as stored, Document, Known, Pair};
+use super::edges::edges_not_in;
+use crate::graph::Pdag;
+use crate::outcome::{Bootstrap, EdgeSupport, Loss, Outcome, Ranking, Relaxation};
+use itertools::Itertools;
+use serde_json::Value;
+
+/// A value that fits in this many bytes stays on one line, so that an edge is one line, not four.
+const INLINE_WIDTH: usize = 100;
+
+/// The whole result, in the form that every command reads back.
+pub fn to_json(outcome: &Outcome) -> String {
+    let value = serde_json::to_value(document(outcome)).expect("every key is a string");
+    indented(&value, "") + "\n"
+}
+
+fn indented(value: &Value, indent: &str) -> String {
+    let compact = value.to_string();
+    let inner = format!("{indent}  ");
+    let (open, items, close) = match value {
+        _ if compact.len() <= INLINE_WIDTH => return compact,
+        Value::Array(items) => ('[', items.iter().map(|v| indented(v, &inner)).collect_vec(), ']'),
+        Value::Object(fields) => {
+            let field = |(key, v): (&String, _)| {
+                format!("{}: {}", Value::from(key.as_str()), indented(v, &inner))
+            };
+            ('{', fields.iter().map(field).collect(), '}')
+        }
+        _ => return compact,
+    };
+    format!("{open}\n{inner}{}\n{indent}{close}", items.join(&format!(",\n{inner}")))
+}
+
+fn document(outcome: &Outcome) -> Document {
+    let names = Names(&outcome.variables);
+    let (provenance, stats) = (&outcome.provenance, &outcome.stats);
+    let trace = outcome.trace.iter().map(|point| stored::Moment {
+        seconds: point.seconds,
+        incumbent: point.incumbent,
+        bound: point.bound,
+    });
+    Document {
+        format_version: stored::FORMAT_VERSION,
+        imset_version: env!("CARGO_PKG_VERSION").into(),
+        status: outcome.status,
+        score: outcome.score,
+        bound: outcome.bound,
+        variables: outcome.variables.clone(),
+        dag: outcome.dag.as_ref().map(|dag| names.pairs(dag.arcs())),
+        essential_graph: Some(names.graph(&outcome.essential)),
+        knowledge_arrows: names.pairs(outcome.knowledge_arrows.iter().copied()),
+        missingness_edges: names.pairs(outcome.missingness_edges.iter().copied()),
+        settings: stored::Settings {
+            score: provenance.function.map(|function| function.score),
+            ess: provenance.function.map(|function| function.ess),
+            max_parents: provenance.max_parents,
+            method: provenance.method.clone(),
+            seed: provenance.seed,
+            with_knowledge: provenance.with_knowledge,
+            extra: provenance.extra.clone(),
+        },
+        stats: stored::Stats {
+            rows: stats.rows,
+            candidates: stats.candidates,
+            nodes: stats.nodes,
+            warm_start_score: outcome.warm_start.as_ref().map(|start| start.score),
+            seconds: stored::Seconds {
+                scoring: stats.scoring_seconds,
+                solving: stats.solving_seconds,
+            },
+            trace: trace.collect(),
+        },
+        input: outcome.reading.clone(),
+        notes: outcome.notes.clone(),
+        warm_start: outcome.warm_start.as_ref().map(|start| stored::WarmStart {
+            given_score: start.given_score,
+            score: start.score,
+            repaired: start.repaired,
+            score_gap: start.score_gap,
+            edge_distance: start.edge_distance,
+        }),
+        solver_status: outcome.solver_status.clone(),
+        relaxed: outcome.relaxed.as_deref().map(|relaxed| names.relaxed(relaxed)),
+        conflicts: names.pairs(outcome.conflicts.iter().copied()),
+        top: outcome.top.as_ref().map(|ranking| names.ranking(ranking)),
+        edge_support: outcome.edge_support.as_deref().map(|support| names.support(support)),
+        bootstrap: outcome.bootstrap.as_ref().map(|bootstrap| names.bootstrap(bootstrap)),
+    }
+}
+
+/// Turns variable numbers into names.
+struct Names<'a>(&'a [String]);
+
+impl Names<'_> {
+    fn pair(&self, (a, b): (usize, usize)) -> Pair {
+        (self.0[a].clone(), self.0[b].clone())
+    }
+
+    fn pairs(&self, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<Pair> {
+        pairs.map(|pair| self.pair(pair)).collect()
+    }
+
+    fn graph(&self, graph: &Pdag) -> stored::Graph {
+        stored::Graph {
+            directed: self.pairs(graph.arrows()),
+            undirected: self.pairs(graph.lines()),
+        }
+    }
+
+    fn relaxed(&self, relaxed: &[Relaxation]) -> Vec<stored::Relaxed> {
+        let named = relaxed.iter().map(|relaxation| stored::Relaxed {
+            pair: self.pair(relaxation.pair),
+            added: relaxation.added,
+            sepset: relaxation.sepset.iter().map(|v| self.0[v].clone()).collect(),
+            gain: relaxation.gain,
+        });
+        named.collect()
+    }
+
+    fn ranking(&self, ranking: &Ranking) -> Vec<stored::Class> {
+        let classes = ranking.classes.iter().enumerate().map(|(rank, class)| {
+            let best = &ranking.classes[0];
+            let loss = (best.score - class.score).max(0.0);
+            stored::Class {
+                score: class.score,
+                proved: rank < ranking.proved,
+                loss,
+                bayes_factor: Some(loss.exp()),
+                dag: self.pairs(class.dag.arcs()),
+                essential_graph: self.graph(&class.essential),
+                edges_gained: self.graph(&edges_not_in(&class.essential, &best.essential)),
+                edges_lost: self.graph(&edges_not_in(&best.essential, &class.essential)),
+            }
+        });
+        classes.collect()
+    }
+
+    fn support(&self, support: &[EdgeSupport]) -> Vec<stored::Support> {
+        let split = |loss: Option<Loss>| match loss {
+            None => (None, None),
+            Some(Loss::Exact(loss)) => (Some(loss), Some(Known::Exact)),
+            Some(Loss::Between { at_least, at_most }) => {
+                (None, Some(Known::Interval { at_least, at_most }))
+            }
+            Some(Loss::Required) => (None, Some(Known::Required)),
+        };
+        let named = support.iter().map(|edge| {
+            let (from, to) = self.pair((edge.from, edge.to));
+            let (loss_if_absent, if_absent) = split(Some(edge.if_absent));
+            let (loss_if_not_directed, if_not_directed) = split(edge.if_not_directed);
+            stored::Support {
+                from,
+                to,
+                loss_if_absent,
+                loss_if_not_directed,
+                if_absent,
+                if_not_directed,
+            }
+        });
+        named.collect()
+    }
+
+    fn bootstrap(&self, bootstrap: &Bootstrap) -> stored::Bootstrap {
+        let strengths = bootstrap.strengths.iter().map(|arc| {
+            let (from, to) = self.pair((arc.from, arc.to));
+            stored::Strength { from, to, strength: arc.strength, direction: arc.direction }
+        });
+        stored::Bootstrap {
+            replicates: bootstrap.replicates,
+            proved: bootstrap.proved,
+            threshold: bootstrap.threshold,
+            strengths: strengths.collect(),
+        }
+    }
+}
