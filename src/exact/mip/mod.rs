@@ -1,8 +1,11 @@
 //! The model on general MIP solvers.
 
+mod essential;
+
+pub use essential::essential_graph;
+
 use super::model::Formulation;
 use super::{Problem, Solution};
-use crate::graph::{Dag, Pdag};
 use crate::run::{Control, Result};
 use crate::score::Scorer;
 
@@ -12,18 +15,14 @@ pub enum Backend {
     Cbc,
 }
 
-/// `scorer` is `None` when the input is a score file.
+/// `scorer` is `None` when the input is a score file. The map describes the model, for the result's
+/// settings.
 pub fn solve(
     problem: &Problem,
     scorer: Option<&Scorer>,
     formulation: Formulation,
     backend: Backend,
     control: &Control,
-) -> Result<Solution> {
+) -> Result<(Solution, serde_json::Map<String, serde_json::Value>)> {
     todo!()
-}
-
-/// The essential graph of a DAG, from the second ILP.
-pub fn essential_graph(dag: &Dag) -> Result<Pdag> {
-    Ok(Pdag::essential(dag))
 }
