@@ -1,10 +1,12 @@
 //! A DAG with its probability tables: fitting them, drawing rows from them, and making them up.
 
+mod alignment;
 mod fit;
 mod held_out;
 mod random;
 mod sample;
 
+pub use alignment::Aligned;
 pub use held_out::held_out_log_likelihoods;
 pub use random::{RandomShape, random_network};
 

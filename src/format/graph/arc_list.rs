@@ -1,0 +1,100 @@
+//! One arc a line: CSV under `from,to` as bnlearn has it, bare pairs, or `a -> b` as people type it.
+
+use super::NamedGraph;
+use super::grid::{self, Row};
+use super::sketch::{Edge, Sketch};
+use crate::format::network::tokens::{Syntax, Token, Tokens};
+use crate::graph::Pdag;
+use crate::run::Result;
+use itertools::Itertools;
+
+const HEADERS: [[&str; 2]; 4] =
+    [["from", "to"], ["source", "target"], ["parent", "child"], ["cause", "effect"]];
+
+const DRAWN: Syntax = Syntax {
+    symbols: &["<->", "-->", "<--", "---", "->", "<-", "--", "→", "←", ";", ","],
+    comments: &[("#", "\n")],
+};
+
+/// The columns of the arcs' two ends, and the rows under the header, if there is one.
+pub fn find_header(rows: &[Row]) -> Option<([usize; 2], &[Row])> {
+    let is_title = |row: &Row| row.cells.len() == 1 || row.cells[0].starts_with('#');
+    let start = rows.iter().position(|row| !is_title(row))?;
+    let (header, body) = (&rows[start].cells, &rows[start + 1..]);
+    let column = |name: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+    let columns = HEADERS.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))?;
+    // R's write.table puts row names under a header that is one cell short.
+    let has_row_names = !body.is_empty()
+        && body
+            .iter()
+            .all(|row| row.cells.len() == header.len() + 1 && row.cells[0].parse::<u32>().is_ok());
+    Some((columns.map(|column| column + usize::from(has_row_names)), body))
+}
+
+/// Without `columns`, a row is just its two ends, and `#` opens a comment.
+pub fn parse_rows(rows: &[Row], columns: Option<[usize; 2]>, file: &str) -> Result<NamedGraph> {
+    let mut sketch = Sketch::new(file);
+    for Row { line, cells } in rows {
+        let [from, to] = match columns {
+            None if cells[0].starts_with('#') => continue,
+            None if cells.len() == 2 => [0, 1],
+            Some(columns) if columns.iter().all(|&column| column < cells.len()) => columns,
+            _ => {
+                let found = cells.join(",");
+                let cause =
+                    format!("expected an arc such as `a,b` or `a -> b`, found `{found:.40}`");
+                return Err(sketch.error(*line, cause));
+            }
+        };
+        let (from, to) = (sketch.mention(&cells[from], *line)?, sketch.mention(&cells[to], *line)?);
+        sketch.add(from, to, Edge::HalfLine, *line);
+    }
+    Ok(NamedGraph { omits_isolated: true, ..sketch.finish()? })
+}
+
+fn is_mark(token: &Token) -> bool {
+    token.is_symbol && !token.is(";") && !token.is(",")
+}
+
+/// Whether the text draws its edges.
+pub fn is_drawn(text: &str) -> bool {
+    let finds_mark = || -> Result<bool> {
+        let mut tokens = Tokens::new(text, "", &DRAWN)?;
+        while tokens.take_if(|token| !is_mark(token))?.is_some() {}
+        Ok(tokens.peek().is_some())
+    };
+    finds_mark().unwrap_or(false)
+}
+
+/// Chains such as `a -> b <- c`, and lone names, separated by line ends, commas or semicolons.
+pub fn parse_drawn(text: &str, file: &str) -> Result<NamedGraph> {
+    let tokens = &mut Tokens::new(text, file, &DRAWN)?;
+    let mut sketch = Sketch::new(file);
+    while let Some(line) = tokens.peek().map(|token| token.line) {
+        let mut left = sketch.mention(&name(tokens, line)?, line)?;
+        while let Some(mark) = tokens.take_if(is_mark)? {
+            let right = sketch.mention(&name(tokens, mark.line)?, mark.line)?;
+            sketch.add_drawn(left, &mark.text, right, mark.line)?;
+            left = right;
+        }
+        tokens.take_if(|token| token.is_symbol)?;
+    }
+    Ok(NamedGraph { omits_isolated: true, ..sketch.finish()? })
+}
+
+/// The words up to the next symbol or the end of the line.
+fn name(tokens: &mut Tokens, line: usize) -> Result<String> {
+    let word = || tokens.take_if(|token| !token.is_symbol && token.line == line).transpose();
+    let words: Vec<Token> = std::iter::from_fn(word).try_collect()?;
+    Ok(words.iter().map(|word| &word.text).join(" "))
+}
+
+/// Every arrow, and every line in both directions.
+pub fn arcs(graph: &Pdag) -> impl Iterator<Item = (usize, usize)> {
+    graph.arrows().chain(graph.lines().flat_map(|(a, b)| [(a, b), (b, a)])).sorted()
+}
+
+pub fn render(names: &[String], graph: &Pdag) -> String {
+    let body = arcs(graph).map(|(from, to)| vec![names[from].as_str(), names[to].as_str()]);
+    grid::render([HEADERS[0].to_vec()].into_iter().chain(body))
+}

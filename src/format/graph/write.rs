@@ -1,0 +1,71 @@
+//! A result in another tool's format.
+
+use super::{adjacency, arc_list, dagitty, graphml, model_string, tetrad};
+use crate::data::Table;
+use crate::format::network::names::{Spelling, renaming_note};
+use crate::format::network::to_bif;
+use crate::graph::Pdag;
+use crate::network::Network;
+use crate::outcome::Outcome;
+use crate::run::{Error, Result};
+
+/// A format that other tools read. The first three hold a DAG, and the rest the essential graph.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exchange {
+    Bif,
+    ModelString,
+    ArcList,
+    Adjacency,
+    Tetrad,
+    Dagitty,
+    Graphml,
+}
+
+/// The text of a result in another tool's format, and notes on what had to change to fit it.
+/// BIF needs the table, to fit parameters.
+pub fn render(
+    format: Exchange,
+    outcome: &Outcome,
+    table: Option<&Table>,
+) -> Result<(String, Vec<String>)> {
+    let mut notes = Vec::new();
+    let mut renamed = |title: &str, spelling: Spelling| {
+        let names = spelling.rename(&outcome.variables);
+        notes.extend(renaming_note(title, "variables", outcome.variables.iter().zip(&names)));
+        names
+    };
+    let dag = |title: &str| {
+        let cause = format!("{title} holds a DAG, and no DAG fits this graph: write it as JSON");
+        outcome.dag.as_ref().ok_or_else(|| Error::input(cause))
+    };
+    let mut graph = outcome.essential.clone();
+    outcome.knowledge_arrows.iter().for_each(|&(from, to)| graph.set_arrow(from, to));
+
+    let text = match format {
+        Exchange::Bif => {
+            let cause = "BIF holds probabilities, which need the table of data";
+            let table = table.ok_or_else(|| Error::usage(cause))?;
+            let ess = outcome.provenance.function.unwrap_or_default().ess;
+            return Ok(to_bif(&Network::fit(table, dag("BIF")?, ess)?));
+        }
+        Exchange::ModelString => {
+            let title = "a model string";
+            model_string::render(&renamed(title, Spelling::ModelString), dag(title)?)
+        }
+        Exchange::ArcList => arc_list::render(
+            &outcome.variables,
+            &outcome.dag.as_ref().map_or(graph, Pdag::from_dag),
+        ),
+        Exchange::Adjacency => adjacency::render(&outcome.variables, &graph),
+        Exchange::Tetrad => tetrad::render(&renamed("Tetrad", Spelling::Tetrad), &graph),
+        Exchange::Dagitty => dagitty::render(&renamed("dagitty", Spelling::Dagitty), &graph),
+        Exchange::Graphml => graphml::render(&renamed("GraphML", Spelling::Xml), &graph),
+    };
+    let holds_dag = matches!(format, Exchange::ModelString | Exchange::ArcList);
+    if !holds_dag && !outcome.knowledge_arrows.is_empty() {
+        notes.push(
+            "this format draws the arrows that follow from the knowledge like any other".into(),
+        );
+    }
+    Ok((text, notes))
+}

@@ -1,0 +1,145 @@
+//! Names for formats that cannot hold every name.
+//!
+//! A name that the format can hold is kept. The others get the nearest spelling that it can, then
+//! `_2`, `_3`, … if that is taken. The outcome does not depend on the order of the names, so a
+//! reader can work it out again from the data.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+/// Words that one BIF reader or another takes for syntax.
+const BIF_KEYWORDS: [&str; 8] =
+    ["default", "discrete", "network", "probability", "property", "table", "type", "variable"];
+
+/// How many renamings a note spells out.
+const SHOWN: usize = 5;
+
+/// Which names a format can hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// Score files.
+    NoBlanks,
+    Tetrad,
+    ModelString,
+    Dagitty,
+    Xml,
+    BifVariable,
+    BifState,
+}
+
+impl Spelling {
+    /// The spellings of variables, from the mildest to the strictest.
+    pub const OF_VARIABLES: [Self; 6] = [
+        Self::Xml,
+        Self::Dagitty,
+        Self::ModelString,
+        Self::NoBlanks,
+        Self::Tetrad,
+        Self::BifVariable,
+    ];
+
+    /// Distinct names that the format can hold, one for each of the distinct `names`.
+    pub fn rename(self, names: &[String]) -> Vec<String> {
+        let key = |name: &str| match self {
+            Self::BifVariable => name.to_ascii_lowercase(),
+            _ => name.to_string(),
+        };
+        let mut renamed = names.iter().map(|name| self.respell(name)).collect_vec();
+        let mut taken = FxHashSet::default();
+        let turns = (0..names.len()).sorted_by_key(|&i| (renamed[i] != names[i], &names[i]));
+        let clashes = turns.filter(|&i| !taken.insert(key(&renamed[i]))).collect_vec();
+        for index in clashes {
+            let mut numbered = (2..).map(|number| format!("{}_{number}", renamed[index]));
+            renamed[index] = numbered.find(|name| taken.insert(key(name))).expect("they never end");
+        }
+        renamed
+    }
+
+    fn respell(self, name: &str) -> String {
+        let replace = |banned: &str, blanks: bool| {
+            let is_banned =
+                |c: char| c.is_control() || banned.contains(c) || blanks && c.is_whitespace();
+            name.replace(is_banned, "_")
+        };
+        match self {
+            Self::NoBlanks => name.replace(char::is_whitespace, "_"),
+            Self::Tetrad => replace(";,", true),
+            Self::ModelString => replace("[]|:", false),
+            Self::Dagitty => replace("\"\\", false),
+            Self::Xml => replace("\u{fffe}\u{ffff}", false),
+            Self::BifVariable => bif_word(name, 'v', false),
+            Self::BifState => bif_word(&spell_out_signs(name), 's', true),
+        }
+    }
+}
+
+/// ASCII letters, digits and `_`, beginning with a letter unless it may be a whole number.
+fn bif_word(name: &str, prefix: char, may_be_number: bool) -> String {
+    let ascii = deunicode::deunicode(name);
+    let pieces = ascii.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let word = pieces.filter(|piece| !piece.is_empty()).join("_");
+    let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    if BIF_KEYWORDS.contains(&word.to_ascii_lowercase().as_str()) {
+        word + "_"
+    } else if word.starts_with(|c: char| c.is_ascii_alphabetic()) || may_be_number && is_number {
+        word
+    } else {
+        format!("{prefix}{word}")
+    }
+}
+
+/// Keeps `<5` apart from `>5`, and `-1` from `1`, by more than a number.
+fn spell_out_signs(state: &str) -> String {
+    let signs = [("<=", " le "), (">=", " ge "), ("≤", " le "), ("≥", " ge ")];
+    let signs = signs.into_iter().chain([("<", " lt "), (">", " gt "), ("+", " plus ")]);
+    let state = signs.fold(state.to_string(), |state, (sign, word)| state.replace(sign, word));
+    let mut spelled = String::new();
+    for character in state.chars() {
+        match character {
+            '-' if spelled.is_empty() || spelled.ends_with(['(', '[', ',']) => spelled += " minus ",
+            _ => spelled.push(character),
+        }
+    }
+    spelled
+}
+
+/// One line on the pairs `(old, new)` that differ, if any do.
+pub fn renaming_note<'a>(
+    format: &str,
+    kind: &str,
+    pairs: impl IntoIterator<Item = (&'a String, &'a String)>,
+) -> Option<String> {
+    let changed = pairs.into_iter().filter(|(old, new)| old != new).unique().collect_vec();
+    let shown =
+        changed.iter().take(SHOWN).map(|(old, new)| format!("`{old}` is `{new}`")).join(", ");
+    let more = changed.len().saturating_sub(SHOWN);
+    let more = if more > 0 { format!(", and {more} more") } else { String::new() };
+    (!changed.is_empty()).then(|| format!("{kind} renamed to fit {format}: {shown}{more}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rename<const N: usize>(spelling: Spelling, names: [&str; N]) -> Vec<String> {
+        spelling.rename(&names.map(String::from))
+    }
+
+    #[test]
+    fn bif_names_are_plain_words() {
+        let names = ["M. Work", "Größe", "2nd", "type", "?", "age", "Age"];
+        let expected = ["M_Work", "Grosse", "v2nd", "type_", "v", "age_2", "Age"];
+        assert_eq!(rename(Spelling::BifVariable, names), expected);
+        let states = ["<5", ">=5", "18-25", "0.5", "1", "-1", "", "65+"];
+        let expected = ["lt_5", "ge_5", "s18_25", "s0_5", "1", "minus_1", "s", "s65_plus"];
+        assert_eq!(rename(Spelling::BifState, states), expected);
+    }
+
+    #[test]
+    fn a_name_that_fits_is_kept_whatever_the_order() {
+        let renamed = rename(Spelling::Tetrad, ["a b", "a;b", "a_b", "a_b_2"]);
+        assert_eq!(renamed, ["a_b_3", "a_b_4", "a_b", "a_b_2"]);
+        let renamed = rename(Spelling::Tetrad, ["a_b_2", "a_b", "a;b", "a b"]);
+        assert_eq!(renamed, ["a_b_2", "a_b", "a_b_4", "a_b_3"]);
+    }
+}

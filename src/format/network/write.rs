@@ -1,0 +1,75 @@
+//! Writing BIF in the narrow dialect that bnlearn, pgmpy and pyAgrum all read.
+
+use super::names::{Spelling, renaming_note};
+use crate::network::{Network, Node};
+use itertools::Itertools;
+use ndarray::{Array2, array};
+
+/// The text, and notes on what had to change to fit it.
+pub fn to_bif(original: &Network) -> (String, Vec<String>) {
+    let mut network = original.clone();
+    let (old_names, new_names) =
+        (original.names(), Spelling::BifVariable.rename(&original.names()));
+    let mut padded = Vec::new();
+    for (variable, name) in new_names.iter().enumerate() {
+        if network.nodes[variable].states.len() == 1 {
+            add_impossible_state(&mut network, variable);
+            padded.push(format!("`{name}`"));
+        }
+        let node = &mut network.nodes[variable];
+        node.name.clone_from(name);
+        node.states = Spelling::BifState.rename(&node.states);
+    }
+
+    let mut lines = vec!["network unknown {\n}".to_string()];
+    for Node { name, states, .. } in &network.nodes {
+        let (count, states) = (states.len(), states.join(", "));
+        lines.push(format!("variable {name} {{\n  type discrete [ {count} ] {{ {states} }};\n}}"));
+    }
+    for (child, node) in network.nodes.iter().enumerate() {
+        let parents = node.parents.iter().map(|&parent| &new_names[parent]).join(", ");
+        let bar = if parents.is_empty() { "" } else { " | " };
+        lines.push(format!("probability ( {}{bar}{parents} ) {{", node.name));
+        for (index, row) in node.table.rows().into_iter().enumerate() {
+            let numbers = row.iter().map(|probability| format!("{probability:?}")).join(", ");
+            lines.push(match network.configuration(child, index).as_slice() {
+                [] => format!("  table {numbers};"),
+                states => format!("  ({}) {numbers};", states.join(", ")),
+            });
+        }
+        lines.push("}".into());
+    }
+
+    let nodes = original.nodes.iter().zip(&network.nodes);
+    let notes = [
+        renaming_note("BIF", "variables", old_names.iter().zip(&new_names)),
+        renaming_note(
+            "BIF",
+            "states",
+            nodes.flat_map(|(old, new)| old.states.iter().zip(&new.states)),
+        ),
+        (!padded.is_empty()).then(|| {
+            format!(
+                "BIF needs two states, so one of probability 0 is added to {}",
+                padded.join(", ")
+            )
+        }),
+    ];
+    (lines.join("\n") + "\n", notes.into_iter().flatten().collect())
+}
+
+/// Gives a constant a second state. Its children behave under it as under the first.
+fn add_impossible_state(network: &mut Network, constant: usize) {
+    let arities = network.nodes.iter().map(|node| node.states.len()).collect_vec();
+    for node in &mut network.nodes {
+        if let Some(position) = node.parents.iter().position(|&parent| parent == constant) {
+            let run: usize = node.parents[position..].iter().map(|&p| arities[p]).product();
+            let (rows, states) = node.table.dim();
+            let old = |(row, state)| node.table[[row / (2 * run) * run + row % run, state]];
+            node.table = Array2::from_shape_fn((2 * rows, states), old);
+        }
+    }
+    let node = &mut network.nodes[constant];
+    node.states.push(if node.states[0] == "unseen" { "unseen_2" } else { "unseen" }.into());
+    node.table = &node.table * array![1.0, 0.0];
+}
