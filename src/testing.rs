@@ -4,6 +4,7 @@ use crate::data::{Column, State, Table};
 use crate::graph::{Dag, VarSet};
 use crate::knowledge::{Knowledge, Statement};
 use crate::run::Random;
+use crate::score::{Candidates, Family, Score, ScoreFunction};
 use itertools::Itertools;
 use rand::prelude::*;
 use std::sync::OnceLock;
@@ -80,4 +81,35 @@ pub fn random_knowledge(random: &mut Random, variables: usize, statements: usize
 /// The highest score over all DAGs; `score` gives `None` for one that is not allowed.
 pub fn brute_force(variables: usize, score: impl Fn(&Dag) -> Option<f64>) -> Option<f64> {
     all_dags(variables).iter().filter_map(score).reduce(f64::max)
+}
+
+pub fn random_function(random: &mut Random) -> ScoreFunction {
+    let scores = [Score::Bdeu, Score::Bdeu, Score::Bic, Score::Aic, Score::Loglik];
+    let ess = *[0.1, 1.0, 10.0].choose(random).unwrap();
+    ScoreFunction { score: *scores.choose(random).unwrap(), ess }
+}
+
+/// Local scores that come from no data: not score equivalent, often tied, and at times without the
+/// empty parent set. Their size is about `scale`.
+pub fn random_candidates(
+    random: &mut Random,
+    variables: usize,
+    per_variable: usize,
+    scale: f64,
+) -> Candidates {
+    let steps = *[4.0, 1e9].choose(random).unwrap();
+    let mut list = |child: usize| {
+        let others = (0..variables).filter(|&v| v != child).collect_vec();
+        let mut sets = vec![VarSet::new(); usize::from(random.random_bool(0.9))];
+        for _ in 0..per_variable {
+            let size = random.random_range(1..=3);
+            sets.push(others.choose_multiple(random, size).copied().collect());
+        }
+        let score = |parents: VarSet| {
+            let luck = (random.random::<f64>() * steps).round() / steps;
+            Family { score: scale * (0.25 * parents.len() as f64 + luck - 3.0), parents }
+        };
+        sets.into_iter().unique().map(score).collect()
+    };
+    Candidates::new(names(variables), (0..variables).map(&mut list).collect())
 }

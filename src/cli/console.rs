@@ -72,6 +72,7 @@ fn show(event: Event) {
 fn describe(event: Event) -> String {
     match event {
         Event::Progress { stage, done, total: 0 } => format!("{stage}: {}", HumanCount(done)),
+        Event::Progress { stage, done, total: 100 } => format!("{stage}: {done}%"),
         Event::Progress { stage, done, total } => {
             format!(
                 "{stage}: {} of {} ({}%)",

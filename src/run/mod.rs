@@ -4,11 +4,13 @@ mod atomic;
 mod control;
 mod error;
 mod memory;
+mod vector;
 
 pub use atomic::write_atomically;
 pub use control::{Control, Event, Stop};
 pub use error::{Error, ErrorKind, Result};
 use rand::SeedableRng;
+pub(crate) use vector::vectorised;
 
 /// The one generator, chosen because its output is the same on every platform.
 pub type Random = rand_chacha::ChaCha8Rng;

@@ -1,16 +1,30 @@
 //! Scores as set functions, and the pruned candidate families made from them.
 
+mod batch;
 mod candidates;
 mod function;
+mod pruning;
 mod scorer;
+mod size;
+mod sweep;
+mod terms;
+#[cfg(test)]
+mod tests;
 
 pub use candidates::{Candidates, Family};
 pub use function::{Score, ScoreFunction};
 pub use scorer::Scorer;
+pub use size::{check_size, family_count};
 
 use crate::data::Table;
+use crate::graph::VarSet;
 use crate::knowledge::Knowledge;
 use crate::run::{Control, Result};
+use batch::Batch;
+use sweep::Sweep;
+
+/// The share of the memory limit that the counting lanes may take.
+const LANES_SHARE: usize = 4;
 
 /// Which families to score.
 #[derive(Debug, Clone, Copy)]
@@ -18,55 +32,47 @@ pub struct Request<'a> {
     pub function: ScoreFunction,
     pub max_parents: Option<usize>,
     pub knowledge: &'a Knowledge,
-    /// Keeps every family that a DAG within this much of the optimum may use. 0 keeps one optimum,
-    /// and infinity prunes nothing.
+    /// Keeps every family that a DAG less than this far below the optimum may use. 0 keeps one
+    /// optimum, and infinity prunes nothing.
     pub margin: f64,
     /// The children to score; the others get no families. `None` scores them all.
-    pub children: Option<&'a crate::graph::VarSet>,
+    pub children: Option<&'a VarSet>,
 }
 
-/// Scores and prunes parent sets, by increasing size.
+impl Request<'_> {
+    fn wants(&self, child: usize) -> bool {
+        self.children.is_none_or(|children| children.contains(child))
+    }
+}
+
+/// Scores and prunes parent sets, by increasing size. At a limit it returns those that it has.
 pub fn score_families(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
-    use itertools::Itertools;
+    if control.remaining().is_none() {
+        check_size(table, request, control)?;
+    }
+    let knowledge = request.knowledge;
+    let variables = 0..table.variables();
     let scorer = Scorer::new(table, request.function);
-    let n = table.variables();
-    let families = (0..n).map(|child| {
-        let mut kept: Vec<Family> = Vec::new();
-        if request.children.is_some_and(|c| !c.contains(child)) {
-            return kept;
-        }
-        for size in 0..=request.max_parents.unwrap_or(n).min(n) {
-            for parents in (0..n).filter(|&p| p != child).combinations(size) {
-                let parents: crate::graph::VarSet = parents.into_iter().collect();
-                if !request.knowledge.allows_family(child, &parents) {
-                    continue;
-                }
-                let score = scorer.local(child, &parents);
-                let protected = parents.intersection(request.knowledge.required_neighbours(child));
-                if !kept.iter().any(|k| {
-                    k.parents.is_subset(&parents)
-                        && protected.is_subset(&k.parents)
-                        && k.score >= score + request.margin
-                }) {
-                    kept.push(Family { parents, score });
-                }
+    let takes_part = |&v: &usize| {
+        table.columns[v].arity() > 1 || variables.clone().any(|w| knowledge.requires_edge(v, w))
+    };
+    let columns = batch::counting_order(table, variables.clone().filter(takes_part).collect());
+    let batch = Batch::new(table, &scorer, &columns, control.memory_limit() / LANES_SHARE);
+    let mut families = vec![Vec::new(); table.variables()];
+    let cut_short = Sweep::new(table, &batch, request, control).run(&mut families);
+
+    for child in variables.filter(|&child| request.wants(child)) {
+        // The least that the knowledge asks for, so that even a sweep cut short leaves a graph.
+        let required = knowledge.required_parents(child);
+        let either_way = knowledge.required_neighbours(child).iter().map(|v| required.with(v));
+        for parents in std::iter::once(required.clone()).chain(either_way) {
+            if knowledge.allows_family(child, &parents)
+                && request.max_parents.is_none_or(|limit| parents.len() <= limit)
+                && families[child].iter().all(|family: &Family| family.parents != parents)
+            {
+                families[child].push(Family { score: scorer.local(child, &parents), parents });
             }
         }
-        kept
-    });
-    Ok(Candidates::new(table.names(), families.collect()))
-}
-
-/// How many families there are before pruning. It can exceed 2^64.
-pub fn family_count(variables: usize, max_parents: Option<usize>) -> f64 {
-    let others = variables.saturating_sub(1) as u64;
-    let largest = max_parents.map_or(others, |limit| others.min(limit as u64));
-    let per_child: f64 =
-        (0..=largest).map(|size| statrs::function::factorial::binomial(others, size)).sum();
-    per_child * variables as f64
-}
-
-/// The refusal that scoring would give without a time limit, if the problem is too large.
-pub fn check_size(table: &Table, request: &Request, control: &Control) -> Result<()> {
-    Ok(())
+    }
+    Ok(Candidates { cut_short, ..Candidates::new(table.names(), families) })
 }

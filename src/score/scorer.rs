@@ -1,59 +1,46 @@
 //! Any f(S) on demand, remembered once counted.
 
-use super::{Score, ScoreFunction};
-use crate::data::Table;
+use super::ScoreFunction;
+use super::terms::Terms;
+use crate::data::{Counter, Table};
 use crate::graph::{Dag, VarSet};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use std::sync::RwLock;
+use std::sync::{PoisonError, RwLock};
+
+/// About 150 MB. Past it the memory starts afresh.
+const MOST_REMEMBERED: usize = 3_000_000;
 
 /// Shared freely between threads.
 pub struct Scorer<'a> {
     table: &'a Table,
-    function: ScoreFunction,
+    pub(super) terms: Terms,
     known: RwLock<FxHashMap<VarSet, f64>>,
+}
+
+/// f(S), and how many cells of S hold a row.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct SetScore {
+    pub value: f64,
+    pub filled: u32,
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(table: &'a Table, function: ScoreFunction) -> Self {
-        Self { table, function, known: RwLock::default() }
+        Self { table, terms: Terms::new(function, table.rows()), known: RwLock::default() }
     }
 
     /// f(S).
     pub fn set_score(&self, set: &VarSet) -> f64 {
-        if let Some(&v) = self.known.read().unwrap().get(set) {
-            return v;
+        if let Some(&value) = self.known.read().unwrap_or_else(PoisonError::into_inner).get(set) {
+            return value;
         }
-        let mut keys = vec![0u64; self.table.rows()];
-        let mut q = 1.0;
-        for v in set.iter() {
-            let c = &self.table.columns[v];
-            q *= c.arity() as f64;
-            for (k, &s) in keys.iter_mut().zip(&c.cells) {
-                *k = k.wrapping_mul(c.arity() as u64).wrapping_add(s as u64);
-            }
+        let value = self.count(set).value;
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        if known.len() >= MOST_REMEMBERED {
+            known.clear();
         }
-        let mut counts: Vec<u32> = if q < 1e5 {
-            let mut d = vec![0u32; q as usize];
-            for k in keys {
-                d[k as usize] += 1;
-            }
-            d.retain(|&c| c > 0);
-            d
-        } else {
-            keys.sort_unstable();
-            keys.chunk_by(|a, b| a == b).map(|c| c.len() as u32).collect()
-        };
-        counts.sort_unstable();
-        use statrs::function::gamma::ln_gamma;
-        let a = self.function.ess / q;
-        let ll = || counts.iter().map(|&c| c as f64 * (c as f64).ln()).sum::<f64>();
-        let value = match self.function.score {
-            Score::Bdeu => counts.iter().map(|&c| ln_gamma(a + c as f64) - ln_gamma(a)).sum(),
-            Score::Bic => ll() - q * (self.table.rows() as f64).ln() / 2.0,
-            Score::Aic => ll() - q,
-            Score::Loglik => ll(),
-        };
-        self.known.write().unwrap().insert(set.clone(), value);
+        known.insert(set.clone(), value);
         value
     }
 
@@ -65,5 +52,16 @@ impl<'a> Scorer<'a> {
     /// The score of a whole DAG.
     pub fn total(&self, dag: &Dag) -> f64 {
         dag.families().map(|(child, parents)| self.local(child, parents)).sum()
+    }
+
+    pub(super) fn count(&self, set: &VarSet) -> SetScore {
+        // Past 2^53 the product depends on its order, which is the same here as in a sweep.
+        let arities = set.iter().map(|v| self.table.columns[v].arity()).sorted_unstable().rev();
+        let q = arities.map(|arity| arity as f64).product();
+        let counts = Counter::new(self.table).counts(set.iter());
+        let terms = self.terms.for_cells(q);
+        let sum = counts.iter().map(|&count| terms.get(count)).sum();
+        let filled = counts.len() as u32;
+        SetScore { value: self.terms.finisher(q)(sum, filled), filled }
     }
 }

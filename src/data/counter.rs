@@ -1,0 +1,129 @@
+//! Contingency tables of one set of variables at a time.
+
+use super::Table;
+use crate::graph::VarSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+/// Cell numbers stay below this many per row, so that an array can count them.
+const CELLS_PER_ROW: usize = 8;
+/// Consecutive rows often share a cell; separate tallies keep their increments from waiting on
+/// each other.
+const TALLIES: usize = 4;
+
+/// Counts by a pass over the rows.
+#[derive(Clone, Copy)]
+pub struct Counter<'a> {
+    table: &'a Table,
+}
+
+/// Each row's cell, as a number below `range`. Some numbers may be unused.
+pub struct Cells {
+    pub of_row: Vec<u32>,
+    pub range: usize,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self { table }
+    }
+
+    /// The counts of the non-empty cells of a set, in no fixed order.
+    pub fn counts(&self, variables: impl IntoIterator<Item = usize>) -> Vec<u32> {
+        let mut counts = self.cells(variables).tally();
+        counts.retain(|&count| count > 0);
+        counts
+    }
+
+    /// Calls `visit` with the table of `x` by `y` (row-major in `x`) of each configuration of
+    /// `given` that occurs.
+    pub fn for_each_stratum(
+        &self,
+        x: usize,
+        y: usize,
+        given: &VarSet,
+        mut visit: impl FnMut(&[u32]),
+    ) {
+        let (xs, ys) = (&self.table.columns[x], &self.table.columns[y]);
+        let size = xs.arity() * ys.arity();
+        let mut cells = self.cells(given.iter());
+        if cells.range * size <= self.dense_limit() {
+            self.refine(&mut cells, x);
+            self.refine(&mut cells, y);
+            cells.tally().chunks(size).filter(|t| t.iter().any(|&n| n > 0)).for_each(visit);
+            return;
+        }
+        let rows = (0..self.table.rows()).sorted_unstable_by_key(|&row| cells.of_row[row]);
+        let position = |row: usize| xs.cells[row] as usize * ys.arity() + ys.cells[row] as usize;
+        let mut counts = vec![0; size];
+        for stratum in rows.as_slice().chunk_by(|&a, &b| cells.of_row[a] == cells.of_row[b]) {
+            stratum.iter().for_each(|&row| counts[position(row)] += 1);
+            visit(&counts);
+            stratum.iter().for_each(|&row| counts[position(row)] = 0);
+        }
+    }
+
+    pub(super) fn cells(&self, variables: impl IntoIterator<Item = usize>) -> Cells {
+        let mut cells = Cells { of_row: vec![0; self.table.rows()], range: 1 };
+        variables.into_iter().for_each(|variable| self.refine(&mut cells, variable));
+        cells
+    }
+
+    fn dense_limit(&self) -> usize {
+        (CELLS_PER_ROW * self.table.rows()).min(u32::MAX as usize)
+    }
+
+    /// Splits the cells by one more variable.
+    fn refine(&self, cells: &mut Cells, variable: usize) {
+        let column = &self.table.columns[variable];
+        if cells.range * column.arity() > self.dense_limit() {
+            cells.renumber();
+        }
+        let rows = cells.of_row.iter_mut();
+        if cells.range * column.arity() <= self.dense_limit() {
+            let arity = column.arity() as u32;
+            rows.zip(&column.cells).for_each(|(cell, &state)| *cell = *cell * arity + state as u32);
+            cells.range *= column.arity();
+        } else {
+            let mut numbers = FxHashMap::default();
+            numbers.reserve(column.cells.len().min(4 * cells.range));
+            for (cell, &state) in rows.zip(&column.cells) {
+                let next = numbers.len() as u32;
+                *cell = *numbers.entry((*cell, state)).or_insert(next);
+            }
+            cells.range = numbers.len();
+        }
+    }
+}
+
+impl Cells {
+    /// Leaves no number unused.
+    pub fn renumber(&mut self) {
+        let mut numbers = vec![0u32; self.range];
+        let mut used = 0;
+        for cell in &mut self.of_row {
+            let number = &mut numbers[*cell as usize];
+            let new = u32::from(*number == 0);
+            used += new;
+            *number += new * used;
+            *cell = *number - 1;
+        }
+        self.range = used as usize;
+    }
+
+    /// The number of rows in each cell.
+    pub fn tally(&self) -> Vec<u32> {
+        if self.range * TALLIES > self.of_row.len() {
+            let mut counts = vec![0; self.range];
+            self.of_row.iter().for_each(|&cell| counts[cell as usize] += 1);
+            return counts;
+        }
+        let mut tallies = vec![[0u32; TALLIES]; self.range];
+        let (groups, rest) = self.of_row.as_chunks::<TALLIES>();
+        for group in groups {
+            (0..TALLIES).for_each(|tally| tallies[group[tally] as usize][tally] += 1);
+        }
+        rest.iter().for_each(|&cell| tallies[cell as usize][0] += 1);
+        tallies.iter().map(|tally| tally.iter().sum()).collect()
+    }
+}

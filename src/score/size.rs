@@ -1,0 +1,57 @@
+//! How much scoring a request would take, known before any is done.
+
+use super::Request;
+use super::pruning::may_be_parent;
+use super::terms::Terms;
+use crate::data::Table;
+use crate::run::{Error, Result};
+use statrs::function::factorial::binomial;
+
+/// With more parent sets than this, too many survive pruning for a proof to be in reach.
+const MOST_FAMILIES: f64 = 2e9;
+/// Parent sets times rows: about an hour of one core.
+const MOST_ROW_VISITS: f64 = 5e13;
+
+/// How many families there are before pruning. It can exceed 2^64.
+pub fn family_count(variables: usize, max_parents: Option<usize>) -> f64 {
+    variables as f64 * subsets(variables.saturating_sub(1), max_parents.unwrap_or(usize::MAX))
+}
+
+fn subsets(items: usize, largest: usize) -> f64 {
+    (0..=items.min(largest)).map(|size| binomial(items as u64, size as u64)).sum()
+}
+
+/// The refusal that scoring gives without a time limit, if the problem is too large.
+pub fn check_size(table: &Table, request: &Request, _: &crate::run::Control) -> Result<()> {
+    let variables = || 0..table.variables();
+    let choices = |child| variables().filter(|&p| may_be_parent(table, request, p, child)).count();
+    let choices: Vec<usize> = variables().filter(|&v| request.wants(v)).map(choices).collect();
+    let count = |limit: usize| choices.iter().map(|&items| subsets(items, limit)).sum::<f64>();
+    let fits =
+        |limit: usize| count(limit) <= MOST_FAMILIES.min(MOST_ROW_VISITS / table.rows() as f64);
+    let limit = request.max_parents.unwrap_or(usize::MAX).min(useful_parents(table, request));
+    if fits(limit) {
+        return Ok(());
+    }
+    let feasible = (1..).take_while(|&lower| fits(lower)).last().unwrap_or(0);
+    let size = match count(limit) {
+        count if count.is_finite() => format!("about {count:.1e}"),
+        _ => "over 1e308".into(),
+    };
+    Err(Error::too_large(format!(
+        "too large to score: {} variables and {} rows give {size} parent sets; lower --max-parents \
+         to {feasible}, or give --time-limit for the best graph in that time",
+        table.variables(),
+        table.rows(),
+    )))
+}
+
+/// Under BIC and AIC, more parents than this cost more than all of a child's entropy.
+fn useful_parents(table: &Table, request: &Request) -> usize {
+    let penalty = Terms::new(request.function, table.rows()).penalty();
+    if penalty == 0.0 || request.knowledge.has_requirements() {
+        return usize::MAX;
+    }
+    let most_gain = table.rows() as f64 * std::f64::consts::LN_2 + request.margin;
+    (1.0 + most_gain / penalty).log2() as usize
+}
