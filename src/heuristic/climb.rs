@@ -101,7 +101,8 @@ fn family_gains(search: &Search, skeleton: Option<&Pdag>, child: usize, parents:
     Gains { by_parent, best_addition }
 }
 
-/// Among steps that differ only by rounding, the first.
+/// Among steps that differ only by rounding, the one into the later column: tables tend to list
+/// causes first.
 fn best_step(search: &Search, dag: &Dag, gains: &[Gains], recent: &VecDeque<u64>) -> Option<Step> {
     let ancestors = ancestors(dag);
     let is_legal = |Step { parent, child, reverse, .. }: Step| {
@@ -114,7 +115,7 @@ fn best_step(search: &Search, dag: &Dag, gains: &[Gains], recent: &VecDeque<u64>
         }
     };
     let (mut best, mut to_beat) = (None, f64::NEG_INFINITY);
-    for (child, own) in gains.iter().enumerate() {
+    for (child, own) in gains.iter().enumerate().rev() {
         let may_win = own.best_addition > to_beat;
         let mut offer = |parent: usize, reverse: bool, gain: f64| {
             let step = Step { parent, child, reverse, gain };

@@ -1,1 +1,218 @@
+use super::search::pairs;
+use super::*;
+use crate::graph::{Ancestry, VarSet};
+use crate::knowledge::Statement;
+use crate::network::{RandomShape, random_network};
+use crate::outcome::Status;
+use crate::run::{ErrorKind, seeded};
+use crate::testing::{all_dags, brute_force, random_dag, random_knowledge, random_table};
+use itertools::Itertools;
+use rand::prelude::*;
 
+/// Every algorithm, and the published RELAX.
+fn all_methods() -> Vec<Options> {
+    let plain = |&algorithm| Options { algorithm, ..Options::default() };
+    let published = Options { published: true, ..Options::default() };
+    Algorithm::value_variants().iter().map(plain).chain([published]).collect()
+}
+
+fn run(table: &Table, options: &Options) -> Outcome {
+    learn(table, &Knowledge::none(table.variables()), options, &Control::default()).unwrap()
+}
+
+/// Rows from a random network.
+pub fn sampled(seed: u64, variables: usize, rows: usize) -> Table {
+    let random = &mut seeded(seed, 0);
+    let shape = RandomShape { variables, max_parents: 2, max_children: 3, max_states: 3 };
+    random_network(&shape, random).unwrap().sample(rows, random).unwrap()
+}
+
+/// Calls back with a search that nothing constrains.
+pub fn with_search<T>(table: &Table, action: impl FnOnce(&Search) -> T) -> T {
+    let (scorer, control) = (Scorer::new(table, ScoreFunction::default()), Control::default());
+    let knowledge = Knowledge::none(table.variables());
+    action(&Search::new(table, &scorer, &knowledge, None, 0, &control).unwrap())
+}
+
+/// FAS with d-separation in `truth` for a test.
+pub fn oracle_constraints(search: &Search, truth: &Dag) -> Constraints {
+    let (graph, names) = (Ancestry::<1>::new(truth), crate::testing::names(truth.variables()));
+    fas::find_constraints(search, &names, &Options::default(), |x, y, given| {
+        Some(f64::from(graph.separates(x, y, given.into())))
+    })
+}
+
+#[test]
+fn with_an_oracle_pc_always_finds_the_class_and_edge_opt_nearly_always() {
+    let mut found = 0;
+    for seed in 0..500 {
+        let n = 4 + seed as usize % 6;
+        let truth = random_dag(&mut seeded(seed, 1), n, 3);
+        let class = Pdag::essential(&truth);
+        // The rows are unrelated to the truth, so the score gives no help.
+        with_search(&sampled(seed, n, 100), |search| {
+            let constraints = oracle_constraints(search, &truth);
+            let pattern = pc::orient(&constraints, &search.knowledge);
+            assert_eq!((&pattern.graph, pattern.conflicts.len()), (&class, 0), "seed {seed}");
+            found += usize::from(Pdag::essential(&relax::edge_opt(search, &constraints)) == class);
+        });
+    }
+    assert!(found >= 490, "{found} of 500");
+}
+
+#[test]
+fn pc_reports_an_edge_that_two_colliders_claim() {
+    let mut skeleton = Pdag::empty(4);
+    (0..3).for_each(|v| skeleton.set_line(v, v + 1));
+    let sepsets = [(0, 2), (1, 3), (0, 3)].map(|pair| (pair, VarSet::new())).into();
+    let pattern = pc::orient(&Constraints { skeleton, sepsets }, &Knowledge::none(4));
+    assert_eq!(pattern.conflicts, [(1, 2)]);
+    assert_eq!(pattern.graph.arrows().collect_vec(), [(0, 1), (3, 2)]);
+    assert!(pattern.graph.has_line(1, 2) && pattern.member().is_none());
+}
+
+#[test]
+fn pc_does_not_depend_on_the_order_of_the_columns() {
+    let options = Options { algorithm: Algorithm::Pc, ..Options::default() };
+    let edges = |table: &Table| {
+        let (graph, names) = (run(table, &options).essential, table.names());
+        let both_ways = graph.lines().flat_map(|(a, b)| [(a, b), (b, a)]);
+        let named = graph.arrows().chain(both_ways).map(|(a, b)| names[a].clone() + &names[b]);
+        named.sorted().collect_vec()
+    };
+    for seed in 0..100 {
+        let random = &mut seeded(seed, 0);
+        let mut table = random_table(random, 10, 200);
+        let before = edges(&table);
+        table.columns.shuffle(random);
+        assert_eq!(edges(&table), before, "seed {seed}");
+    }
+}
+
+#[test]
+fn every_method_keeps_the_knowledge_and_none_beats_the_optimum() {
+    let mut impossible = 0;
+    for seed in 0..400 {
+        let random = &mut seeded(seed, 0);
+        let n = if seed % 4 == 0 { 5 } else { 4 };
+        let table = random_table(random, n, 150);
+        let knowledge = random_knowledge(random, n, seed as usize % 7);
+        let max_parents = *[None, Some(0), Some(1), Some(1), Some(2)].choose(random).unwrap();
+        let scorer = Scorer::new(&table, ScoreFunction::default());
+        let optimum_within = |limit: Option<usize>| {
+            brute_force(n, |dag| {
+                let fits = dag.families().all(|(_, p)| p.len() <= limit.unwrap_or(n));
+                (fits && knowledge.admits(dag)).then(|| scorer.total(dag))
+            })
+        };
+        let (limited, unlimited) = (optimum_within(max_parents), optimum_within(None));
+        impossible += usize::from(limited.is_none());
+        for options in all_methods() {
+            let options = Options { max_parents, seed, ..options };
+            let optimum = if options.algorithm == Algorithm::Pc { unlimited } else { limited };
+            let result = learn(&table, &knowledge, &options, &Control::default());
+            let Some(optimum) = optimum else {
+                assert_eq!(result.unwrap_err().kind(), ErrorKind::Infeasible, "seed {seed}");
+                continue;
+            };
+            let outcome = result.unwrap_or_else(|error| panic!("{options:?}: {error}"));
+            assert!(outcome.dag.as_ref().is_none_or(|dag| knowledge.admits(dag)));
+            assert!(outcome.score.is_none_or(|score| score <= optimum + 1e-7), "{options:?}");
+            assert!(outcome.essential.arrows().all(|(from, to)| knowledge.allows_arc(from, to)));
+            for (a, b) in pairs(n) {
+                let constant = table.columns[a].is_constant() || table.columns[b].is_constant();
+                if constant || knowledge.requires_edge(a, b) {
+                    assert_eq!(outcome.essential.adjacent(a, b), knowledge.requires_edge(a, b));
+                }
+            }
+        }
+    }
+    assert!((40..250).contains(&impossible), "{impossible}");
+}
+
+/// The graphs with one arc more or fewer.
+fn neighbours(dag: &Dag) -> impl Iterator<Item = Dag> {
+    let arcs = pairs(dag.variables()).flat_map(|(a, b)| [(a, b), (b, a)]);
+    arcs.filter_map(|(parent, child)| {
+        let mut next = dag.clone();
+        match dag.has_arc(parent, child) {
+            true => next.remove_arc(parent, child),
+            false => next.add_arc(parent, child),
+        }
+        next.find_cycle().is_none().then_some(next)
+    })
+}
+
+#[test]
+fn hill_climbing_ends_at_a_local_optimum() {
+    for seed in 0..50 {
+        with_search(&sampled(seed, 10, 500), |search| {
+            let dag = climb::hill_climb(search, None);
+            let score = search.scorer.total(&dag);
+            assert!(neighbours(&dag).all(|next| search.scorer.total(&next) < score + 1e-6));
+        });
+    }
+}
+
+/// GES by its definition: the best graph one arc away from any member of the class.
+#[test]
+fn ges_takes_the_same_path_as_a_search_over_whole_classes() {
+    let classes = all_dags(5).iter().into_group_map_by(|dag| Pdag::essential(dag));
+    for seed in 0..60 {
+        with_search(&sampled(seed, 5, 2000), |search| {
+            let score = |dag: &Dag| search.scorer.total(dag);
+            let mut dag = Dag::empty(5);
+            for grow in [true, false] {
+                while let Some(next) = (classes[&Pdag::essential(&dag)].iter())
+                    .flat_map(|member| neighbours(member))
+                    .filter(|next| (next.arcs().count() > dag.arcs().count()) == grow)
+                    .filter(|next| score(next) > score(&dag) + 1e-6)
+                    .max_by(|a, b| score(a).total_cmp(&score(b)))
+                {
+                    dag = next;
+                }
+            }
+            assert_eq!(Pdag::essential(&ges::search_classes(search)), Pdag::essential(&dag));
+        });
+    }
+}
+
+#[test]
+fn a_stopped_run_returns_a_legal_graph_and_says_so() {
+    let table = sampled(1, 8, 300);
+    let mut knowledge = Knowledge::none(8);
+    knowledge.add(Statement::RequireArc(7, 0));
+    for options in all_methods() {
+        let late = Control::default().with_time_limit(Duration::ZERO);
+        assert_eq!(learn(&table, &knowledge, &options, &late).unwrap().status, Status::TimeLimit);
+        // Interrupt at the first report of progress, then the second, and on until a run finishes.
+        for reports in (0..).map(|step| step * step) {
+            let (control, seen) = (Control::default(), std::sync::atomic::AtomicUsize::new(0));
+            let watched = control.clone().with_listener(move |_| {
+                if seen.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == reports {
+                    control.interrupt();
+                }
+            });
+            let outcome = learn(&table, &knowledge, &options, &watched).unwrap();
+            assert!(outcome.essential.adjacent(7, 0));
+            if outcome.status != Status::Interrupted {
+                let whole = learn(&table, &knowledge, &options, &Control::default()).unwrap();
+                assert!(reports > 0 && outcome.essential == whole.essential, "{options:?}");
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn the_thread_count_changes_nothing() {
+    let table = sampled(2, 12, 400);
+    for options in all_methods() {
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let outcome = pool.install(|| run(&table, &options));
+            (outcome.dag, outcome.essential, outcome.relaxed)
+        });
+        assert_eq!(one, three, "{options:?}");
+    }
+}

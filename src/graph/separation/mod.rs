@@ -136,7 +136,7 @@ impl<const W: usize> Ancestry<W> {
     #[cfg(test)]
     pub fn separates(&self, x: usize, y: usize, given: Mask<W>) -> bool {
         let within = given.iter().chain([x, y]).map(|v| self.nodes[v].ancestors);
-        self.reach(x, y, given, within.fold(Mask::EMPTY, |all, more| all | more)).is_none()
+        self.reach(x, y, given, within.fold(Mask::EMPTY, |all, more| all | more)).is_some()
     }
 }
 
