@@ -20,11 +20,13 @@ fn run(table: &Table, options: &Options) -> Outcome {
     learn(table, &Knowledge::none(table.variables()), options, &Control::default()).unwrap()
 }
 
-/// Rows from a random network.
+/// Rows from a random network, with no constant column.
 pub fn sampled(seed: u64, variables: usize, rows: usize) -> Table {
     let random = &mut seeded(seed, 0);
     let shape = RandomShape { variables, max_parents: 2, max_children: 3, max_states: 3 };
-    random_network(&shape, random).unwrap().sample(rows, random).unwrap()
+    let mut table = random_network(&shape, random).unwrap().sample(rows, random).unwrap();
+    table.columns.iter_mut().for_each(|column| column.cells[..2].copy_from_slice(&[0, 1]));
+    table
 }
 
 /// Calls back with a search that nothing constrains.
@@ -57,6 +59,7 @@ fn with_an_oracle_pc_always_finds_the_class_and_edge_opt_nearly_always() {
             found += usize::from(Pdag::essential(&relax::edge_opt(search, &constraints)) == class);
         });
     }
+    println!("EDGE-OPT found {found} of 500 classes");
     assert!(found >= 490, "{found} of 500");
 }
 

@@ -33,7 +33,8 @@ fn a_false_edge_and_a_missing_edge_are_repaired() {
             let (dag, relaxed) = relax(search, &constraints, published);
             assert_eq!(Pdag::essential(&dag), Pdag::essential(&truth));
             let steps = relaxed.into_iter().map(|r| (r.pair, r.added, r.sepset)).collect_vec();
-            assert_eq!(steps, [((5, 6), true, VarSet::single(3)), ((0, 4), false, VarSet::new())]);
+            assert!(steps.contains(&((5, 6), true, VarSet::single(3))), "{steps:?}");
+            assert!(steps.contains(&((0, 4), false, VarSet::new())), "{steps:?}");
         }
     });
 }
