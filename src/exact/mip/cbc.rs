@@ -1,0 +1,52 @@
+//! CBC. It has no callbacks here, so it reports only when it ends, at its own time limit if need be.
+
+use super::backend::{ABSOLUTE_GAP, Ending, INTEGRALITY, Report, Task, translate};
+use crate::exact::model::Model;
+use crate::run::Control;
+
+pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Report)) -> Ending {
+    let mut translated = translate(model, task, good_lp::coin_cbc);
+    let cbc = translated.as_inner_mut();
+    let (gap, integrality) = (ABSOLUTE_GAP.to_string(), INTEGRALITY.to_string());
+    cbc.set_parameters([("log", "0"), ("slog", "0"), ("timeMode", "elapsed"), ("ratioGap", "0")]);
+    cbc.set_parameters([
+        ("allowableGap", &gap),
+        ("increment", &gap),
+        ("integerTolerance", &integrality),
+    ]);
+    // Preprocessing that runs out of time calls the model infeasible.
+    cbc.set_parameter("preprocess", "off");
+    if let Some(left) = control.remaining() {
+        cbc.set_parameter("seconds", &left.as_secs_f64().to_string());
+    }
+    if let Task::Integer { start: Some(start) } = task {
+        let columns: Vec<_> = cbc.cols().collect();
+        columns
+            .into_iter()
+            .zip(start)
+            .for_each(|(at, &value)| cbc.set_col_initial_solution(at, value));
+    }
+    let solution = cbc.solve();
+    let raw = solution.raw();
+    let point = raw.col_solution().to_vec();
+    // With no incumbent, these are the values of some relaxation.
+    let is_solution = point.iter().all(|value| (value - value.round()).abs() < 1e-6)
+        && !model.rows.iter().any(|row| row.is_violated(&point));
+    if is_solution {
+        report(Report::Solution(point.clone()));
+    }
+    if raw.is_seconds_limit_reached() || control.stopped().is_some() {
+        // A tree that was cut off before it began gives the incumbent's cost as its bound.
+        if raw.is_seconds_limit_reached() && raw.best_possible_value() < raw.obj_value() - 1e-3 {
+            report(Report::Bound { cost: raw.best_possible_value(), nodes: 0 });
+        }
+        Ending::Stopped
+    } else if raw.is_proven_optimal() && is_solution {
+        report(Report::Bound { cost: raw.obj_value() - ABSOLUTE_GAP, nodes: 0 });
+        Ending::Optimal(point)
+    } else if raw.is_proven_infeasible() {
+        Ending::Infeasible
+    } else {
+        Ending::Failed(format!("CBC ended with {:?}, {:?}", raw.status(), raw.secondary_status()))
+    }
+}
