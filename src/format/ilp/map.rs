@@ -1,0 +1,187 @@
+//! The JSON file beside an export: what each column stands for, and all else that it takes to turn
+//! a solution into a checked result without the data.
+
+use crate::data::Reading;
+use crate::exact::model::{Column, Formulation, Meaning, Model};
+use crate::graph::VarSet;
+use crate::imset::Coordinate;
+use crate::knowledge::{Knowledge, Statement};
+use crate::run::{Error, Result};
+use crate::score::{Candidates, Family, Score};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
+
+const FORMAT_VERSION: u64 = 1;
+
+/// Variables are given by their place in `variables`, from 0.
+#[derive(Serialize, Deserialize)]
+pub struct ColumnMap {
+    format_version: u64,
+    pub(super) formulation: Formulation,
+    pub(super) variables: Vec<String>,
+    #[serde(flatten)]
+    pub(super) context: Context,
+    /// The score of a solution is this less its objective.
+    offset: f64,
+    required_arcs: Vec<(usize, usize)>,
+    forbidden_arcs: Vec<(usize, usize)>,
+    required_adjacencies: Vec<(usize, usize)>,
+    pub(super) columns: Vec<NamedColumn>,
+    /// `(child, parents, score)` for every family that a solution may use.
+    local_scores: Vec<(usize, Vec<usize>, f64)>,
+}
+
+/// Where the problem came from, for the imported result to repeat.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Context {
+    /// This and the next two are `None` for a score file.
+    pub score: Option<Score>,
+    pub ess: Option<f64>,
+    pub rows: Option<usize>,
+    pub max_parents: Option<usize>,
+    pub reading: Option<Reading>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct NamedColumn {
+    pub name: String,
+    cost: f64,
+    #[serde(flatten)]
+    kind: Kind,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Kind {
+    Family { child: usize, parents: Vec<usize> },
+    Arrow { from: usize, to: usize },
+    Set { members: Vec<usize> },
+    Position { variable: usize },
+}
+
+impl ColumnMap {
+    pub fn new(model: &Model, names: &[String], knowledge: &Knowledge, context: Context) -> Self {
+        let named = |(column, name): (&Column, &String)| {
+            let kind = match column.meaning {
+                Meaning::Family(child, ref parents) => {
+                    Kind::Family { child, parents: parents.iter().collect() }
+                }
+                Meaning::Imset(Coordinate::Arrow(from, to)) => Kind::Arrow { from, to },
+                Meaning::Imset(Coordinate::Set(ref set)) => {
+                    Kind::Set { members: set.iter().collect() }
+                }
+                Meaning::Position(variable) => Kind::Position { variable },
+            };
+            NamedColumn { name: name.clone(), cost: column.cost, kind }
+        };
+        let arcs = |parents: fn(&Knowledge, usize) -> &VarSet| {
+            let children = 0..model.variables();
+            children
+                .flat_map(|to| parents(knowledge, to).iter().map(move |from| (from, to)))
+                .collect()
+        };
+        let families = model.families.iter();
+        Self {
+            format_version: FORMAT_VERSION,
+            formulation: model.formulation,
+            variables: model.families.names.clone(),
+            context,
+            offset: model.offset,
+            required_arcs: arcs(Knowledge::required_parents),
+            forbidden_arcs: arcs(Knowledge::forbidden_parents),
+            required_adjacencies: knowledge.required_adjacencies().collect(),
+            columns: model.columns.iter().zip(names).map(named).collect(),
+            local_scores: families
+                .map(|(child, f)| (child, f.parents.iter().collect(), f.score))
+                .collect(),
+        }
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        writeln!(out)
+    }
+
+    /// `file` names the text in errors.
+    pub fn parse(text: &str, file: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u64,
+        }
+        let refuse = |cause: &dyn std::fmt::Display| {
+            Error::in_file(file, format!("not the .json map that `imset export` writes: {cause}"))
+        };
+        let Versioned { format_version } = serde_json::from_str(text).map_err(|e| refuse(&e))?;
+        if format_version > FORMAT_VERSION {
+            let cause =
+                format!("format version {format_version} needs a newer imset than this one");
+            return Err(Error::in_file(file, cause));
+        }
+        let map: Self = serde_json::from_str(text).map_err(|e| refuse(&e))?;
+        if let Some(unknown) = map.variables_used().find(|&v| v >= map.variables.len()) {
+            return Err(refuse(&format!("there is no variable {unknown}")));
+        }
+        if let Some(name) = map.variables.iter().duplicates().next() {
+            return Err(refuse(&format!("two variables are called {name}")));
+        }
+        Ok(map)
+    }
+
+    fn variables_used(&self) -> impl Iterator<Item = usize> + '_ {
+        let pairs = [&self.required_arcs, &self.forbidden_arcs, &self.required_adjacencies];
+        let in_columns = self.columns.iter().flat_map(|column| match &column.kind {
+            Kind::Family { child, parents } => [&[*child][..], parents].concat(),
+            Kind::Arrow { from, to } => vec![*from, *to],
+            Kind::Set { members } => members.clone(),
+            Kind::Position { variable } => vec![*variable],
+        });
+        let in_scores =
+            self.local_scores.iter().flat_map(|(child, rest, _)| rest.iter().chain([child]));
+        pairs
+            .into_iter()
+            .flatten()
+            .flat_map(|&(a, b)| [a, b])
+            .chain(in_columns)
+            .chain(in_scores.copied())
+    }
+
+    pub(super) fn model_columns(&self) -> Vec<Column> {
+        let column = |named: &NamedColumn| {
+            let meaning = match named.kind {
+                Kind::Family { child, ref parents } => {
+                    Meaning::Family(child, parents.iter().copied().collect())
+                }
+                Kind::Arrow { from, to } => Meaning::Imset(Coordinate::Arrow(from, to)),
+                Kind::Set { ref members } => {
+                    Meaning::Imset(Coordinate::Set(members.iter().copied().collect()))
+                }
+                Kind::Position { variable } => Meaning::Position(variable),
+            };
+            Column { meaning, cost: named.cost }
+        };
+        self.columns.iter().map(column).collect()
+    }
+
+    pub fn knowledge(&self) -> Knowledge {
+        let mut knowledge = Knowledge::none(self.variables.len());
+        for (pairs, statement) in [
+            (&self.required_arcs, Statement::RequireArc as fn(_, _) -> _),
+            (&self.forbidden_arcs, Statement::ForbidArc),
+            (&self.required_adjacencies, Statement::RequireAdjacency),
+        ] {
+            pairs.iter().for_each(|&(a, b)| knowledge.add(statement(a, b)));
+        }
+        knowledge
+    }
+
+    pub fn candidates(&self) -> Candidates {
+        let mut families = vec![Vec::new(); self.variables.len()];
+        for (child, parents, score) in &self.local_scores {
+            families[*child]
+                .push(Family { parents: parents.iter().copied().collect(), score: *score });
+        }
+        Candidates::new(self.variables.clone(), families)
+    }
+}
