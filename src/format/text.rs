@@ -1,9 +1,175 @@
 //! Bytes and text from a path.
 
 use crate::run::{Error, Result};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
+
+/// Bytes decoded at a time: few enough to stay in the cache.
+pub const BLOCK: usize = 1 << 16;
+/// Stops a file that is not text from filling the memory.
+const MAX_LINE_BYTES: usize = 256 << 20;
 
 /// The text of a file (`-` is standard input), unzipped, with every line ending as `\n`.
 pub fn read_text(path: &Path) -> Result<String> {
-    std::fs::read_to_string(path).map_err(|error| Error::in_file(path.display(), error))
+    let file = file_name(path);
+    let bytes = open(path).and_then(unzip).map_err(|error| Error::in_file(&file, error))?;
+    Lines::new(bytes, &file, UTF_8, "save the file as UTF-8").finish(String::new())
+}
+
+/// What messages call a path.
+pub fn file_name(path: &Path) -> String {
+    if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(match path.as_os_str() == "-" {
+        true => Box::new(io::stdin()),
+        false => Box::new(std::fs::File::open(path)?),
+    })
+}
+
+/// The first four bytes, and a reader that still begins with them.
+pub fn peek(mut bytes: impl Read + 'static) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
+    let mut magic = Vec::new();
+    bytes.by_ref().take(4).read_to_end(&mut magic)?;
+    Ok((magic.clone(), Box::new(Cursor::new(magic).chain(bytes))))
+}
+
+/// Undoes gzip, and passes anything else through.
+pub fn unzip(bytes: impl Read + 'static) -> io::Result<Box<dyn Read>> {
+    let (magic, bytes) = peek(bytes)?;
+    let zipped = magic.starts_with(&[0x1f, 0x8b]);
+    Ok(if zipped { Box::new(flate2::read::MultiGzDecoder::new(bytes)) } else { bytes })
+}
+
+/// Text in batches of whole lines, so that a large file need not be held at once.
+pub struct Lines {
+    bytes: Box<dyn Read>,
+    decoder: Decoder,
+    file: String,
+    /// What to tell the user about bytes that cannot be decoded.
+    advice: &'static str,
+    /// Decoded, but not yet a whole line.
+    pending: String,
+    lines_given: usize,
+    ended: bool,
+}
+
+impl Lines {
+    /// A byte-order mark overrides `encoding`.
+    pub fn new(
+        bytes: Box<dyn Read>,
+        file: &str,
+        encoding: &'static Encoding,
+        advice: &'static str,
+    ) -> Self {
+        let (decoder, file, pending) = (encoding.new_decoder(), file.into(), String::new());
+        Self { bytes, decoder, file, advice, pending, lines_given: 0, ended: false }
+    }
+
+    /// The next lines, each ending as `\n` but perhaps the file's last. Empty at the end.
+    pub fn next_batch(&mut self) -> Result<String> {
+        let mut end = None;
+        while end.is_none() && !self.ended {
+            let searched = self.pending.len();
+            self.decode_block()?;
+            // A final CR may be the first half of a CRLF.
+            let fresh = &self.pending[searched..];
+            let fresh = fresh.strip_suffix('\r').unwrap_or(fresh);
+            end = fresh.rfind(['\n', '\r']).map(|at| searched + at + 1);
+            if self.pending.len() > MAX_LINE_BYTES {
+                let cause = format!("longer than the limit of {} MB", MAX_LINE_BYTES >> 20);
+                return Err(Error::at_line(&self.file, self.lines_given + 1, cause));
+            }
+        }
+        let rest =
+            self.pending.split_off(end.filter(|_| !self.ended).unwrap_or(self.pending.len()));
+        let batch = with_plain_endings(std::mem::replace(&mut self.pending, rest));
+        self.lines_given += count_lines(&batch);
+        Ok(batch)
+    }
+
+    /// `start` followed by all the text that is left.
+    pub fn finish(mut self, mut start: String) -> Result<String> {
+        while !self.ended {
+            start += &self.next_batch()?;
+        }
+        Ok(start)
+    }
+
+    fn decode_block(&mut self) -> Result<()> {
+        let mut block = Vec::with_capacity(BLOCK);
+        let read = self.bytes.by_ref().take(BLOCK as u64).read_to_end(&mut block);
+        read.map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Error::in_file(&self.file, "the file is cut short"),
+            _ => error.downcast().unwrap_or_else(|error| Error::in_file(&self.file, error)),
+        })?;
+        self.ended = block.len() < BLOCK;
+        let start = self.pending.len();
+        let room = self.decoder.max_utf8_buffer_length_without_replacement(block.len());
+        self.pending.reserve(room.expect("a block is small"));
+        let (result, _) = self.decoder.decode_to_string_without_replacement(
+            &block,
+            &mut self.pending,
+            self.ended,
+        );
+        let fault = match self.pending[start..].find('\0') {
+            Some(at) => start + at,
+            None if result == DecoderResult::InputEmpty => return Ok(()),
+            None => self.pending.len(),
+        };
+        let line =
+            self.lines_given + count_lines(&with_plain_endings(self.pending[..fault].into()));
+        let cause = format!("not {} text; {}", self.decoder.encoding().name(), self.advice);
+        Err(Error::at_line(&self.file, line + 1, cause))
+    }
+}
+
+fn with_plain_endings(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+fn count_lines(text: &str) -> usize {
+    // Sums that fit in a byte let the compiler use vector instructions.
+    let count = |run: &[u8]| run.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+    text.as_bytes().chunks(128).map(|run| usize::from(count(run))).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    fn read(bytes: &[u8]) -> Result<String> {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(bytes).unwrap();
+        read_text(file.path())
+    }
+
+    #[test]
+    fn endings_marks_and_gzip_give_the_same_text() {
+        // The lengths put each byte of the ending and of the `é` on a block's edge.
+        for length in BLOCK - 6..BLOCK + 2 {
+            let text = format!("{}\né\n\nlast", "x".repeat(length));
+            for ending in ["\n", "\r\n", "\r"] {
+                let saved = text.replace('\n', ending);
+                let marked = format!("\u{feff}{saved}");
+                let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+                let mut zipped = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+                zipped.write_all(saved.as_bytes()).unwrap();
+                for bytes in [saved.into(), marked.into(), wide, zipped.finish().unwrap()] {
+                    assert!(read(&bytes).unwrap() == text);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn bad_bytes_are_reported_with_their_line() {
+        for bad in [b"\xe9\n", b"\0\0"] {
+            let error = read(&["ab\r\n".repeat(40_000).as_bytes(), bad].concat()).unwrap_err();
+            assert!(error.to_string().contains("line 40001: not UTF-8"), "{error}");
+        }
+    }
 }

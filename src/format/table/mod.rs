@@ -1,5 +1,9 @@
 //! A user's table, from any file that holds one.
 
+mod write;
+
+pub use write::{escape_cell, unescape_cell, write_table};
+
 use crate::data::{Column, Table};
 use crate::run::{Control, Error, Result};
 use crate::score::Candidates;
@@ -47,22 +51,4 @@ pub fn read_table(path: &Path, options: &ReadOptions, control: &Control) -> Resu
         Input::Table(t) => Ok(t),
         _ => Err(Error::input("scores")),
     }
-}
-
-/// Writes the table as CSV.
-pub fn write_table(table: &Table, out: &mut dyn std::io::Write) -> std::io::Result<()> {
-    writeln!(out, "{}", table.names().join(","))?;
-    for row in 0..table.rows() {
-        writeln!(
-            out,
-            "{}",
-            table
-                .columns
-                .iter()
-                .map(|c| c.states[c.cells[row] as usize].as_str())
-                .collect::<Vec<_>>()
-                .join(",")
-        )?;
-    }
-    Ok(())
 }
