@@ -18,13 +18,19 @@ pub enum Format {
     Json,
     /// Graphviz (.dot, .gv)
     Dot,
+    /// A picture (.svg)
+    Svg,
+    /// A report that works offline (.html)
+    Html,
     /// The network with fitted probabilities (.bif)
     Bif,
     /// bnlearn's model string (.modelstring)
     #[value(alias = "modelstring")]
     ModelString,
-    /// The list of arcs (.csv, .arcs.csv)
-    #[value(alias = "arc-list", alias = "csv")]
+    /// A bootstrap's table of strengths, or else the list of arcs (.csv)
+    Csv,
+    /// The list of arcs (.arcs.csv)
+    #[value(alias = "arc-list")]
     Arcs,
     /// The adjacency matrix (.adj.csv)
     Adjacency,
@@ -41,11 +47,14 @@ const ENDINGS: &[(&str, Format)] = &[
     (".json", Format::Json),
     (".dot", Format::Dot),
     (".gv", Format::Dot),
+    (".svg", Format::Svg),
+    (".html", Format::Html),
+    (".htm", Format::Html),
     (".bif", Format::Bif),
     (".modelstring", Format::ModelString),
     (".adj.csv", Format::Adjacency),
     (".arcs.csv", Format::Arcs),
-    (".csv", Format::Arcs),
+    (".csv", Format::Csv),
     (".tetrad", Format::Tetrad),
     (".tetrad.txt", Format::Tetrad),
     (".txt", Format::Text),
@@ -68,8 +77,14 @@ impl Format {
             Self::Text => return Ok(result::to_text(outcome)),
             Self::Json => return Ok(result::to_json(outcome)),
             Self::Dot => return Ok(result::to_dot(outcome)),
+            Self::Svg => return Ok(result::to_svg(outcome)),
+            Self::Html => return Ok(result::to_html(outcome, table, &command_line())),
             Self::Bif => Exchange::Bif,
             Self::ModelString => Exchange::ModelString,
+            Self::Csv => match &outcome.bootstrap {
+                Some(found) => return Ok(result::to_strength_csv(found, &outcome.variables)),
+                None => Exchange::ArcList,
+            },
             Self::Arcs => Exchange::ArcList,
             Self::Adjacency => Exchange::Adjacency,
             Self::Tetrad => Exchange::Tetrad,
@@ -80,6 +95,14 @@ impl Format {
         notes.iter().for_each(console::note);
         Ok(text)
     }
+}
+
+/// The command that is running, quoted for a POSIX shell.
+fn command_line() -> String {
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words = words.collect_vec();
+    let arguments = shlex::try_join(words.iter().map(String::as_str));
+    format!("imset {}", arguments.expect("an argument cannot hold a NUL"))
 }
 
 #[derive(clap::Args, Clone)]
@@ -121,7 +144,7 @@ impl OutputArgs {
         let save = |path: &PathBuf| {
             let text = Format::of(path)?.render(outcome, table);
             let text = text.map_err(|cause| Error::in_file(path.display(), cause))?;
-            write_atomically(path, |out| out.write_all(text.as_bytes()))
+            save_or_print(Some(path), &text)
         };
         let mut failures = self.output.iter().filter_map(|path| save(path).err()).collect_vec();
         let text = self.format.render(outcome, table).unwrap_or_else(|failure| {
@@ -130,6 +153,14 @@ impl OutputArgs {
         });
         failures.extend(console::print(&text).err());
         if failures.is_empty() { Ok(()) } else { Err(Error::input(failures.iter().join("; "))) }
+    }
+}
+
+/// Writes `text` to the file, or to standard output if there is none.
+pub fn save_or_print(path: Option<&Path>, text: &str) -> Result<()> {
+    match path {
+        Some(path) => write_atomically(path, |out| out.write_all(text.as_bytes())),
+        None => console::print(text),
     }
 }
 

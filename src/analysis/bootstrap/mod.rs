@@ -1,1 +1,148 @@
-//! Edge frequencies over resampled tables.
+//! The nonparametric bootstrap of a structure (Friedman, Goldszmidt and Wyner, 1999).
+//!
+//! A replicate depends only on the table, the seed and its own number, so any split of the
+//! numbers over threads, runs and machines gives the same replicates.
+
+mod average;
+#[cfg(test)]
+mod tests;
+
+pub use average::average;
+
+use crate::data::Table;
+use crate::outcome::{Outcome, Status};
+use crate::run::{Control, Error, Event, Result, seeded};
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+use std::sync::Mutex;
+use std::time::Duration;
+
+/// What is kept of the network learned from one resampled table. Journals and shards store it, so
+/// its field names are fixed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replicate {
+    /// Counts from 0.
+    pub index: usize,
+    pub status: Status,
+    pub score: Option<f64>,
+    /// The essential graph's arrows, and those that follow from the knowledge.
+    pub arrows: Vec<(usize, usize)>,
+    pub lines: Vec<(usize, usize)>,
+    pub missingness_edges: Vec<(usize, usize)>,
+    pub seconds: f64,
+}
+
+impl Replicate {
+    fn new(index: usize, outcome: Outcome, seconds: f64) -> Self {
+        let mut graph = outcome.essential;
+        outcome.knowledge_arrows.iter().for_each(|&(from, to)| graph.set_arrow(from, to));
+        Self {
+            index,
+            status: outcome.status,
+            score: outcome.score,
+            arrows: graph.arrows().collect(),
+            lines: graph.lines().collect(),
+            missingness_edges: outcome.missingness_edges,
+            seconds,
+        }
+    }
+}
+
+/// Learns a network from a table, with a seed.
+pub type Learner<'a> = dyn Fn(&Table, u64, &Control) -> Result<Outcome> + Sync + 'a;
+
+pub struct Resampling<'a> {
+    pub table: &'a Table,
+    pub seed: u64,
+    pub learner: &'a Learner<'a>,
+    /// A replicate that meets this limit counts, with its best graph.
+    pub replicate_time_limit: Option<Duration>,
+}
+
+/// What one run got done.
+#[derive(Default)]
+pub struct Harvest {
+    pub finished: Vec<Replicate>,
+    /// Replicates that the end of the whole run cut short; a resumed run does them again.
+    pub cut_short: Vec<Replicate>,
+}
+
+struct Shared<'a> {
+    waiting: std::slice::Iter<'a, usize>,
+    harvest: Harvest,
+    failure: Option<Error>,
+    keep: &'a mut (dyn FnMut(&Replicate) -> Result<()> + Send),
+}
+
+impl Resampling<'_> {
+    /// Runs the given replicates in parallel, and hands each to `keep` as it ends.
+    pub fn run(
+        &self,
+        indices: &[usize],
+        control: &Control,
+        keep: &mut (dyn FnMut(&Replicate) -> Result<()> + Send),
+    ) -> Result<Harvest> {
+        let threads = rayon::current_num_threads();
+        let workers = threads.min(indices.len()).max(1);
+        let inner = control.silent().with_memory_limit(control.memory_limit() / workers);
+        let harvest = Harvest::default();
+        let shared = Mutex::new(Shared { waiting: indices.iter(), harvest, failure: None, keep });
+        let lock = || shared.lock().expect("no worker panics while it holds the lock");
+        let report = |done: usize| {
+            let (done, total) = (done as u64, indices.len() as u64);
+            control.report(Event::Progress { stage: "replicates", done, total });
+        };
+        let next = || {
+            let mut shared = lock();
+            let going = shared.failure.is_none() && control.stopped().is_none();
+            shared.waiting.next().copied().filter(|_| going)
+        };
+        let work = || -> Result<()> {
+            // In one shared pool, a thread that waits inside a replicate could take up another,
+            // and the first would run out of time unattended.
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads / workers).build();
+            let pool = pool.map_err(Error::internal)?;
+            while let Some(index) = next() {
+                let (replicate, finished) = match pool.install(|| self.replicate(index, &inner)) {
+                    Err(_) if control.stopped().is_some() => break,
+                    other => other?,
+                };
+                let mut shared = lock();
+                if !finished {
+                    shared.harvest.cut_short.push(replicate);
+                    break;
+                }
+                (shared.keep)(&replicate)?;
+                shared.harvest.finished.push(replicate);
+                report(shared.harvest.finished.len());
+            }
+            Ok(())
+        };
+        report(0);
+        std::thread::scope(|scope| {
+            for _ in 0..workers {
+                scope.spawn(|| work().map_err(|error| lock().failure = Some(error)));
+            }
+        });
+        let mut shared = lock();
+        shared.failure.take().map_or_else(|| Ok(std::mem::take(&mut shared.harvest)), Err)
+    }
+
+    /// One replicate, and whether it ran as it would have with no end to the whole run.
+    fn replicate(&self, index: usize, control: &Control) -> Result<(Replicate, bool)> {
+        let started = control.elapsed();
+        let mut random = seeded(self.seed, index as u64);
+        let rows = self.table.rows();
+        let drawn: Vec<usize> = (0..rows).map(|_| random.random_range(0..rows)).collect();
+        let own_limit = self
+            .replicate_time_limit
+            .filter(|&limit| control.remaining().is_none_or(|left| limit < left));
+        let limited = own_limit.map_or(control.clone(), |l| control.clone().with_time_limit(l));
+        let outcome = (self.learner)(&self.table.select_rows(&drawn), random.random(), &limited)?;
+        let finished = match outcome.status {
+            Status::TimeLimit => own_limit.is_some(),
+            status => status != Status::Interrupted,
+        };
+        Ok((Replicate::new(index, outcome, control.elapsed() - started), finished))
+    }
+}

@@ -19,8 +19,10 @@ pub fn to_json(outcome: &Outcome) -> String {
 fn indented(value: &Value, indent: &str) -> String {
     let compact = value.to_string();
     let inner = format!("{indent}  ");
+    // Outer objects always open up, or the length of a timing would decide the layout of `stats`.
+    let outer = value.is_object() && indent.len() <= 2;
     let (open, items, close) = match value {
-        _ if compact.len() <= INLINE_WIDTH => return compact,
+        _ if compact.len() <= INLINE_WIDTH && !outer => return compact,
         Value::Array(items) => ('[', items.iter().map(|v| indented(v, &inner)).collect_vec(), ']'),
         Value::Object(fields) => {
             let field = |(key, v): (&String, _)| {

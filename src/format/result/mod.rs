@@ -3,18 +3,33 @@
 mod document;
 mod dot;
 mod edges;
+mod html;
 mod json_read;
 mod json_write;
+mod label;
+mod layout;
+mod strengths;
 mod summary;
+mod svg;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use dot::to_dot;
+pub use html::to_html;
 pub use json_read::from_json;
 pub use json_write::to_json;
+pub use strengths::to_strength_csv;
+pub use svg::to_svg;
 pub use text::to_text;
 
 /// Users' text on one line, free of terminal escapes and of characters that XML forbids.
 fn one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// Users' text as the content of an HTML or SVG element. It never goes into an attribute.
+fn escaped(text: &str) -> String {
+    html_escape::encode_text(&one_line(text)).into_owned()
 }

@@ -13,11 +13,12 @@ pub fn status_word(status: Status) -> String {
 /// A few words on what the status means.
 pub fn status_gloss(outcome: &Outcome) -> &'static str {
     match outcome.status {
+        Status::Heuristic if outcome.bootstrap.is_some() => "an average over resampled tables",
+        _ if outcome.bootstrap.is_some() => "stopped early: an average over the replicates so far",
         Status::Optimal => "proved: no DAG under these settings scores higher",
         Status::TimeLimit => "time ran out: the best found so far",
         Status::MemoryLimit => "memory ran short: the best found so far",
         Status::Interrupted => "stopped early: the best found so far",
-        _ if outcome.bootstrap.is_some() => "an average over resampled tables",
         Status::Heuristic => "not proved to be the best",
         Status::Feasible => "a valid graph, not proved to be the best",
     }

@@ -28,7 +28,7 @@ impl Cell {
         Self { text: text.into(), number: None }
     }
 
-    fn number(number: f64, decimals: usize) -> Self {
+    pub fn number(number: f64, decimals: usize) -> Self {
         Self { text: format!("{number:.decimals$}"), number: Some(number) }
     }
 

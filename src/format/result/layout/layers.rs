@@ -1,0 +1,86 @@
+//! Which layer each box of a connected graph goes in.
+
+use super::Size;
+
+/// Space between two boxes of a layer.
+pub const BOX_GAP: f64 = 20.0;
+
+/// A box, or the place where an edge passes through a layer.
+#[derive(Default)]
+pub struct Slot {
+    /// Zero for a passing edge.
+    pub size: Size,
+    pub layer: usize,
+    pub above: Vec<usize>,
+    pub below: Vec<usize>,
+}
+
+impl Slot {
+    pub fn is_box(&self) -> bool {
+        self.size.width > 0.0
+    }
+}
+
+/// A graph whose links all join neighbouring layers. The boxes are the first slots.
+pub struct Layers {
+    pub slots: Vec<Slot>,
+    /// The slots of each layer, from left to right.
+    pub rows: Vec<Vec<usize>>,
+    /// The slots along each edge, from the top.
+    pub chains: Vec<Vec<usize>>,
+}
+
+impl Layers {
+    pub fn new(boxes: &[Size], edges: &[(usize, usize)], row_width: f64) -> Self {
+        let layer_of = assign(boxes, edges, row_width);
+        let slot = |size, layer| Slot { size, layer, ..Slot::default() };
+        let mut slots: Vec<Slot> = boxes.iter().zip(&layer_of).map(|(&s, &l)| slot(s, l)).collect();
+        let mut chains = Vec::new();
+        for &(upper, lower) in edges {
+            let first = slots.len();
+            slots.extend((layer_of[upper] + 1..layer_of[lower]).map(|l| slot(Size::default(), l)));
+            let chain: Vec<usize> =
+                [upper].into_iter().chain(first..slots.len()).chain([lower]).collect();
+            for link in chain.windows(2) {
+                slots[link[0]].below.push(link[1]);
+                slots[link[1]].above.push(link[0]);
+            }
+            chains.push(chain);
+        }
+        let mut rows = vec![Vec::new(); layer_of.iter().max().map_or(0, |last| last + 1)];
+        slots.iter().enumerate().for_each(|(index, slot)| rows[slot.layer].push(index));
+        Self { slots, rows, chains }
+    }
+}
+
+/// Layers that keep the edges short, and the boxes of each row within `row_width`.
+fn assign(boxes: &[Size], edges: &[(usize, usize)], row_width: f64) -> Vec<usize> {
+    let mut parents = vec![Vec::new(); boxes.len()];
+    let mut children = parents.clone();
+    for &(upper, lower) in edges {
+        parents[lower].push(upper);
+        children[upper].push(lower);
+    }
+    let highest = |v: usize, layer: &[usize]| parents[v].iter().map(|&p| layer[p] + 1).max();
+    let mut layer = vec![0; boxes.len()];
+    for v in 0..boxes.len() {
+        layer[v] = highest(v, &layer).unwrap_or(0);
+    }
+    // Sinking a box lengthens its edges from above and shortens those below.
+    for v in (0..boxes.len()).rev().filter(|&v| children[v].len() >= parents[v].len()) {
+        layer[v] = children[v].iter().map(|&child| layer[child] - 1).min().unwrap_or(layer[v]);
+    }
+    // Leaves choose last, since moving one down moves nothing else.
+    let (inner, leaves): (Vec<_>, Vec<_>) =
+        (0..boxes.len()).partition(|&v| !children[v].is_empty());
+    let mut filled = vec![0.0; 2 * boxes.len()];
+    for v in inner.into_iter().chain(leaves) {
+        let mut row = layer[v].max(highest(v, &layer).unwrap_or(0));
+        while filled[row] > 0.0 && filled[row] + boxes[v].width > row_width {
+            row += 1;
+        }
+        filled[row] += boxes[v].width + BOX_GAP;
+        layer[v] = row;
+    }
+    layer
+}
