@@ -1,5 +1,6 @@
 //! A bootstrap's frequencies in the shape of bnlearn's `boot.strength`.
 
+use crate::format::table::escape_cell;
 use crate::outcome::Bootstrap;
 
 /// CSV with a row for every ordered pair of variables.
@@ -16,8 +17,4 @@ pub fn to_strength_csv(bootstrap: &Bootstrap, names: &[String]) -> String {
     }
     let bytes = writer.into_inner().expect("writing to memory cannot fail");
     String::from_utf8(bytes).expect("the cells are text")
-}
-
-fn escape_cell(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
 }
