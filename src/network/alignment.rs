@@ -23,7 +23,9 @@ impl Aligned {
                 |cause: &str| Error::in_file(test_file, format!("variable `{name}` {cause}"));
             let other = test.columns.iter().find(|other| other.name == *name);
             let other = other.ok_or_else(|| fault("of the training table is not in this one"))?;
-            if (is_binned(training, name) || is_binned(test, name)) && bins(column) != bins(other) {
+            if (is_binned(training, name) || is_binned(test, name))
+                && values(column) != values(other)
+            {
                 return Err(fault(
                     "is not cut into the training table's bins: fix its cut points with --columns",
                 ));
@@ -34,11 +36,11 @@ impl Aligned {
             }
             let numbers: FxHashMap<&String, usize> = states.iter().zip(0..).collect();
             let recoded = other.states.iter().map(|state| numbers[state] as State).collect_vec();
-            if bins(column).iter().all(|state| !other.states.contains(state))
-                && !column.is_constant()
-                && !other.is_constant()
+            // Two states on each side and none in common is another coding, not bad luck.
+            let (known, found) = (values(column), values(other));
+            if known.len().min(found.len()) > 1 && !known.iter().any(|state| found.contains(state))
             {
-                let (known, found) = (&column.states[0], &other.states[0]);
+                let (known, found) = (known[0], found[0]);
                 return Err(fault(&format!(
                     "shares no state with the training table: it has `{found}` here, `{known}` there"
                 )));
@@ -62,7 +64,8 @@ fn is_binned(table: &Table, name: &String) -> bool {
     decisions.any(|decision| decision.kind == "binned" && decision.columns.contains(name))
 }
 
-fn bins(column: &Column) -> Vec<&String> {
+/// The states, but for the missing one.
+fn values(column: &Column) -> Vec<&String> {
     let states = column.states.iter().enumerate();
     states.filter(|&(index, _)| column.missing != Some(index as State)).map(|(_, s)| s).collect()
 }

@@ -126,8 +126,9 @@ mod tests {
         // Of the 25 DAGs on three variables, the empty one and the six of one arc are not connected.
         let shape = RandomShape { variables: 3, max_parents: 2, max_children: 2, max_states: 2 };
         let random = &mut seeded(0, 0);
-        let counts = (0..1800).map(|_| random_connected_dag(&shape, random)).counts();
+        let counts = (0..9000).map(|_| random_connected_dag(&shape, random)).counts();
         assert_eq!(counts.len(), 18);
-        assert!(counts.values().all(|count| (60..=140).contains(count)), "{counts:?}");
+        let chi_squared: f64 = counts.values().map(|&n| (n as f64 - 500.0).powi(2) / 500.0).sum();
+        assert!(chi_squared < 40.8, "beyond the 99.9th percentile: {counts:?}");
     }
 }

@@ -38,6 +38,14 @@ pub fn parse_rows(rows: &[Row], columns: Option<[usize; 2]>, file: &str) -> Resu
         let [from, to] = match columns {
             None if cells[0].starts_with('#') => continue,
             None if cells.len() == 2 => [0, 1],
+            None if cells.len() > 2 && !sketch.has_edges() => {
+                let cause = format!(
+                    "not a graph: {} columns need a header with `from` and `to`, or nothing but 0 \
+                     and 1 under their names",
+                    cells.len()
+                );
+                return Err(sketch.error(*line, cause));
+            }
             Some(columns) if columns.iter().all(|&column| column < cells.len()) => columns,
             _ => {
                 let found = cells.join(",");

@@ -1,6 +1,7 @@
 //! Matching a graph's variables with those of the data or of another graph.
 
 use super::NamedGraph;
+use crate::format::jkl::written_names;
 use crate::format::network::describe_cycle;
 use crate::format::network::names::Spelling;
 use crate::graph::{Dag, Pdag};
@@ -79,13 +80,15 @@ fn match_names(names: &[String], known: &[String]) -> Vec<Option<usize>> {
         names.iter().map(|name| index.get(name).copied()).collect_vec()
     };
     let exact = locate(names, known);
-    let attempts = Spelling::OF_VARIABLES.map(|spelling| {
-        let respelled = locate(&spelling.rename(names), &spelling.rename(known));
+    let by_graph_format =
+        Spelling::OF_VARIABLES.map(|s| locate(&s.rename(names), &s.rename(known)));
+    let by_score_file = locate(&written_names(names), &written_names(known));
+    let attempts = by_graph_format.into_iter().chain([by_score_file]).map(|respelled| {
         let either = |(&own, other): (&Option<usize>, Option<usize>)| {
             own.or_else(|| other.filter(|_| !exact.contains(&other)))
         };
         exact.iter().zip(respelled).map(either).collect_vec()
     });
     let unmatched = |places: &Vec<Option<usize>>| places.iter().filter(|p| p.is_none()).count();
-    attempts.into_iter().min_by_key(unmatched).unwrap_or(exact)
+    attempts.min_by_key(unmatched).unwrap_or_default()
 }

@@ -16,6 +16,7 @@ mod write;
 pub use write::{Exchange, render};
 
 use super::network::parse_if_network;
+use super::text::{file_name, read_text};
 use crate::graph::{Dag, Pdag};
 use crate::run::{Error, Result};
 use std::path::Path;
@@ -39,7 +40,7 @@ pub fn read_graph(path: &Path) -> Result<NamedGraph> {
     let argument = path.to_string_lossy();
     match model_string::unwrapped(&argument).filter(|_| !path.exists()) {
         Some(string) => model_string::parse(string, "the model string"),
-        None => parse(&super::text::read_text(path)?, &argument),
+        None => parse(&read_text(path)?, &file_name(path)),
     }
 }
 
@@ -66,6 +67,9 @@ fn parse(text: &str, file: &str) -> Result<NamedGraph> {
         let dag = network.dag();
         return Ok(whole(network.names(), Pdag::essential(&dag), Some(dag)));
     }
+    if tetrad::is_tetrad(text) {
+        return tetrad::parse(text, file);
+    }
     if let Some(string) = model_string::unwrapped(text) {
         return model_string::parse(string, file);
     }
@@ -82,7 +86,6 @@ fn parse(text: &str, file: &str) -> Result<NamedGraph> {
         (_, Some("dag" | "pdag")) => dagitty::parse(text, file),
         (_, Some("mag" | "pag")) => refuse("a MAG or a PAG"),
         (_, Some("digraph" | "graph" | "strict")) => refuse("DOT"),
-        _ if tetrad::is_tetrad(text) => tetrad::parse(text, file),
         _ => parse_list_or_matrix(text, file),
     }
 }

@@ -59,6 +59,10 @@ impl<'a> Sketch<'a> {
         self.numbers.get(name).copied().ok_or_else(unknown)
     }
 
+    pub fn has_edges(&self) -> bool {
+        !self.edges.is_empty()
+    }
+
     pub fn add(&mut self, from: usize, to: usize, edge: Edge, line: usize) {
         self.edges.push((from, to, edge, line));
     }

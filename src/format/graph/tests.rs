@@ -106,6 +106,7 @@ fn errors_name_the_line_or_the_variable() {
         ("[a][b|a]", "variable `c` is in the data but not in this graph"),
         ("a,b\nb,C", "variable `C` is not in the data; did you mean `c`?"),
         ("from,to\na,b\n\n\nc\n", "line 5: expected an arc"),
+        ("a,b,c\nno,yes,no\n", "line 1: not a graph: 3 columns"),
         ("a -> b\nb ->\n", "line 2: a variable has no name"),
         ("a -> b\nb <-> c", "line 2: `<->` is neither"),
         ("a -> b\na -- b", "line 2: `a` and `b` are joined by both"),

@@ -12,6 +12,7 @@ mod write;
 pub(super) use draft::describe_cycle;
 pub use write::to_bif;
 
+use super::text::{file_name, read_text};
 use crate::network::Network;
 use crate::run::{Error, Result};
 use std::path::Path;
@@ -19,9 +20,9 @@ use tokens::Tokens;
 
 /// Reads a BIF or Hugin file. The note, if any, says how its tables were understood.
 pub fn read_network(path: &Path) -> Result<(Network, Option<String>)> {
-    let file = path.display().to_string();
+    let file = file_name(path);
     let unknown = "not a BIF or Hugin network: those begin with `network` or `net`";
-    parse_if_network(&super::text::read_text(path)?, &file)
+    parse_if_network(&read_text(path)?, &file)
         .unwrap_or_else(|| Err(Error::at_line(&file, 1, unknown)))
 }
 

@@ -17,8 +17,6 @@ const SHOWN: usize = 5;
 /// Which names a format can hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spelling {
-    /// Score files.
-    NoBlanks,
     Tetrad,
     ModelString,
     Dagitty,
@@ -29,14 +27,8 @@ pub enum Spelling {
 
 impl Spelling {
     /// The spellings of variables, from the mildest to the strictest.
-    pub const OF_VARIABLES: [Self; 6] = [
-        Self::Xml,
-        Self::Dagitty,
-        Self::ModelString,
-        Self::NoBlanks,
-        Self::Tetrad,
-        Self::BifVariable,
-    ];
+    pub const OF_VARIABLES: [Self; 5] =
+        [Self::Xml, Self::Dagitty, Self::ModelString, Self::Tetrad, Self::BifVariable];
 
     /// Distinct names that the format can hold, one for each of the distinct `names`.
     pub fn rename(self, names: &[String]) -> Vec<String> {
@@ -62,7 +54,6 @@ impl Spelling {
             name.replace(is_banned, "_")
         };
         match self {
-            Self::NoBlanks => name.replace(char::is_whitespace, "_"),
             Self::Tetrad => replace(";,", true),
             Self::ModelString => replace("[]|:", false),
             Self::Dagitty => replace("\"\\", false),
