@@ -79,7 +79,7 @@ impl<'a> Notation<'a> {
 
     fn graph(&self, graph: &Pdag) -> String {
         let arrows = graph.arrows().map(|(from, to)| self.link(from, to, true));
-        arrows.chain(graph.lines().map(|(a, b)| self.link(a, b, false))).join(", ")
+        arrows.chain(graph.lines().map(|(a, b)| self.link(a, b, false))).join("; ")
     }
 }
 

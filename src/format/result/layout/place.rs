@@ -14,6 +14,8 @@ const GAP_PER_SIDESTEP: f64 = 0.17;
 const STRAIGHTNESS: f64 = 6.0;
 /// Each sweep pulls every row towards its neighbours; by this many nothing visibly moves.
 const SWEEPS: usize = 60;
+/// Edges that run side by side come straight one per pass, from the outside in.
+const STRAIGHTENINGS: usize = 8;
 /// The most space between the edges that meet one side of a box.
 const PORT_GAP: f64 = 18.0;
 
@@ -89,9 +91,47 @@ fn horizontal(layers: &Layers) -> Vec<f64> {
         let placed = settle(&pulls.collect_vec());
         row.iter().zip(placed).for_each(|(&slot, at)| x[slot] = at);
     }
+    straighten(layers, &mut x);
     let lefts = slots.iter().zip(&x).map(|(slot, x)| x - slot.size.width / 2.0);
     let left = lefts.fold(f64::INFINITY, f64::min);
     x.iter().map(|x| x - left).collect()
+}
+
+/// Least squares leaves long edges stepping a little at every layer. This puts each stretch of an
+/// edge on one vertical, as far as its neighbours in the rows leave room.
+fn straighten(layers: &Layers, x: &mut [f64]) {
+    let slots = &layers.slots;
+    let mut beside = vec![(None, None); slots.len()];
+    for pair in layers.rows.iter().flat_map(|row| row.windows(2)) {
+        beside[pair[0]].1 = Some(pair[1]);
+        beside[pair[1]].0 = Some(pair[0]);
+    }
+    for chain in layers.chains.iter().cycle().take(STRAIGHTENINGS * layers.chains.len()) {
+        let mut rest = &chain[1..chain.len() - 1];
+        while let Some(&first) = rest.first() {
+            let (mut low, mut high, mut length) = (f64::NEG_INFINITY, f64::INFINITY, 0);
+            for &slot in rest {
+                let (left, right) = beside[slot];
+                let apart = |other: usize| least_distance(&slots[slot], &slots[other]);
+                let from = left.map_or(low, |other| low.max(x[other] + apart(other)));
+                let to = right.map_or(high, |other| high.min(x[other] - apart(other)));
+                // The margin is for rounding: a slot that touches both neighbours still fits.
+                if from > to + 1e-6 && slot != first {
+                    break;
+                }
+                (low, high, length) = (from, to, length + 1);
+            }
+            let mean = rest[..length].iter().map(|&slot| x[slot]).sum::<f64>() / length as f64;
+            rest[..length].iter().for_each(|&slot| x[slot] = mean.max(low).min(high));
+            rest = &rest[length..];
+        }
+    }
+}
+
+/// Between the centres of two neighbours in a row.
+fn least_distance(a: &Slot, b: &Slot) -> f64 {
+    let gap = if a.is_box() && b.is_box() { BOX_GAP } else { PASSING_GAP };
+    gap + a.size.width.midpoint(b.size.width)
 }
 
 #[derive(Clone, Copy)]
@@ -117,9 +157,7 @@ impl Pull {
 fn settle(row: &[(&Slot, Pull)]) -> Vec<f64> {
     let mut offsets = vec![0.0; row.len()];
     for at in 1..row.len() {
-        let (left, right) = (row[at - 1].0, row[at].0);
-        let gap = if left.is_box() && right.is_box() { BOX_GAP } else { PASSING_GAP };
-        offsets[at] = offsets[at - 1] + gap + left.size.width.midpoint(right.size.width);
+        offsets[at] = offsets[at - 1] + least_distance(row[at - 1].0, row[at].0);
     }
     let mut pools: Vec<(Pull, usize)> = Vec::new();
     for ((_, pull), offset) in row.iter().zip(&offsets) {
