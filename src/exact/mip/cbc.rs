@@ -3,6 +3,19 @@
 use super::backend::{ABSOLUTE_GAP, Ending, INTEGRALITY, Report, Task, translate};
 use crate::exact::model::Model;
 use crate::run::Control;
+use std::ffi::c_int;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+const SIGINT: c_int = 2;
+const SIG_IGN: usize = 1;
+/// The longest that CBC's LP solver may keep Ctrl-C for itself.
+const HANDLER_POLL: Duration = Duration::from_millis(2);
+
+unsafe extern "C" {
+    fn signal(number: c_int, handler: usize) -> usize;
+}
 
 pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Report)) -> Ending {
     let mut translated = translate(model, task, good_lp::coin_cbc);
@@ -26,7 +39,7 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
             .zip(start)
             .for_each(|(at, &value)| cbc.set_col_initial_solution(at, value));
     }
-    let solution = cbc.solve();
+    let solution = keeping_ctrl_c(|| cbc.solve());
     let raw = solution.raw();
     let point = raw.col_solution().to_vec();
     // With no incumbent, these are the values of some relaxation.
@@ -49,4 +62,25 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
     } else {
         Ending::Failed(format!("CBC ended with {:?}, {:?}", raw.status(), raw.secondary_status()))
     }
+}
+
+/// CBC's LP solver swallows Ctrl-C: for each first solve of an LP it installs a handler of its own,
+/// and the C interface has no switch for that. This keeps putting the program's handler back.
+fn keeping_ctrl_c<T>(solve: impl FnOnce() -> T) -> T {
+    // One at a time, or the handler saved here could be another solve's.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    // SAFETY: the handlers installed are the standard SIG_IGN and the one that was there.
+    let install = |handler| unsafe { signal(SIGINT, handler) };
+    let own = install(SIG_IGN);
+    install(own);
+    std::thread::scope(|scope| {
+        let (_running, ended) = channel::<()>();
+        scope.spawn(move || {
+            while ended.recv_timeout(HANDLER_POLL) == Err(RecvTimeoutError::Timeout) {
+                install(own);
+            }
+        });
+        solve()
+    })
 }
