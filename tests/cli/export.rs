@@ -9,7 +9,8 @@ const FORMULATIONS: [&str; 3] = ["lifted", "pure", "family"];
 /// Five columns of the garden sample, under names that no LP file could hold.
 fn garden() -> Scratch {
     let sample = std::fs::read_to_string(project_file("data/garden.csv")).unwrap();
-    let rows = sample.lines().skip(1).map(|row| row.split(',').take(5).collect::<Vec<_>>().join(","));
+    let rows =
+        sample.lines().skip(1).map(|row| row.split(',').take(5).collect::<Vec<_>>().join(","));
     let heading = "季節,\"Rain \"\"today\"\"\",e1: <= 2,Wässern?,End\n";
     let scratch = Scratch::new();
     scratch.write("data.csv", heading.to_string() + &rows.collect::<Vec<_>>().join("\n"));
@@ -48,10 +49,13 @@ fn the_advised_commands_lead_to_the_optimum_under_knowledge() {
             let advice = scratch.ok(&[&["export"], &problem[..], &options].concat());
             for solver in ["cbc", "glpsol"] {
                 shell(&scratch, advised(&advice, solver));
-                let found = scratch.json(&["import", &format!("{file}.json"), &format!("{file}.sol")]);
+                let found =
+                    scratch.json(&["import", &format!("{file}.json"), &format!("{file}.sol")]);
                 assert_same_network(&found, &expected);
                 assert_eq!((&found["status"], &found["bound"]), (&json!("feasible"), &Value::Null));
-                assert!(found["solver_status"].as_str().unwrap().to_lowercase().contains("optimal"));
+                assert!(
+                    found["solver_status"].as_str().unwrap().to_lowercase().contains("optimal")
+                );
             }
         }
     }
@@ -71,7 +75,10 @@ fn the_built_in_solvers_agree_with_the_default_one() {
             let found = scratch.json(&args);
             assert_same_network(&found, &expected);
             assert_eq!(found["status"], "optimal");
-            assert!(found["settings"]["root_bound"].as_f64().unwrap() > found["score"].as_f64().unwrap() - 1e-6);
+            assert!(
+                found["settings"]["root_bound"].as_f64().unwrap()
+                    > found["score"].as_f64().unwrap() - 1e-6
+            );
         }
     }
 }
@@ -96,8 +103,13 @@ fn a_relaxation_or_another_models_solution_is_refused() {
     let scratch = garden();
     scratch.ok(&["export", "data.csv", "-o", "m.lp", "--cuts", "none", "--formulation", "pure"]);
     scratch.ok(&["export", "data.csv", "-o", "other.lp", "--score", "bic"]);
-    shell(&scratch, "glpsol --lp m.lp --nomip -w plain -o report && cbc other.lp solve solution other");
-    for (answer, cause) in [("plain", "fractional"), ("report", "fractional"), ("other", "does not match")] {
+    shell(
+        &scratch,
+        "glpsol --lp m.lp --nomip -w plain -o report && cbc other.lp solve solution other",
+    );
+    for (answer, cause) in
+        [("plain", "fractional"), ("report", "fractional"), ("other", "does not match")]
+    {
         assert!(scratch.error(&["import", "m.lp.json", answer]).contains(cause), "{answer}");
     }
     assert!(scratch.error(&["import", "m.lp", "plain"]).contains("not the .json map"));

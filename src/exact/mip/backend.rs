@@ -39,7 +39,7 @@ pub enum Task {
 pub enum Report {
     /// An integral point that keeps the rows.
     Solution(Vec<f64>),
-    /// No point of the model costs less.
+    /// No point of the model costs less. `nodes` is 0 where it is not known.
     Bound { cost: f64, nodes: u64 },
 }
 

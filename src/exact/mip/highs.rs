@@ -51,13 +51,11 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
         Status::Optimal => {
             let point = solved.get_solution().columns().to_vec();
             let mut cost = solved.objective_value();
-            let mut nodes = 0;
             if let Task::Integer { .. } = task {
                 report(Report::Solution(point.clone()));
                 cost = solved.double_info_value(c"mip_dual_bound").unwrap_or(f64::NEG_INFINITY);
-                nodes = solved.int_info_value(c"mip_node_count").unwrap_or(0) as u64;
             }
-            report(Report::Bound { cost, nodes });
+            report(Report::Bound { cost, nodes: 0 });
             Ending::Optimal(point)
         }
         // Every column is bounded.

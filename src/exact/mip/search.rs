@@ -110,7 +110,7 @@ impl<'a> Search<'a> {
         let last =
             backend.run(model, Task::Integer { start }, self.control, |report| match report {
                 Report::Bound { cost, nodes } => {
-                    self.solution.nodes = earlier_nodes + nodes;
+                    self.solution.nodes = self.solution.nodes.max(earlier_nodes + nodes);
                     self.lower_bound_to(model.offset - cost + model.rounding);
                 }
                 Report::Solution(point) => match model.read(&point) {
