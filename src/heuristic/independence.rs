@@ -29,9 +29,11 @@ pub struct Statistic {
 }
 
 impl Statistic {
-    /// `None` if there are too few rows to tell.
-    pub fn p_value(self, rows: usize) -> Option<f64> {
-        (rows as u64 >= ROWS_PER_DEGREE * self.degrees).then(|| self.upper_tail())
+    /// `None` if there are too few rows to tell. A marginal test always decides: otherwise a variable
+    /// with many states would stay joined to all the others, and be given in all their tests.
+    pub fn p_value(self, rows: usize, given: &VarSet) -> Option<f64> {
+        let decides = given.is_empty() || rows as u64 >= ROWS_PER_DEGREE * self.degrees;
+        decides.then(|| self.upper_tail())
     }
 
     fn upper_tail(self) -> f64 {
@@ -55,29 +57,31 @@ pub fn measure(
     (x, y): (usize, usize),
     given: &VarSet,
 ) -> Statistic {
-    let mut x_totals = vec![0.0; table.columns[x].arity()];
-    let mut y_totals = vec![0.0; table.columns[y].arity()];
+    let mut y_totals = vec![0u32; table.columns[y].arity()];
+    let width = y_totals.len();
+    // Each state of `x` that occurs, with its total. Where states are many, most do not.
+    let mut x_totals: Vec<(usize, u32)> = Vec::new();
     let (mut sum, mut degrees) = (0i128, 0);
     counter.for_each_stratum(x, y, given, |counts: &[u32]| {
-        let lines = counts.chunks(y_totals.len());
-        x_totals.fill(0.0);
-        y_totals.fill(0.0);
-        for (line, x_total) in lines.clone().zip(&mut x_totals) {
-            for (&count, y_total) in line.iter().zip(&mut y_totals) {
-                *x_total += f64::from(count);
-                *y_total += f64::from(count);
-            }
+        let line = |state: usize| &counts[state * width..][..width];
+        let totals = counts.chunks(width).map(|line| line.iter().sum());
+        x_totals.clear();
+        x_totals.extend(totals.enumerate().filter(|&(_, total)| total > 0));
+        y_totals.fill(0);
+        for &(state, _) in &x_totals {
+            y_totals.iter_mut().zip(line(state)).for_each(|(total, count)| *total += count);
         }
-        let free = |totals: &[f64]| totals.iter().filter(|&&t| t > 0.0).skip(1).count() as u64;
-        let own_degrees = free(&x_totals) * free(&y_totals);
+        let y_states = y_totals.iter().filter(|&&total| total > 0).count();
+        let own_degrees = (x_totals.len() - 1) * (y_states - 1);
         if own_degrees == 0 {
             return;
         }
-        degrees += own_degrees;
-        let total: f64 = x_totals.iter().sum();
-        for (line, x_total) in lines.zip(&x_totals) {
-            for (&count, y_total) in line.iter().zip(&y_totals) {
-                let (seen, expected) = (f64::from(count), x_total * y_total / total);
+        degrees += own_degrees as u64;
+        let total = f64::from(y_totals.iter().sum::<u32>());
+        for &(state, x_total) in &x_totals {
+            for (&count, &y_total) in line(state).iter().zip(&y_totals) {
+                let seen = f64::from(count);
+                let expected = f64::from(x_total) * f64::from(y_total) / total;
                 let term = match test {
                     Test::G2 if count > 0 => 2.0 * seen * (seen / expected).ln(),
                     Test::Chi2 if expected > 0.0 => (seen - expected).powi(2) / expected,
@@ -134,8 +138,10 @@ mod tests {
     }
 
     #[test]
-    fn a_test_with_too_few_rows_decides_nothing() {
+    fn a_conditional_test_with_too_few_rows_decides_nothing() {
         let statistic = Statistic { value: 1.0, degrees: 4 };
-        assert!(statistic.p_value(19).is_none() && statistic.p_value(20).is_some());
+        let given = VarSet::single(0);
+        assert!(statistic.p_value(19, &given).is_none() && statistic.p_value(20, &given).is_some());
+        assert!(statistic.p_value(19, &VarSet::new()).is_some());
     }
 }

@@ -142,7 +142,8 @@ fn learn_from_tests(
     }
     let counter = Counter::new(table);
     let constraints = fas::find_constraints(search, &outcome.variables, options, |x, y, given| {
-        independence::measure(table, &counter, options.test, (x, y), given).p_value(table.rows())
+        let statistic = independence::measure(table, &counter, options.test, (x, y), given);
+        statistic.p_value(table.rows(), given)
     });
     if search.cut_short().is_some() {
         return Ok(salvage(search, &constraints, options.algorithm, outcome));
