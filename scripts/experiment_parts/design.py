@@ -14,6 +14,8 @@ SIZES = {
 }
 QUICK_SIZES = (500, 5000)
 PUBLISHED_ROWS = 5000
+# Powerplant is left out: one run on it takes over 100 s.
+PUBLISHED_RUNS = {"alarm": 1, "insurance": 1, "powerplant": 0, "water": 5, "random": 5}
 HELD_OUT_ROWS = 10000
 # The default of `imset solve`. Score gaps are measured under it.
 PARENT_LIMIT = 3
@@ -51,11 +53,10 @@ class Sample:
         """The two side studies are costly, so they take a fixed part of the samples."""
         if part == "heuristics":
             return list(HEURISTICS)
-        is_random = self.network == "random"
         wanted = {
             "exact": True,
-            "warm": self.run == 1 and not is_random,
-            "published": self.rows == PUBLISHED_ROWS and self.run <= (10 if is_random else 1),
+            "warm": self.run == 1 and self.network != "random",
+            "published": self.rows == PUBLISHED_ROWS and self.run <= PUBLISHED_RUNS[self.network],
         }
         return [part] if wanted[part] else []
 

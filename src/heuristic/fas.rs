@@ -53,16 +53,24 @@ pub fn find_constraints(
             let sets = subsets(&near_a, size)
                 .chain(subsets(&near_b, size).filter(|set| !set.is_subset(&near_a)));
             sets.take_while(|_| !search.must_stop())
-                .filter_map(|set| Some((p_value(a, b, &set).filter(|&p| p > options.alpha)?, set)))
+                .filter_map(|set| Some((p_value(a, b, &set)?, set)))
                 .max_by(|(p, set), (q, other)| {
-                    p.total_cmp(q).then_with(|| sorted_names(other).cmp(&sorted_names(set)))
+                    let by_name = || sorted_names(other).cmp(&sorted_names(set));
+                    p.total_cmp(q).then_with(by_name)
                 })
-                .map(|(_, set)| ((a, b), set))
+                .map(|(p, set)| ((a, b), p, set))
         };
-        let found: Vec<_> = open.par_iter().filter_map(best_sepset).collect();
-        found.iter().for_each(|&((a, b), _)| skeleton.remove_edge(a, b));
-        sepsets.extend(found);
-        open.retain(|pair| !sepsets.contains_key(pair));
+        // A pair that no test could decide keeps its edge: larger sets would have less power still.
+        let decided: Vec<_> = open.par_iter().filter_map(best_sepset).collect();
+        open.clear();
+        for ((a, b), p, set) in decided {
+            if p > options.alpha {
+                skeleton.remove_edge(a, b);
+                sepsets.insert((a, b), set);
+            } else {
+                open.push((a, b));
+            }
+        }
     }
     Constraints { skeleton, sepsets }
 }
