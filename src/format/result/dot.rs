@@ -1,7 +1,7 @@
 //! The essential graph for Graphviz.
 
 use super::edges::{INK, Kind, edges};
-use super::one_line;
+use super::{one_line, quoted};
 use crate::outcome::Outcome;
 
 /// A `digraph` in which a line is an edge with `dir=none`.
@@ -31,8 +31,4 @@ pub fn to_dot(outcome: &Outcome) -> String {
         dot += ";\n";
     }
     dot + "}\n"
-}
-
-fn quoted(name: &str) -> String {
-    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\0', " "))
 }

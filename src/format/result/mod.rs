@@ -33,3 +33,8 @@ fn one_line(text: &str) -> String {
 fn escaped(text: &str) -> String {
     html_escape::encode_text(&one_line(text)).into_owned()
 }
+
+/// A name in double quotes, as DOT and knowledge files both write it.
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\0', " "))
+}

@@ -1,7 +1,7 @@
 //! The findings of a result as tables, which the text and the report both show.
 
 use super::edges::{Edge, Kind, edges, edges_not_in, least_loss};
-use super::one_line;
+use super::{one_line, quoted};
 use crate::graph::Pdag;
 use crate::outcome::{Bootstrap, EdgeSupport, Loss, Outcome, Ranking, Relaxation};
 use crate::score::Score;
@@ -65,7 +65,7 @@ impl<'a> Notation<'a> {
     pub fn name(&self, variable: usize) -> String {
         let name = one_line(&self.names[variable]);
         let bare = !name.is_empty() && !name.contains([' ', ',', '"', '#', ':']);
-        if bare || self.typeset { name } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+        if bare || self.typeset { name } else { quoted(&name) }
     }
 
     pub fn link(&self, from: usize, to: usize, directed: bool) -> String {

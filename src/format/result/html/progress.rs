@@ -9,8 +9,8 @@ const LEFT: f64 = 90.0;
 const RIGHT: f64 = 730.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = 240.0;
-/// About this many steps along each axis.
-const TICKS: f64 = 5.0;
+/// At most this many steps along each axis.
+const TICKS: f64 = 8.0;
 
 /// `None` if the run recorded no score over time.
 pub fn chart(outcome: &Outcome) -> Option<String> {
