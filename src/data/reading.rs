@@ -22,3 +22,15 @@ pub struct Decision {
     /// One line for people, with the flag that overrides it.
     pub message: String,
 }
+
+impl Decision {
+    /// Whether this points to a likely fault in the data, and not just to a choice of the reader.
+    pub fn is_warning(&self) -> bool {
+        matches!(self.kind.as_str(), "case" | "duplicate" | "many_states" | "odd_row")
+    }
+
+    /// Whether its one column is not among the variables.
+    pub fn leaves_out(&self) -> bool {
+        matches!(self.kind.as_str(), "excluded" | "identifier" | "row_names")
+    }
+}

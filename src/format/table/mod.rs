@@ -1,19 +1,44 @@
 //! A user's table, from any file that holds one.
+//!
+//! Bytes become text (`source`), records (`dialect`, `records`), named columns of cells (`layout`,
+//! `cells`), counted values (`census`) and at last states (`rules`, `states`).
 
+mod bins;
+mod cells;
+mod census;
+mod columns_file;
+mod dialect;
+mod layout;
+mod names;
+mod notices;
+mod number;
+mod odd_rows;
+mod options;
+mod records;
+mod rules;
+mod source;
+mod states;
+#[cfg(test)]
+mod tests;
 mod write;
 
+pub use columns_file::{draft_columns_file, read_columns_file};
+pub use names::{shorten, suggestion};
+pub use options::{Decimal, Discretize, Missing, ReadOptions};
 pub use write::{escape_cell, unescape_cell, write_table};
 
-use crate::data::{Column, Table};
+use super::{jkl, text};
+use crate::data::{Reading, Table};
 use crate::run::{Control, Error, Result};
 use crate::score::Candidates;
+use source::Source;
 use std::path::Path;
 
-/// How to read a table.
-#[derive(Debug, Clone, Default)]
-pub struct ReadOptions {
-    pub raw: bool,
-}
+const MAX_COLUMNS: usize = 20_000;
+const MAX_ROWS: usize = 100_000_000;
+const MAX_STATES: usize = 10_000;
+/// A column with more values than this is taken for a measurement or an identifier.
+const FEW_VALUES: usize = 20;
 
 /// What `solve` and `export` take.
 pub enum Input {
@@ -23,32 +48,54 @@ pub enum Input {
 
 /// Reads a table, or local scores if that is what the file holds.
 pub fn read_input(path: &Path, options: &ReadOptions, control: &Control) -> Result<Input> {
-    let text = super::text::read_text(path)?;
-    if path.extension().is_some_and(|e| e == "jkl") {
-        return super::jkl::parse(&text, "").map(Input::Scores);
+    let (file, extension) = (text::file_name(path), extension(path));
+    if matches!(extension.as_str(), "jkl" | "scores") && path.is_file() {
+        return jkl::parse(&text::read_text(path)?, &file).map(Input::Scores);
     }
-    let mut lines = text.lines();
-    let mut columns: Vec<Column> = lines
-        .next()
-        .unwrap()
-        .split(',')
-        .map(|n| Column { name: n.into(), states: vec![], missing: None, cells: vec![] })
-        .collect();
-    for line in lines {
-        for (c, cell) in columns.iter_mut().zip(line.split(',')) {
-            let s = c.states.iter().position(|s| s == cell).unwrap_or_else(|| {
-                c.states.push(cell.into());
-                c.states.len() - 1
-            });
-            c.cells.push(s as u16);
-        }
+    let mut source = Source::open(path, options, control)?;
+    if !matches!(extension.as_str(), "csv" | "tsv") && looks_like_scores(&source.start) {
+        return jkl::parse(&source.lines.finish(source.start)?, &file).map(Input::Scores);
     }
-    Ok(Input::Table(Table::new(columns)))
+    let (watch, digest) = (source.watch.clone(), source.digest.clone());
+    let mut notices = std::mem::take(&mut source.notices);
+    let gobnilp = extension == "dat";
+    let mut records = records::Records::new(source, options, gobnilp);
+    let layout = layout::Layout::find(&mut records, options, gobnilp, &mut notices)?;
+    let mut columns = cells::collect(&mut records, &layout, options, &watch)?;
+    odd_rows::check(&columns, &layout, &records, options, &mut notices)?;
+    names::make_distinct(&mut columns, &mut notices);
+    let mut table = Table::new(rules::apply(columns, options, &watch, &mut notices)?);
+    table.reading = Some(Reading { file, sha256: digest.hexadecimal(), decisions: notices.finish() });
+    Ok(Input::Table(table))
 }
 
+/// Reads a table from CSV or other delimited text, a GOBNILP `.dat` file or a workbook. `-` is
+/// standard input.
 pub fn read_table(path: &Path, options: &ReadOptions, control: &Control) -> Result<Table> {
     match read_input(path, options, control)? {
-        Input::Table(t) => Ok(t),
-        _ => Err(Error::input("scores")),
+        Input::Table(table) => Ok(table),
+        Input::Scores(_) => Err(Error::in_file(
+            text::file_name(path),
+            "holds local scores, but a table of data is needed here",
+        )),
     }
+}
+
+/// In lower case, and without any `.gz`.
+fn extension(path: &Path) -> String {
+    let name = path.to_string_lossy().to_lowercase();
+    let extension = Path::new(name.trim_end_matches(".gz")).extension();
+    extension.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A count of variables, then `name count`, then `score k` and k parents.
+fn looks_like_scores(start: &str) -> bool {
+    let lines = start.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines: Vec<Vec<&str>> = lines.take(3).map(|line| line.split_whitespace().collect()).collect();
+    let is_count = |word: &str| word.parse::<usize>().is_ok();
+    let is_family = |words: &Vec<&str>| words[0].parse::<f64>().is_ok();
+    matches!(&lines[..], [first, second, rest @ ..]
+        if first.len() == 1 && is_count(first[0])
+            && second.len() == 2 && is_count(second[1])
+            && rest.iter().all(is_family))
 }

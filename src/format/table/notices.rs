@@ -1,0 +1,70 @@
+//! What the reader tells the user.
+
+use super::census::Census;
+use super::shorten;
+use crate::data::{Column, Decision};
+use itertools::Itertools;
+
+/// Text with more states than this is more likely dates or places than a scale.
+const MANY_STATES: usize = 100;
+
+#[derive(Default)]
+pub struct Notices(Vec<Decision>);
+
+impl Notices {
+    pub fn add(&mut self, kind: &str, columns: &[&String], message: String) {
+        let columns = columns.iter().map(|&name| name.clone()).collect();
+        self.0.push(Decision { kind: kind.into(), columns, message });
+    }
+
+    pub fn about_file(&mut self, kind: &str, message: String) {
+        self.add(kind, &[], message);
+    }
+
+    /// The message follows the column's name.
+    pub fn about(&mut self, kind: &str, name: &String, message: impl std::fmt::Display) {
+        self.add(kind, &[name], format!("`{}` {message}", shorten(name)));
+    }
+
+    /// The message is followed by the columns' names; nothing is said if there are none.
+    pub fn about_all(&mut self, kind: &str, names: &[&String], message: &str) {
+        if !names.is_empty() {
+            let listed = names.iter().map(|name| format!("`{}`", shorten(name))).join(", ");
+            self.add(kind, names, format!("{message}: {listed}"));
+        }
+    }
+
+    /// Points out finished columns that add nothing or may mislead.
+    pub fn review(&mut self, columns: &[Column]) {
+        let (constant, varying): (Vec<_>, Vec<_>) = columns.iter().partition(|c| c.is_constant());
+        let names = constant.iter().map(|column| &column.name).collect_vec();
+        self.about_all("constant", &names, "one state only, so isolated in the graph");
+        for column in varying.iter().filter(|column| column.arity() > MANY_STATES) {
+            let advice = "--exclude leaves it out, and --columns can merge them";
+            self.about("many_states", &column.name, format!("has {} states; {advice}", column.arity()));
+        }
+        let groups = varying.iter().map(|column| (partition(column), &column.name)).into_group_map();
+        for names in groups.into_values().filter(|names| names.len() > 1).sorted() {
+            let message = "these columns split the rows in the same way, so the graph cannot \
+                           tell them apart (--exclude leaves one out)";
+            self.about_all("duplicate", &names, message);
+        }
+    }
+
+    pub fn finish(self) -> Vec<Decision> {
+        self.0
+    }
+}
+
+/// The cells, with states numbered by first appearance.
+fn partition(column: &Column) -> Vec<u16> {
+    let (mut numbers, mut next) = (vec![None; column.arity()], 0..);
+    let number = |&cell: &u16| *numbers[usize::from(cell)].get_or_insert_with(|| next.next().unwrap_or(0));
+    column.cells.iter().map(number).collect()
+}
+
+/// Each column's name with its number of missing cells.
+pub fn missing_counts(columns: &[&Census]) -> String {
+    let count = |column: &&Census| format!("{} in `{}`", column.missing_cells(), shorten(&column.name));
+    columns.iter().map(count).join(", ")
+}

@@ -1,0 +1,109 @@
+//! Rows that are not what their place suggests: data as a header, a second header, a footer.
+
+use super::census::Census;
+use super::layout::Layout;
+use super::notices::Notices;
+use super::records::Records;
+use super::{FEW_VALUES, ReadOptions};
+use crate::run::Result;
+
+/// A value seen once is surprising only where the others occur about this often.
+const USUAL_REPEATS: usize = 3;
+/// With fewer rows, any row may be the only one of its kind.
+const ENOUGH_ROWS: usize = 6;
+
+pub fn check(
+    columns: &[Census],
+    layout: &Layout,
+    records: &Records,
+    options: &ReadOptions,
+    notices: &mut Notices,
+) -> Result<()> {
+    let first = &layout.first_row;
+    if layout.short_header && !(columns[0].position == 0 && columns[0].is_unique()) {
+        let cause = "one cell more than the header, and the first cells repeat, so they are not \
+                     row names; mend the header, or see --skip and --delimiter";
+        return Err(records.error(first, cause));
+    }
+    if let Some(header) = &layout.header {
+        if !options.header && options.header_rows.is_none() && header_is_like_data(columns) {
+            let cause = "the first row looks like data, or the header recurs further down; \
+                         give --header if it holds names, or --no-header if not";
+            return Err(records.error(header, cause));
+        }
+        let is_odd = || is_unlike_the_rest(columns, 0) || is_like_arities(columns);
+        match options.header_rows {
+            None if layout.arities.is_none() && is_odd() => {
+                let cause = "this row is unlike those below; give --header-rows 2 if it is a second \
+                             header, --arities if it counts states, or --header-rows 1 if it is data";
+                return Err(records.error(first, cause));
+            }
+            Some(rows) if rows > 1 && is_odd() => {
+                let (line, more) = (first.line(), rows + 1);
+                let advice = format!("give --header-rows {more} if it is a header too");
+                notices.about_file("odd_row", format!("line {line} is unlike those below; {advice}"));
+            }
+            _ => {}
+        }
+    }
+    check_last_row(columns, records.ends_in_newline(), notices);
+    Ok(())
+}
+
+fn header_is_like_data(columns: &[Census]) -> bool {
+    let verdicts = columns.iter().filter(|column| !column.unnamed).filter_map(|column| {
+        let recurs = column.values.iter().any(|value| value.text == column.name);
+        let number = column.style.parse(&column.name);
+        match (column.has_many_values(), column.is_numeric()) {
+            // Measurements seldom recur, but names are seldom numbers.
+            (true, true) => Some(number.is_some()),
+            (true, false) if !recurs => None,
+            _ => Some(recurs || number.is_some_and(|number| number.fract() != 0.0)),
+        }
+    });
+    is_majority(verdicts)
+}
+
+/// Whether, in most few-valued columns, the row's cell occurs nowhere else.
+fn is_unlike_the_rest(columns: &[Census], row: usize) -> bool {
+    let few_valued = columns.iter().filter(|column| {
+        let (others, rows) = (column.values.len() - 1, column.codes.len());
+        others <= FEW_VALUES && rows >= ENOUGH_ROWS.max(others * USUAL_REPEATS)
+    });
+    is_majority(few_valued.map(|column| column.value_at(row).is_some_and(|value| value.count == 1)))
+}
+
+/// In a short table: whether each column counts from 0 to just below its first cell.
+fn is_like_arities(columns: &[Census]) -> bool {
+    let is_arity = |column: &Census| {
+        let [first, others @ ..] = &column.values[..] else { return false };
+        let below = |number: f64| number.fract() == 0.0 && (0.0..others.len() as f64).contains(&number);
+        first.count == 1
+            && others.len() > 1
+            && first.number == Some(others.len() as f64)
+            && others.iter().all(|value| value.number.is_some_and(below))
+    };
+    columns.len() > 1 && columns.iter().all(is_arity)
+}
+
+fn check_last_row(columns: &[Census], ends_in_newline: bool, notices: &mut Notices) {
+    let Some(last_column) = columns.last() else { return };
+    let row = last_column.codes.len() - 1;
+    let once = |column: &Census| column.value_at(row).filter(|v| v.count == 1).map(|v| v.text.clone());
+    let is_blank = |column: &Census| column.value_at(row).is_some_and(|value| value.text.is_empty());
+    let is_note = columns.len() > 2 && once(&columns[0]).is_some() && columns[1..].iter().all(is_blank);
+    let is_cut = !ends_in_newline
+        && !last_column.has_many_values()
+        && once(last_column).is_some_and(|cell| {
+            last_column.texts().any(|value| value.count > 1 && value.text.starts_with(&cell))
+        });
+    if is_note || is_cut || is_unlike_the_rest(columns, row) {
+        let message = "the last row is unlike the others but was read as data; \
+                       delete it if it is a note, holds totals or is cut short";
+        notices.about_file("odd_row", message.into());
+    }
+}
+
+fn is_majority(verdicts: impl Iterator<Item = bool>) -> bool {
+    verdicts.map(|verdict| if verdict { 1 } else { -1 }).sum::<isize>() > 0
+}
