@@ -128,17 +128,12 @@ impl TableArgs {
             console::say(if decision.is_warning() { "warning" } else { "note" }, &decision.message);
         }
         let Some(path) = &self.save_table else { return Ok(()) };
-        refuse_to_replace(path, std::iter::once(input).chain(self.columns.as_deref()))?;
+        super::output::check_destination(
+            path,
+            std::iter::once(input).chain(self.columns.as_deref()),
+        )?;
         write_atomically(path, |out| table::write_table(table, out))
     }
-}
-
-pub fn refuse_to_replace<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        return Err(Error::in_file(output.display(), "is an input of this run; write to another file"));
-    }
-    Ok(())
 }
 
 fn parse_encoding(label: &str) -> std::result::Result<&'static Encoding, &'static str> {

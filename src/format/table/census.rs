@@ -37,7 +37,13 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn new(name: &str, position: usize, cells: Cells, style: Style, options: &ReadOptions) -> Self {
+    pub fn new(
+        name: &str,
+        position: usize,
+        cells: Cells,
+        style: Style,
+        options: &ReadOptions,
+    ) -> Self {
         let Cells { mut codes, dictionary, numbers, .. } = cells;
         let (mut values, mut by_text) = (Vec::new(), FxHashMap::default());
         let mut recode = vec![0; dictionary.len()];
@@ -86,7 +92,8 @@ impl Census {
         let listed = |list: &[String], text: &str| list.iter().any(|item| item.trim() == text);
         let is_sign = |text: &str| text.contains('+') && text.chars().all(|c| "+-/".contains(c));
         let has_plus = self.values.iter().any(|value| is_sign(&value.text));
-        let na_numbers = options.na.iter().filter_map(|na| self.style.parse(na.trim())).collect_vec();
+        let na_numbers =
+            options.na.iter().filter_map(|na| self.style.parse(na.trim())).collect_vec();
         for Value { text, number, missing, .. } in &mut self.values {
             let marker = MARKERS.contains(&text.as_str()) || (text == "-" && !has_plus);
             *missing = (marker && !listed(&options.not_na, text))
@@ -112,10 +119,17 @@ impl Census {
 
     fn move_numbers_to_missing(&mut self, markers: &[f64]) {
         let missing = (self.values.len() as u16).min(UNLISTED);
-        self.values.push(Value { text: MISSING_LABEL.into(), number: None, missing: true, count: 0 });
+        self.values.push(Value {
+            text: MISSING_LABEL.into(),
+            number: None,
+            missing: true,
+            count: 0,
+        });
         self.values.truncate(UNLISTED.into());
         let spilled = self.codes.iter_mut().filter(|code| **code == NUMBER).zip(&self.numbers);
-        spilled.filter(|(_, number)| markers.contains(number)).for_each(|(code, _)| *code = missing);
+        spilled
+            .filter(|(_, number)| markers.contains(number))
+            .for_each(|(code, _)| *code = missing);
         self.numbers.retain(|number| !markers.contains(number));
     }
 

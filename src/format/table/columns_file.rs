@@ -95,7 +95,9 @@ pub fn draft_columns_file(table: &Table, options: &ReadOptions) -> String {
         let name = &column.name;
         let given = options.columns.iter().find(|(other, _)| other == name).map(|(_, given)| given);
         let mut settings = given.cloned().unwrap_or_default();
-        if settings.cuts.is_none() && decisions().any(|d| d.kind == "binned" && d.columns[0] == *name) {
+        if settings.cuts.is_none()
+            && decisions().any(|d| d.kind == "binned" && d.columns[0] == *name)
+        {
             settings.cuts = Some(bins::edges_of(&column.states));
         }
         text += &heading(name);

@@ -47,7 +47,8 @@ impl Layout {
         }
         for title in rows.drain(..count_titles(&rows, usual, header_rows > 0)) {
             let text = title.texts().filter(|text| !text.is_empty()).join(" ");
-            let message = format!("line {} (`{}`) is a title: skipped", title.line(), shorten(&text));
+            let message =
+                format!("line {} (`{}`) is a title: skipped", title.line(), shorten(&text));
             notices.about_file("title", message);
         }
         let headers: Vec<Row> = rows.drain(..header_rows.min(rows.len())).collect();
@@ -90,7 +91,8 @@ fn count_titles(rows: &[Row], usual: usize, has_header: bool) -> usize {
         // `,a` is the header of row names and one column.
         let lone_cell = row.filled() == 1 && widest > 1 && (usual > 2 || !row.text(0).is_empty());
         (lone_cell && (has_header || row.len() != usual))
-            || (row.is_comment() && (row.len() != usual || row.text(0).starts_with("# ") && row.filled() < widest))
+            || (row.is_comment()
+                && (row.len() != usual || row.text(0).starts_with("# ") && row.filled() < widest))
     };
     let plain = rows.iter().take_while(is_title).count();
     // A title may hold the delimiter. It is skipped only if what follows is surely a header.
@@ -145,7 +147,8 @@ fn join_headers(questions: &Row, answers: &Row) -> Vec<String> {
         }
         if carried.is_empty() {
             answer
-        } else if answer.is_empty() || answer == carried || PLACEHOLDERS.contains(&answer.as_str()) {
+        } else if answer.is_empty() || answer == carried || PLACEHOLDERS.contains(&answer.as_str())
+        {
             carried.clone()
         } else {
             format!("{carried}: {answer}")

@@ -65,7 +65,8 @@ pub fn read_input(path: &Path, options: &ReadOptions, control: &Control) -> Resu
     odd_rows::check(&columns, &layout, &records, options, &mut notices)?;
     names::make_distinct(&mut columns, &mut notices);
     let mut table = Table::new(rules::apply(columns, options, &watch, &mut notices)?);
-    table.reading = Some(Reading { file, sha256: digest.hexadecimal(), decisions: notices.finish() });
+    table.reading =
+        Some(Reading { file, sha256: digest.hexadecimal(), decisions: notices.finish() });
     Ok(Input::Table(table))
 }
 
@@ -90,8 +91,10 @@ fn extension(path: &Path) -> String {
 
 /// A count of variables, then `name count`, then `score k` and k parents.
 fn looks_like_scores(start: &str) -> bool {
-    let lines = start.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let lines: Vec<Vec<&str>> = lines.take(3).map(|line| line.split_whitespace().collect()).collect();
+    let lines =
+        start.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines: Vec<Vec<&str>> =
+        lines.take(3).map(|line| line.split_whitespace().collect()).collect();
     let is_count = |word: &str| word.parse::<usize>().is_ok();
     let is_family = |words: &Vec<&str>| words[0].parse::<f64>().is_ok();
     matches!(&lines[..], [first, second, rest @ ..]

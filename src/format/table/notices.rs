@@ -41,9 +41,14 @@ impl Notices {
         self.about_all("constant", &names, "one state only, so isolated in the graph");
         for column in varying.iter().filter(|column| column.arity() > MANY_STATES) {
             let advice = "--exclude leaves it out, and --columns can merge them";
-            self.about("many_states", &column.name, format!("has {} states; {advice}", column.arity()));
+            self.about(
+                "many_states",
+                &column.name,
+                format!("has {} states; {advice}", column.arity()),
+            );
         }
-        let groups = varying.iter().map(|column| (partition(column), &column.name)).into_group_map();
+        let groups =
+            varying.iter().map(|column| (partition(column), &column.name)).into_group_map();
         for names in groups.into_values().filter(|names| names.len() > 1).sorted() {
             let message = "these columns split the rows in the same way, so the graph cannot \
                            tell them apart (--exclude leaves one out)";
@@ -59,12 +64,14 @@ impl Notices {
 /// The cells, with states numbered by first appearance.
 fn partition(column: &Column) -> Vec<u16> {
     let (mut numbers, mut next) = (vec![None; column.arity()], 0..);
-    let number = |&cell: &u16| *numbers[usize::from(cell)].get_or_insert_with(|| next.next().unwrap_or(0));
+    let number =
+        |&cell: &u16| *numbers[usize::from(cell)].get_or_insert_with(|| next.next().unwrap_or(0));
     column.cells.iter().map(number).collect()
 }
 
 /// Each column's name with its number of missing cells.
 pub fn missing_counts(columns: &[&Census]) -> String {
-    let count = |column: &&Census| format!("{} in `{}`", column.missing_cells(), shorten(&column.name));
+    let count =
+        |column: &&Census| format!("{} in `{}`", column.missing_cells(), shorten(&column.name));
     columns.iter().map(count).join(", ")
 }

@@ -41,7 +41,8 @@ pub fn check(
             Some(rows) if rows > 1 && is_odd() => {
                 let (line, more) = (first.line(), rows + 1);
                 let advice = format!("give --header-rows {more} if it is a header too");
-                notices.about_file("odd_row", format!("line {line} is unlike those below; {advice}"));
+                notices
+                    .about_file("odd_row", format!("line {line} is unlike those below; {advice}"));
             }
             _ => {}
         }
@@ -77,7 +78,8 @@ fn is_unlike_the_rest(columns: &[Census], row: usize) -> bool {
 fn is_like_arities(columns: &[Census]) -> bool {
     let is_arity = |column: &Census| {
         let [first, others @ ..] = &column.values[..] else { return false };
-        let below = |number: f64| number.fract() == 0.0 && (0.0..others.len() as f64).contains(&number);
+        let below =
+            |number: f64| number.fract() == 0.0 && (0.0..others.len() as f64).contains(&number);
         first.count == 1
             && others.len() > 1
             && first.number == Some(others.len() as f64)
@@ -89,9 +91,12 @@ fn is_like_arities(columns: &[Census]) -> bool {
 fn check_last_row(columns: &[Census], ends_in_newline: bool, notices: &mut Notices) {
     let Some(last_column) = columns.last() else { return };
     let row = last_column.codes.len() - 1;
-    let once = |column: &Census| column.value_at(row).filter(|v| v.count == 1).map(|v| v.text.clone());
-    let is_blank = |column: &Census| column.value_at(row).is_some_and(|value| value.text.is_empty());
-    let is_note = columns.len() > 2 && once(&columns[0]).is_some() && columns[1..].iter().all(is_blank);
+    let once =
+        |column: &Census| column.value_at(row).filter(|v| v.count == 1).map(|v| v.text.clone());
+    let is_blank =
+        |column: &Census| column.value_at(row).is_some_and(|value| value.text.is_empty());
+    let is_note =
+        columns.len() > 2 && once(&columns[0]).is_some() && columns[1..].iter().all(is_blank);
     let is_cut = !ends_in_newline
         && !last_column.has_many_values()
         && once(last_column).is_some_and(|cell| {

@@ -76,7 +76,12 @@ impl Records {
             ended: false,
             ends_in_newline: true,
         };
-        Self { reader: dialect::parser(delimiter).from_reader(feed), ahead: vec![], delimiter, file }
+        Self {
+            reader: dialect::parser(delimiter).from_reader(feed),
+            ahead: vec![],
+            delimiter,
+            file,
+        }
     }
 
     /// False at the end.

@@ -50,7 +50,8 @@ pub fn apply(
     let tick_boxes = kept.iter().filter(|column| column.tick_box).map(|c| &c.name).collect_vec();
     let message = "one value and blanks, so blank means not ticked (--na '' makes it missing)";
     notices.about_all("tick_box", &tick_boxes, message);
-    let dropped = handle_missing(&mut kept, options, notices).map_err(|cause| watch.error(cause))?;
+    let dropped =
+        handle_missing(&mut kept, options, notices).map_err(|cause| watch.error(cause))?;
     let mut finished = Vec::new();
     for (column, (fate, settings)) in kept.into_iter().zip(plans) {
         watch.check()?;
@@ -106,24 +107,35 @@ fn fate(
     if settings.exclude == Some(true) {
         return Ok(Fate::LeftOut("excluded", "is left out, as asked"));
     } else if let Some(cuts) = &settings.cuts {
-        return if column.is_numeric() { Ok(Fate::Bins(cuts.clone())) } else { Err(strays(column)) };
-    } else if !wanted && has_header && column.unnamed && column.position == 0 && column.is_unique() {
+        return if column.is_numeric() {
+            Ok(Fate::Bins(cuts.clone()))
+        } else {
+            Err(strays(column))
+        };
+    } else if !wanted && has_header && column.unnamed && column.position == 0 && column.is_unique()
+    {
         let reason = "(the first column) holds row names: left out; --include keeps it";
         return Ok(Fate::LeftOut("row_names", reason));
     }
-    let declared = column.arity.is_some() || !settings.states.is_empty() || !settings.merge.is_empty();
+    let declared =
+        column.arity.is_some() || !settings.states.is_empty() || !settings.merge.is_empty();
     if options.raw || declared || !column.has_many_values() {
         return Ok(Fate::States);
     }
     let numbers = column.sorted_numbers();
     let repeats = || numbers.chunk_by(|a, b| a == b).map(<[f64]>::len);
     let distinct = repeats().count();
-    let (text_values, text_cells) = (column.texts().count(), column.texts().map(|v| v.count).sum::<usize>());
-    let few_texts = text_values <= STRAY_VALUES || text_cells as f64 <= STRAY_SHARE * numbers.len() as f64;
+    let (text_values, text_cells) =
+        (column.texts().count(), column.texts().map(|v| v.count).sum::<usize>());
+    let few_texts =
+        text_values <= STRAY_VALUES || text_cells as f64 <= STRAY_SHARE * numbers.len() as f64;
     if distinct > FEW_VALUES && few_texts && !column.has_codes() {
         let whole = numbers.iter().all(|number| number.fract() == 0.0);
         return if !wanted && whole && distinct as f64 >= IDENTIFIER_SHARE * numbers.len() as f64 {
-            Ok(Fate::LeftOut("identifier", "looks like an identifier: left out; --include keeps it"))
+            Ok(Fate::LeftOut(
+                "identifier",
+                "looks like an identifier: left out; --include keeps it",
+            ))
         } else if options.discretize == Discretize::None {
             Ok(Fate::States)
         } else if text_values > 0 {
@@ -173,7 +185,8 @@ fn edges(sorted: &[f64], options: &ReadOptions) -> Vec<f64> {
 
 /// Beside `1,5`, a cell `1.234` may well be over a thousand.
 fn check_decimal_marks(columns: &[Census]) -> std::result::Result<(), String> {
-    let guessed = columns.iter().filter(|c| matches!(c.style, Style::PointOrComma) && c.is_numeric());
+    let guessed =
+        columns.iter().filter(|c| matches!(c.style, Style::PointOrComma) && c.is_numeric());
     let example = |mark: char, digits: Option<usize>| {
         let fits = |text: &&String| {
             text.split_once(mark).is_some_and(|(_, end)| digits.is_none_or(|n| end.len() == n))
@@ -209,14 +222,16 @@ fn handle_missing(
         }
         Missing::DropRows => {
             let rows = columns[0].codes.len();
-            let is_complete = |row| !gappy.iter().any(|c| c.value_at(row).is_some_and(|v| v.missing));
+            let is_complete =
+                |row| !gappy.iter().any(|c| c.value_at(row).is_some_and(|v| v.missing));
             let keep = (0..rows).map(is_complete).collect_vec();
             let left = keep.iter().filter(|&&keep| keep).count();
             if left < 2 {
                 let cause = "--missing drop-rows leaves fewer than two rows; --exclude the columns";
                 return Err(format!("{cause} with most missing cells: {counts}"));
             }
-            let message = format!("dropped {} of {rows} rows for missing cells: {counts}", rows - left);
+            let message =
+                format!("dropped {} of {rows} rows for missing cells: {counts}", rows - left);
             notices.add("dropped_rows", &names, message);
             columns.iter_mut().for_each(|column| column.keep_rows(&keep));
             Ok(true)

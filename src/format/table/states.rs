@@ -41,12 +41,14 @@ pub fn build(
     }
     let has_missing = !options.raw && column.missing_cells() > 0;
     let is_answer = |label: &&String| !(has_missing && *label == MISSING_LABEL);
-    let mut states = settings.states.iter().chain(&seen).filter(is_answer).unique().cloned().collect_vec();
+    let mut states =
+        settings.states.iter().chain(&seen).filter(is_answer).unique().cloned().collect_vec();
     if let Some(arity) = column.arity {
         pad(&mut states, arity).map_err(|cause| watch.error(about(cause)))?;
     }
     let occurs: FxHashSet<&String> = seen.iter().collect();
-    let unseen = states.iter().filter(|state| !occurs.contains(state)).map(|s| format!("`{s}`")).join(", ");
+    let unseen =
+        states.iter().filter(|state| !occurs.contains(state)).map(|s| format!("`{s}`")).join(", ");
     if !unseen.is_empty() {
         notices.about("unseen_states", &name, format!("has states that never occur: {unseen}"));
     }
@@ -67,7 +69,12 @@ fn sort_key(label: &str) -> f64 {
 }
 
 /// Turns the codes into bin numbers, with missing cells last. A bin that is empty has no label.
-fn cut(column: &mut Census, edges: &[f64], given: bool, notices: &mut Notices) -> Vec<Option<String>> {
+fn cut(
+    column: &mut Census,
+    edges: &[f64],
+    given: bool,
+    notices: &mut Notices,
+) -> Vec<Option<String>> {
     let bin = |number: f64| edges.partition_point(|&edge| edge < number);
     let mut labels = bins::labels(edges);
     let gap = labels.len();
@@ -82,7 +89,8 @@ fn cut(column: &mut Census, edges: &[f64], given: bool, notices: &mut Notices) -
         counts[index] += 1;
         *code = index as u16;
     }
-    let listed = labels.iter().zip(&counts).map(|(label, n)| format!("{label}: {n} rows")).join("; ");
+    let listed =
+        labels.iter().zip(&counts).map(|(label, n)| format!("{label}: {n} rows")).join("; ");
     let advice = if given { "" } else { " (see --bins, --discretize, --columns)" };
     notices.about("binned", &column.name, format!("is cut into {gap} bins{advice}: {listed}"));
     labels.push(MISSING_LABEL.into());
@@ -90,7 +98,11 @@ fn cut(column: &mut Census, edges: &[f64], given: bool, notices: &mut Notices) -
 }
 
 /// The state's name for each value that occurs.
-fn label_values(column: &Census, options: &ReadOptions, notices: &mut Notices) -> Vec<Option<String>> {
+fn label_values(
+    column: &Census,
+    options: &ReadOptions,
+    notices: &mut Notices,
+) -> Vec<Option<String>> {
     let numeric = !options.raw && column.is_numeric();
     let labels = column.values.iter().map(|value| match value.number {
         _ if value.count == 0 => None,
@@ -113,9 +125,12 @@ fn label_values(column: &Census, options: &ReadOptions, notices: &mut Notices) -
         _ => text.to_lowercase(),
     };
     // The commonest spelling stands for its group.
-    let ranked = column.present().sorted_by_key(|value| (std::cmp::Reverse(value.count), &value.text));
+    let ranked =
+        column.present().sorted_by_key(|value| (std::cmp::Reverse(value.count), &value.text));
     let groups = ranked.map(|value| (key(&value.text, value.number), &value.text)).into_group_map();
-    let Some(example) = groups.values().filter(|group| group.len() > 1).min() else { return labels };
+    let Some(example) = groups.values().filter(|group| group.len() > 1).min() else {
+        return labels;
+    };
     let pair = format!("has both `{}` and `{}`", shorten(example[0]), shorten(example[1]));
     if numeric {
         notices.about("numbers", &column.name, pair + ": equal numbers are one state");
@@ -132,11 +147,15 @@ fn label_values(column: &Census, options: &ReadOptions, notices: &mut Notices) -
     labels
 }
 
-fn merge(labels: &mut [Option<String>], settings: &ColumnSettings) -> std::result::Result<(), String> {
+fn merge(
+    labels: &mut [Option<String>],
+    settings: &ColumnSettings,
+) -> std::result::Result<(), String> {
     let before = labels.to_vec();
     for (merged, parts) in &settings.merge {
         for part in parts {
-            let places = before.iter().positions(|label| label.as_ref() == Some(part)).collect_vec();
+            let places =
+                before.iter().positions(|label| label.as_ref() == Some(part)).collect_vec();
             if places.is_empty() {
                 let nearest = suggestion(part, before.iter().flatten());
                 return Err(format!("has no state `{part}` for --columns to merge{nearest}"));
@@ -154,7 +173,8 @@ fn pad(states: &mut Vec<String>, arity: usize) -> std::result::Result<(), String
         return Err(format!("has {} states, but its arity is {arity}; {advice}", states.len()));
     };
     let from_zero = states.iter().all(|state| state.parse().is_ok_and(|n: usize| n < arity));
-    let fresh = (0usize..).map(|n| if from_zero { n.to_string() } else { format!("unseen_{}", n + 1) });
+    let fresh =
+        (0usize..).map(|n| if from_zero { n.to_string() } else { format!("unseen_{}", n + 1) });
     let fresh = fresh.filter(|state| !states.contains(state)).take(lacking).collect_vec();
     states.extend(fresh);
     if from_zero {

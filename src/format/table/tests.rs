@@ -1,1 +1,145 @@
+use super::*;
+use crate::data::Column;
+use itertools::Itertools;
 
+fn read_as(name: &str, text: &str, options: &ReadOptions) -> Result<Table> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    read_table(&folder.path().join(name), options, &Control::default())
+}
+
+fn read(text: &str) -> Table {
+    read_as("t.csv", text, &ReadOptions::default()).unwrap()
+}
+
+fn kinds(table: &Table) -> Vec<&str> {
+    table.reading.iter().flat_map(|r| &r.decisions).map(|d| d.kind.as_str()).collect()
+}
+
+/// A table whose column `x` has these cells.
+fn with_cells(cells: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    let rows = cells.into_iter().enumerate().map(|(row, cell)| format!("{cell};{}\n", row % 2));
+    format!("x;y\n{}", rows.format(""))
+}
+
+fn labels(column: &Column) -> Vec<&str> {
+    column.cells.iter().map(|&cell| column.states[usize::from(cell)].as_str()).collect()
+}
+
+const CLEAN: &str = "a,b,c\nx,1,p\ny,2,p\nx,2,q\ny,1,q\nx,1,q\ny,1,p\nx,2,p\n";
+
+#[test]
+fn ordinary_variations_give_the_same_table() {
+    let each_line = |edit: &dyn Fn(usize, &str) -> String| {
+        CLEAN.lines().enumerate().map(|(n, line)| edit(n, line)).join("\n")
+    };
+    let mut variants = [";", "\t", "|", " ", " \t ", " , "].map(|d| CLEAN.replace(',', d)).to_vec();
+    variants.extend([
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', ",\r\n"),
+        CLEAN.replace('\n', "\n\n,,\n"),
+        CLEAN.replacen(",1,", ",1.0,", 1),
+        CLEAN.replace(',', ";").replace(";1;", ";1,0;"),
+        format!("\u{feff}Survey,,\n\n{CLEAN}"),
+        format!("# made on Monday\nSurvey, first wave\n{CLEAN}"),
+        format!("My survey\n{}", CLEAN.replace(',', " ")),
+        each_line(&|_, line| format!(" \"{}\" ", line.replace(',', "\" , \""))),
+        each_line(&|n, line| if n == 0 { line.into() } else { format!("{line},") }),
+        each_line(&|n, line| if n == 0 { format!("{line},") } else { line.into() }),
+        each_line(&|n, line| if n == 0 { line.into() } else { format!("r{n},{line}") }),
+        each_line(&|n, line| if n == 0 { format!(",{line}") } else { format!("{n},{line}") }),
+    ]);
+    for text in variants {
+        assert_eq!(read(&text).columns, read(CLEAN).columns, "{text}");
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    let measurements = (0..40).map(|n| format!("{n}.5"));
+    for (text, cause) in [
+        (String::new(), "empty"),
+        ("a,b\n".into(), "no rows"),
+        ("a,b\n1,2\n".into(), "only one row"),
+        (format!("{CLEAN}\nx,1"), "line 10: 2 cells"),
+        (format!("{CLEAN}x,1,p,q\n"), "line 9: 4 cells"),
+        (format!("{CLEAN}x,1,\"p\ny,1,p\n"), "line 9: a quote"),
+        (CLEAN.replace("a,b,c\n", ""), "--no-header"),
+        (CLEAN.replace("c\n", "c\nu,v,w\n"), "--header-rows 2"),
+        ("a,b\n2,2\n0,1\n1,0\n".into(), "--arities"),
+        (with_cells(measurements.chain(["<1".into()])), "`<1`; list them in --na"),
+        (with_cells((0..40).map(|n| format!("${n}"))), "--decimal"),
+    ] {
+        let message = read_as("t.csv", &text, &ReadOptions::default()).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn cells_become_states() {
+    for (cells, states, missing) in [
+        ("no None null 0", "0 None no null", None),
+        ("b NA a ? . - N/A NaN", "a b (missing)", Some(2)),
+        ("+ - + -", "+ -", None),
+        ("yes  yes ", "(blank) yes", None),
+        ("10 2 2,0 2.0 -1", "-1 2 10", None),
+        ("01 1 1.0", "01 1 1.0", None),
+    ] {
+        let column = &read(&with_cells(cells.split(' '))).columns[0];
+        assert_eq!((column.states.join(" ").as_str(), column.missing), (states, missing));
+        assert_eq!(read(&with_cells(cells.rsplit(' '))).columns[0].states, column.states);
+    }
+    let raw = read_as("t", &with_cells(["1", "1.0", "NA", "?"]), &ReadOptions::default().raw(true));
+    assert_eq!(raw.unwrap().columns[0].states, ["1", "1.0", "?", "NA"]);
+}
+
+#[test]
+fn doubtful_columns_get_notices() {
+    assert_eq!(kinds(&read(&with_cells(100..130))), ["identifier"]);
+    assert_eq!(kinds(&read(&with_cells((0..70_000).map(|n| format!("n{n}"))))), ["identifier"]);
+    assert_eq!(kinds(&read(&with_cells(["Yes", "yes", "no"]))), ["case"]);
+    assert_eq!(kinds(&read(&with_cells(["k", "k"]))), ["constant"]);
+    assert_eq!(kinds(&read(&with_cells(["u", "v", "u"]))), ["duplicate"]);
+    assert_eq!(read("a,a,,a_2\n1,2,3,4\n5,6,7,8\n").names(), ["a", "a_3", "V3", "a_2"]);
+}
+
+#[test]
+fn measurements_are_binned_however_many_there_are() {
+    for rows in [30, 3 * MAX_STATES] {
+        let cells = (0..rows).map(|n| format!("{n},5")).chain(["-9".into()]);
+        let options = ReadOptions { na: vec!["-9".into()], ..Default::default() };
+        let table = read_as("t.csv", &with_cells(cells), &options).unwrap();
+        let expected = (0..=rows).map(|row| (3 * row / rows) as u16).collect_vec();
+        assert!(table.columns[0].cells == expected);
+        assert_eq!(table.columns[0].states[0], format!("<= {}.5", rows / 3 - 1));
+    }
+    assert_eq!(bins::quantile_edges(&[0., 0., 0., 0., 0., 0., 0., 1., 2.], 3), [0., 1.]);
+    assert_eq!(bins::quantile_edges(&[1., 2., 9., 9., 9., 9., 9., 9., 9.], 3), [1., 2.]);
+    assert_eq!(bins::interval_edges(&[0., 0.9], 3), [0.3, 0.6]);
+}
+
+#[test]
+fn arities_add_states_that_never_occur() {
+    let read = |text| read_as("t.dat", text, &ReadOptions::default());
+    let table = read("# note\nA B\n3 2\n0 u\n2 u\n").unwrap();
+    assert_eq!(table.columns[0].states, ["0", "1", "2"]);
+    assert_eq!((labels(&table.columns[0]), table.columns[1].arity()), (vec!["0", "2"], 2));
+    assert!(read("A B\n1 2\n0 u\n2 u\n").unwrap_err().to_string().contains("arity is 1"));
+}
+
+#[test]
+fn a_question_carries_over_its_options() {
+    let text = "Seen?,,Age\nI,II,Response\nI,,old\n,II,young\n";
+    let table = read_as("t.csv", text, &ReadOptions::default().header_rows(2)).unwrap();
+    assert_eq!(table.names(), ["Seen?: I", "Seen?: II", "Age"]);
+}
+
+#[test]
+fn a_written_table_reads_back() {
+    let table = read("=1+1,\"a\"\"b\\c\",t\n@x,\"u,v\",\n-1+2,NA,y\n'=1,w,\n");
+    let mut bytes = Vec::new();
+    write_table(&table, &mut bytes).unwrap();
+    let text = String::from_utf8(bytes).unwrap();
+    assert!(text.starts_with("'=1+1,") && text.contains("\n'@x,"), "{text}");
+    assert_eq!(read(&text).columns, table.columns);
+}

@@ -1,0 +1,92 @@
+use super::*;
+use crate::graph::Dag;
+use crate::run::{ErrorKind, seeded};
+use Statement::*;
+use rand::Rng;
+
+fn read(text: &str, limit: Option<usize>) -> Result<(Knowledge, Vec<String>)> {
+    parse(text, "k", &["a", "b", "c", "long name"].map(String::from), limit)
+}
+
+fn knowing(statements: &[Statement]) -> Knowledge {
+    let mut knowledge = Knowledge::none(4);
+    statements.iter().for_each(|&statement| knowledge.add(statement));
+    knowledge
+}
+
+#[test]
+fn spellings_of_the_same_knowledge_agree() {
+    let expected = knowing(&[RequireArc(0, 3), ForbidArc(1, 2), ForbidArc(2, 0), ForbidArc(1, 0)]);
+    for text in [
+        "# why\nrequire a -> \"long name\" # so\nforbid b -> c\ntier 1: a\ntier 2: b, c",
+        "Require a→“long name”\n\n\tFORBID c<-b\ntier 10: b c,\nTier 9 : a",
+        "require a --> long name\nforbid b -> c\nforbid b, c -> a",
+        "/knowledge\naddtemporal\n1 a\n2 b c\nforbiddirect\nb c\nrequiredirect\na long_name",
+    ] {
+        assert_eq!(read(text, None).unwrap(), (expected.clone(), vec![]), "{text}");
+    }
+}
+
+#[test]
+fn tetrad_tiers_have_marks_and_may_name_absent_variables() {
+    let (knowledge, warnings) = read("/knowledge\naddtemporal\n1- a\n2 zz\n3* b c", None).unwrap();
+    let expected = knowing(&[ForbidAdjacency(0, 1), ForbidAdjacency(0, 2), ForbidAdjacency(1, 2)]);
+    assert_eq!(knowledge, expected);
+    assert!(warnings[0].contains("line 4") && warnings[0].contains("`zz`"));
+}
+
+#[test]
+fn faults_name_their_lines() {
+    for (text, cause, lines) in [
+        ("require a -> \"long nmae\"", "the nearest is `long name`", vec![1]),
+        ("\nrequire a b", "expected", vec![2]),
+        ("require a -> a", "itself", vec![1]),
+        ("tier 1: a\ntier 2: a", "another tier", vec![1, 2]),
+        ("require a -> b\nforbid a -> c\nforbid b -- a", "ruled out", vec![1, 3]),
+        ("tier 1: a\ntier 2: c\ntier 3: b\nrequire b -> a", "ruled out", vec![1, 3, 4]),
+        ("require a -- b\nforbid a -> b\nforbid b -> a", "ruled out", vec![1, 2, 3]),
+        (
+            "require a -> b\nrequire b -> c\nrequire a -- c\nforbid a -> c",
+            "cycle",
+            vec![1, 2, 3, 4],
+        ),
+        ("require a -> c\nforbid a -- b\nrequire b -> c", "needs 2 parents", vec![1, 3]),
+        ("require a -- b\nrequire b -- c\nrequire a -- c", "more parents", vec![1, 2, 3]),
+    ] {
+        let message = read(text, Some(1)).unwrap_err().to_string();
+        let named = (1..=4).filter(|line| message.contains(&format!("line {line}")));
+        assert!(message.contains(cause), "{message}");
+        assert_eq!(named.collect_vec(), lines, "{message}");
+    }
+}
+
+#[test]
+fn knowledge_is_refused_exactly_when_no_dag_keeps_it() {
+    let pairs = (0..4).cartesian_product(0..4).filter(|(a, b)| a != b).collect_vec();
+    let graphs = pairs.iter().copied().powerset().map(|arcs| Dag::from_arcs(4, arcs));
+    let dags = graphs.filter(|graph| graph.topological_order().is_some()).collect_vec();
+    let (mut random, names) = (seeded(1, 0), ["a", "b", "c", "long name"]);
+    for _ in 0..1000 {
+        let (mut text, mut statements) = (String::new(), Vec::new());
+        for _ in 0..random.random_range(1..7) {
+            let (a, b) = pairs[random.random_range(0..pairs.len())];
+            let (statement, verb, link) = [
+                (RequireArc(a, b), "require", "->"),
+                (RequireAdjacency(a, b), "require", "--"),
+                (ForbidArc(a, b), "forbid", "->"),
+                (ForbidAdjacency(a, b), "forbid", "--"),
+            ][random.random_range(0..4)];
+            text += &format!("{verb} {} {link} {}\n", names[a], names[b]);
+            statements.push(statement);
+        }
+        let (knowledge, limit) = (knowing(&statements), random.random_range(1..4));
+        let within = |dag: &Dag| dag.families().all(|(_, parents)| parents.len() <= limit);
+        let feasible = dags.iter().any(|dag| within(dag) && knowledge.admits(dag));
+        let read = read(&text, Some(limit)).map(|(read, _)| read).map_err(|error| error.kind());
+        assert_eq!(
+            read,
+            if feasible { Ok(knowledge) } else { Err(ErrorKind::Infeasible) },
+            "{text}"
+        );
+    }
+}
