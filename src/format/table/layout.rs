@@ -86,7 +86,7 @@ impl Layout {
 }
 
 fn count_titles(rows: &[Row], usual: usize, has_header: bool) -> usize {
-    let widest = rows.iter().map(Row::filled).max().unwrap_or(0);
+    let widest = rows.iter().map(Row::filled).max().unwrap_or(0).min(usual);
     let is_title = |row: &&Row| {
         // `,a` is the header of row names and one column.
         let lone_cell = row.filled() == 1 && widest > 1 && (usual > 2 || !row.text(0).is_empty());

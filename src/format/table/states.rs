@@ -26,9 +26,10 @@ pub fn build(
 ) -> Result<Column> {
     let name = column.name.clone();
     let about = |cause: String| format!("`{}` {cause}", shorten(&name));
+    let has_spilled = !column.numbers.is_empty();
     let mut labels = match &edges {
         Some(edges) => cut(&mut column, edges, settings.cuts.is_some(), notices),
-        None if column.values.len() > MAX_STATES => {
+        None if column.values.len() > MAX_STATES || column.overflowed || has_spilled => {
             let cause = format!("has more than the limit of {MAX_STATES} states; --exclude it");
             return Err(watch.too_large(about(cause + ", or cut it into bins")));
         }
