@@ -26,7 +26,7 @@ pub struct Decision {
 impl Decision {
     /// Whether this points to a likely fault in the data, and not just to a choice of the reader.
     pub fn is_warning(&self) -> bool {
-        matches!(self.kind.as_str(), "case" | "duplicate" | "many_states" | "odd_row")
+        matches!(self.kind.as_str(), "case" | "duplicate" | "many_states" | "odd_row" | "spelling")
     }
 
     /// Whether its one column is not among the variables.

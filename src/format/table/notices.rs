@@ -47,6 +47,20 @@ impl Notices {
                 format!("has {} states; {advice}", column.arity()),
             );
         }
+        for column in &varying {
+            let alike = column.states.iter().into_group_map_by(|state| plain_spelling(state));
+            let pairs = alike.values().flat_map(|group| group.iter().tuple_windows());
+            // A difference of case alone has its own warning.
+            if let Some((a, b)) = pairs.filter(|(a, b)| a.to_lowercase() != b.to_lowercase()).min()
+            {
+                let pair = format!("has both `{}` and `{}`", shorten(a), shorten(b));
+                self.about(
+                    "spelling",
+                    &column.name,
+                    pair + ", as two states; --columns can merge them",
+                );
+            }
+        }
         let groups =
             varying.iter().map(|column| (partition(column), &column.name)).into_group_map();
         for names in groups.into_values().filter(|names| names.len() > 1).sorted() {
@@ -59,6 +73,14 @@ impl Notices {
     pub fn finish(self) -> Vec<Decision> {
         self.0
     }
+}
+
+/// Without accents, case, doubled blanks or a final full stop.
+fn plain_spelling(state: &str) -> String {
+    // Distinct East Asian words often share one spelling in Latin letters.
+    let east_asian = state.contains(|letter| ('\u{2e80}'..'\u{ff00}').contains(&letter));
+    let latin = if east_asian { state.into() } else { deunicode::deunicode(state) };
+    latin.to_lowercase().trim_end_matches('.').split_whitespace().join(" ")
 }
 
 /// The cells, with states numbered by first appearance.

@@ -49,6 +49,12 @@ pub fn is_formatted(text: &str) -> bool {
     formatted(text, Decimal::Point).or_else(|| formatted(text, Decimal::Comma)).is_some()
 }
 
+/// The `kg` of `3.5 kg`.
+pub fn unit_of(text: &str) -> Option<&str> {
+    let (number, unit) = text.split_at(text.find(|c: char| c.is_alphabetic() || c == '°')?);
+    is_formatted(number).then_some(unit)
+}
+
 /// As in a code such as `01`.
 pub fn has_leading_zero(text: &str) -> bool {
     matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) && text.parse::<f64>().is_ok()

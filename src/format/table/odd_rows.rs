@@ -102,7 +102,10 @@ fn check_last_row(columns: &[Census], ends_in_newline: bool, notices: &mut Notic
         && once(last_column).is_some_and(|cell| {
             last_column.texts().any(|value| value.count > 1 && value.text.starts_with(&cell))
         });
-    if is_note || is_cut || is_unlike_the_rest(columns, row) {
+    let is_total = once(&columns[0]).is_some_and(|cell| {
+        matches!(cell.to_lowercase().trim_end_matches([':', 's']), "total" | "grand total" | "sum")
+    });
+    if is_note || is_total || is_cut || is_unlike_the_rest(columns, row) {
         let message = "the last row is unlike the others but was read as data; \
                        delete it if it is a note, holds totals or is cut short";
         notices.about_file("odd_row", message.into());

@@ -94,7 +94,11 @@ impl Records {
             row.last_line = self.reader.position().line() as usize - 1;
             match row.cells.as_slice() {
                 b"\0" => {}
-                [.., 0, b'\n'] => return Err(self.error(row, "a quote (\") is never closed")),
+                [.., 0, b'\n'] => {
+                    // No line ending followed this row: the last one is inside it.
+                    row.last_line += 1;
+                    return Err(self.error(row, "a quote (\") is never closed"));
+                }
                 [first, ..] if first.is_ascii_graphic() => return Ok(true),
                 _ if row.filled() > 0 => return Ok(true),
                 _ => {}

@@ -3,7 +3,7 @@
 use super::census::Census;
 use super::columns_file::ColumnSettings;
 use super::notices::{Notices, missing_counts};
-use super::number::{Style, is_formatted};
+use super::number::{Style, is_formatted, unit_of};
 use super::source::Watch;
 use super::{Discretize, FEW_VALUES, Missing, ReadOptions, bins, shorten, states, suggestion};
 use crate::data::Column;
@@ -152,6 +152,12 @@ fn fate(
         return Err(format!(
             "holds numbers written like `{example}`; give --decimal point or --decimal comma to \
              read them, --include to keep them as text, or --exclude"
+        ));
+    }
+    if let Ok(Some(unit)) = column.texts().map(|value| unit_of(&value.text)).all_equal_value() {
+        return Err(format!(
+            "holds numbers with the unit `{unit}`; remove the unit to have them binned, or give \
+             --include to keep them as text, or --exclude"
         ));
     }
     let once = repeats().chain(column.texts().map(|value| value.count)).filter(|&n| n == 1).count();

@@ -69,6 +69,7 @@ fn faults_are_named() {
         ("a,b\n2,2\n0,1\n1,0\n".into(), "--arities"),
         (with_cells(measurements.chain(["<1".into()])), "`<1`; list them in --na"),
         (with_cells((0..40).map(|n| format!("${n}"))), "--decimal"),
+        (with_cells((0..40).map(|n| format!("{n} kg"))), "the unit `kg`"),
     ] {
         let message = read_as("t.csv", &text, &ReadOptions::default()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
@@ -98,6 +99,8 @@ fn doubtful_columns_get_notices() {
     assert_eq!(kinds(&read(&with_cells(100..130))), ["identifier"]);
     assert_eq!(kinds(&read(&with_cells((0..70_000).map(|n| format!("n{n}"))))), ["identifier"]);
     assert_eq!(kinds(&read(&with_cells(["Yes", "yes", "no"]))), ["case"]);
+    assert_eq!(kinds(&read(&with_cells(["café", "cafe.", "tea"]))), ["spelling"]);
+    assert_eq!(kinds(&read(&format!("{CLEAN}Total,2,p\n"))), ["odd_row"]);
     assert_eq!(kinds(&read(&with_cells(["k", "k"]))), ["constant"]);
     assert_eq!(kinds(&read(&with_cells(["u", "v", "u"]))), ["duplicate"]);
     assert_eq!(read("a,a,,a_2\n1,2,3,4\n5,6,7,8\n").names(), ["a", "a_3", "V3", "a_2"]);
