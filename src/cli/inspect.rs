@@ -116,7 +116,7 @@ impl Cost {
         let advice = trouble.map(|trouble| {
             let lower = (1..table.variables()).take_while(|&k| is_quick(Some(k))).last().unwrap_or(1);
             format!(
-                "{trouble}. Settings to try: --max-parents {lower} ({} parent sets); --time-limit 60 \
+                "{trouble}. For a quick run try: --max-parents {lower} ({} parent sets); --time-limit 60 \
                  for the best graph found; --exclude for fewer columns; `imset relax` for a heuristic.",
                 figure(count(Some(lower)))
             )
