@@ -1,6 +1,9 @@
 """The figures that Fast and Jensen report, and the significance test that they use."""
 
 import random
+from collections.abc import Sequence
+from itertools import combinations
+from math import comb
 from statistics import fmean
 
 RIVALS = ("pc", "hybrid", "hill-climb", "ges", "edge-opt")
@@ -45,21 +48,24 @@ def randomised_anova(first: list[Curve], second: list[Curve]) -> float:
     """The p-value of the method's main effect in a two-way ANOVA of method and sample size.
 
     Whole curves are dealt out again between the methods, because the points of one curve need not
-    be independent.
+    be independent. Where the possible deals are few, each is taken once.
     """
-    curves, deal = first + second, random.Random(0)
+    curves, size = first + second, len(first)
+    numbers = range(len(curves))
 
-    def effect() -> float:
-        """F, but for a constant factor."""
-        groups = (curves[: len(first)], curves[len(first) :])
+    def effect(chosen: Sequence[int]) -> float:
+        """F, but for a constant factor, when the chosen curves are the first method's."""
+        groups = ([curves[i] for i in chosen], [curves[i] for i in numbers if i not in chosen])
         cells = [[(cell, fmean(cell)) for cell in zip(*group)] for group in groups]
         within = sum((x - mean) ** 2 for group in cells for cell, mean in group for x in cell)
         one, other = (fmean(mean for _, mean in group) for group in cells)
         return (one - other) ** 2 / max(within, 1e-12)
 
+    if comb(len(curves), size) <= RANDOMISATIONS:
+        deals = list(combinations(numbers, size))
+    else:
+        dealer = random.Random(0)
+        deals = [tuple(dealer.sample(numbers, size)) for _ in range(RANDOMISATIONS)]
     # A deal that repeats the observed groups must count, whatever the rounding.
-    observed, as_large = effect() * (1 - 1e-9), 0
-    for _ in range(RANDOMISATIONS):
-        deal.shuffle(curves)
-        as_large += effect() >= observed
-    return as_large / RANDOMISATIONS
+    observed = effect(range(size)) * (1 - 1e-9)
+    return fmean(effect(deal) >= observed for deal in deals)
