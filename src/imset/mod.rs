@@ -71,6 +71,7 @@ impl ExtendedImset {
         Self::from_ones(graph.variables(), ones)
     }
 
+    #[cfg(test)]
     pub fn is_one(&self, coordinate: &Coordinate) -> bool {
         self.ones.contains(coordinate)
     }
