@@ -6,9 +6,11 @@ use super::console;
 use super::table_args::TableArgs;
 use crate::data::Table;
 use crate::format::graph::read_graph;
+use crate::format::table::{Discretize, ReadOptions, draft_columns_file, read_table};
+use crate::format::text::file_name;
 use crate::graph::Dag;
 use crate::network::{Aligned, held_out_log_likelihoods};
-use crate::run::{Control, Result};
+use crate::run::{Control, Error, Result};
 use crate::score::{Score, ScoreFunction, Scorer};
 use itertools::Itertools;
 use serde::Serialize;
@@ -55,6 +57,11 @@ struct Evaluation<'a> {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let mut others = args.test.iter().chain([&args.graph]).filter_map(|p| p.canonicalize().ok());
+    let table_files = args.table.files().filter_map(|path| path.canonicalize().ok()).collect_vec();
+    if let Some(path) = others.find(|path| table_files.contains(path)) {
+        return Err(Error::in_file(path.display(), "--save-table would overwrite this input"));
+    }
     let graph = read_graph(&args.graph)?;
     let table = &args.table.read_table(&args.data, &Control::default())?;
     let dag = graph.dag_over(&table.names())?;
@@ -78,8 +85,13 @@ fn held_out(
     dag: &Dag,
     ess: f64,
 ) -> Result<HeldOut> {
-    let file = path.display().to_string();
-    let test = args.read_table(path, &Control::default())?;
+    let file = file_name(path);
+    let test = read_like(training, args.options()?, path)?;
+    for decision in test.reading.iter().flat_map(|reading| &reading.decisions) {
+        if decision.is_warning() || decision.kind == "dropped_rows" {
+            console::note(format!("{file}: {}", decision.message));
+        }
+    }
     let Aligned { training, test, new_states } = Aligned::new(training, &test, &file)?;
     for (name, states) in new_states {
         let shown = states.iter().take(5).map(|state| format!("`{state}`")).join(", ");
@@ -93,6 +105,22 @@ fn held_out(
         rows: test.rows(),
         bdeu: Scorer::new(&test, ScoreFunction { score: Score::Bdeu, ess }).total(dag),
         log_likelihood: held_out_log_likelihoods(&training, &test, dag, ess).iter().sum(),
+    })
+}
+
+/// Reads a table with the variables and bins of `training`, whatever its own cells would suggest.
+fn read_like(training: &Table, mut options: ReadOptions, path: &Path) -> Result<Table> {
+    let draft: toml::Table =
+        draft_columns_file(training, &options).parse().map_err(Error::internal)?;
+    for name in training.names() {
+        let mut settings = draft["columns"][&name].as_table().cloned().unwrap_or_default();
+        settings.insert("exclude".into(), false.into());
+        options.columns.push((name, settings.try_into().map_err(Error::internal)?));
+    }
+    options.discretize = Discretize::None;
+    read_table(path, &options, &Control::default()).map_err(|error| {
+        let cause = error.to_string().replace("the --columns file names", "the training table has");
+        Error::new(error.kind(), cause)
     })
 }
 

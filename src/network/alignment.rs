@@ -1,9 +1,12 @@
-//! Making a training table and a test table, read apart, agree on what their states mean.
+//! Making a training table and a test table agree on the numbers of their variables and states.
 
 use crate::data::{Column, State, Table};
 use crate::run::{Error, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+
+/// The reader's name for an empty cell in a tick box.
+const NOT_TICKED: &str = "(blank)";
 
 /// Two tables with the same variables, in the training table's order, and the same states.
 pub struct Aligned {
@@ -23,49 +26,51 @@ impl Aligned {
                 |cause: &str| Error::in_file(test_file, format!("variable `{name}` {cause}"));
             let other = test.columns.iter().find(|other| other.name == *name);
             let other = other.ok_or_else(|| fault("of the training table is not in this one"))?;
-            if (is_binned(training, name) || is_binned(test, name))
-                && values(column) != values(other)
-            {
-                return Err(fault(
-                    "is not cut into the training table's bins: fix its cut points with --columns",
-                ));
-            }
-            let states = column.states.iter().chain(&other.states).unique().cloned().collect_vec();
-            if states.len() > State::MAX as usize {
-                return Err(fault("has too many states in the two tables together"));
-            }
-            let numbers: FxHashMap<&String, usize> = states.iter().zip(0..).collect();
-            let recoded = other.states.iter().map(|state| numbers[state] as State).collect_vec();
-            // Two states on each side and none in common is another coding, not bad luck.
-            let (known, found) = (values(column), values(other));
+            // Two answers on each side and none in common is another coding, not bad luck.
+            let (known, found) = (answers(column), answers(other));
             if known.len().min(found.len()) > 1 && !known.iter().any(|state| found.contains(state))
             {
-                let (known, found) = (known[0], found[0]);
                 return Err(fault(&format!(
-                    "shares no state with the training table: it has `{found}` here, `{known}` there"
+                    "shares no state with the training table: it has `{}` here, `{}` there",
+                    found[0], known[0]
                 )));
+            }
+            let labels = other.states.iter().map(|state| training_label(state, other, column));
+            let states = column.states.iter().chain(labels.clone()).unique().cloned().collect_vec();
+            if states.len() > State::MAX as usize {
+                return Err(fault("has too many states in the two tables together"));
             }
             if states.len() > column.arity() {
                 new_states.push((name.clone(), states[column.arity()..].to_vec()));
             }
-            let cells = other.cells.iter().map(|&cell| recoded[cell as usize]).collect();
-            let missing = column.missing.or(other.missing.map(|state| recoded[state as usize]));
-            let widened =
-                |cells| Column { name: name.clone(), states: states.clone(), missing, cells };
+            let numbers: FxHashMap<&String, usize> = states.iter().zip(0..).collect();
+            let recoded = labels.map(|state| numbers[state] as State).collect_vec();
+            let widened = |cells| Column {
+                name: name.clone(),
+                states: states.clone(),
+                missing: column.missing,
+                cells,
+            };
             trained.push(widened(column.cells.clone()));
-            tested.push(widened(cells));
+            tested.push(widened(other.cells.iter().map(|&cell| recoded[cell as usize]).collect()));
         }
         Ok(Self { training: Table::new(trained), test: Table::new(tested), new_states })
     }
 }
 
-fn is_binned(table: &Table, name: &String) -> bool {
-    let mut decisions = table.reading.iter().flat_map(|reading| &reading.decisions);
-    decisions.any(|decision| decision.kind == "binned" && decision.columns.contains(name))
+/// Whether an empty cell is missing or not ticked depends on the other cells, which differ between
+/// the tables. The training table decides.
+fn training_label<'a>(state: &'a String, test: &Column, training: &'a Column) -> &'a String {
+    let is_new_empty = empty_state(test) == Some(state) && !training.states.contains(state);
+    empty_state(training).filter(|_| is_new_empty).unwrap_or(state)
 }
 
-/// The states, but for the missing one.
-fn values(column: &Column) -> Vec<&String> {
-    let states = column.states.iter().enumerate();
-    states.filter(|&(index, _)| column.missing != Some(index as State)).map(|(_, s)| s).collect()
+fn empty_state(column: &Column) -> Option<&String> {
+    let missing = column.missing.map(|state| &column.states[state as usize]);
+    column.states.iter().find(|state| *state == NOT_TICKED).or(missing)
+}
+
+fn answers(column: &Column) -> Vec<&String> {
+    let empty = empty_state(column);
+    column.states.iter().filter(|&state| Some(state) != empty).collect()
 }

@@ -68,6 +68,22 @@ fn evaluate_gives_scores_worked_out_by_hand() {
 }
 
 #[test]
+fn held_out_rows_take_the_bins_and_tick_boxes_of_the_training_table() {
+    let scratch = Scratch::new();
+    let row = |i: usize| format!("{i}.5,{}\n", if i < 5 { "ticked" } else { "" });
+    scratch.write("train.csv", format!("size,box\n{}", (0..30).map(row).collect::<String>()));
+    // On their own these sizes would be cut elsewhere, and the boxes would be missing.
+    scratch.write("test.csv", format!("size,box\n{}", (100..125).map(row).collect::<String>()));
+    let command = ["evaluate", "[size][box]", "train.csv", "--test", "test.csv", "--ess", "6"];
+    let expected = 25.0 * (12.0f64 / 36.0 * 28.0 / 36.0).ln();
+    assert_close(&scratch.json(&command)["test"]["log_likelihood"], expected);
+
+    let before = scratch.read("test.csv");
+    scratch.error(&[&command[..], &["--save-table", "test.csv"]].concat());
+    assert_eq!(scratch.read("test.csv"), before);
+}
+
+#[test]
 fn evaluate_names_what_does_not_match() {
     let scratch = Scratch::new();
     scratch.write("train.csv", "age,b\nx,u\nx,u\ny,v\n");
@@ -76,7 +92,7 @@ fn evaluate_names_what_does_not_match() {
     let error = scratch.error(&["evaluate", "[Age][b]", "train.csv"]);
     assert!(error.contains("`Age` is not in the data; did you mean `age`?"), "{error}");
     let test = |file| scratch.error(&["evaluate", "[age][b]", "train.csv", "--test", file]);
-    assert!(test("narrow.csv").contains("narrow.csv: variable `b`"));
+    assert!(test("narrow.csv").contains("narrow.csv: the training table has `b`"));
     assert!(test("recoded.csv").contains("`age` shares no state"));
 }
 
