@@ -20,6 +20,7 @@ impl Network {
         }
         let order = self.dag().topological_order().expect("a network has no cycle");
         let mut cells: Vec<Vec<State>> = self.nodes.iter().map(|_| vec![0; rows]).collect();
+        #[allow(clippy::needless_range_loop, reason = "`row` indexes the inner vectors")]
         for row in 0..rows {
             for &variable in &order {
                 let node = &self.nodes[variable];
