@@ -1,3 +1,5 @@
 //! How sure a result is: its rivals, the worth of each edge, and resampling.
 
 pub mod bootstrap;
+pub mod edge_support;
+pub mod top;

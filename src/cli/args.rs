@@ -6,14 +6,13 @@ use crate::format::graph::read_dag;
 use crate::format::knowledge::read_knowledge;
 use crate::format::table::Input;
 use crate::knowledge::Knowledge;
-use crate::pipeline::{Settings, Source, WarmStart};
+pub use crate::pipeline::DEFAULT_MAX_PARENTS;
+use crate::pipeline::{ESS_RANGE, Settings, Source, WarmStart};
 use crate::run::{Control, Error, Result};
 use crate::score::{Score, ScoreFunction};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The parent limit of exact search on a table, unless the user gives one.
-pub const DEFAULT_MAX_PARENTS: usize = 3;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Limits")]
@@ -155,8 +154,8 @@ pub fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> 
 }
 
 fn parse_ess(text: &str) -> std::result::Result<f64, &'static str> {
-    let ess = text.parse().ok().filter(|ess| (1e-12..=1e9).contains(ess));
-    ess.ok_or("expected a positive number, from 1e-12 to 1e9")
+    let ess = text.parse().ok().filter(|ess| ESS_RANGE.contains(ess));
+    ess.ok_or("expected a positive number, from 1e-12 to 1e6")
 }
 
 fn parse_parent_limit(text: &str) -> std::result::Result<ParentLimit, &'static str> {

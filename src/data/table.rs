@@ -57,6 +57,21 @@ impl Table {
         self.columns.len()
     }
 
+    /// The given columns on the rows where none is missing, without their states for missing cells.
+    pub(crate) fn complete_cases(&self, columns: &[usize]) -> Self {
+        let columns = columns.iter().map(|&column| &self.columns[column]);
+        let is_complete = |&row: &usize| columns.clone().all(|c| Some(c.cells[row]) != c.missing);
+        let rows: Vec<usize> = (0..self.rows()).filter(is_complete).collect();
+        let observed = |column: &Column| {
+            let mut states = column.states.clone();
+            column.missing.into_iter().for_each(|missing| drop(states.remove(missing as usize)));
+            let close_up = |state: State| state - State::from(column.missing.is_some_and(|m| m < state));
+            let cells = rows.iter().map(|&row| close_up(column.cells[row])).collect();
+            Column { name: column.name.clone(), states, missing: None, cells }
+        };
+        Self::new(columns.clone().map(observed).collect())
+    }
+
     /// The given rows, repeats included, with the same declared states.
     pub(crate) fn select_rows(&self, rows: &[usize]) -> Self {
         let select = |column: &Column| Column {

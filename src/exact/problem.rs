@@ -87,3 +87,13 @@ pub struct Solution {
     /// Cuts worth handing to a related solve.
     pub cuts: Vec<Cut>,
 }
+
+impl Solution {
+    pub fn infeasible() -> Self {
+        Self { best: None, bound: f64::NEG_INFINITY, stop: None, nodes: 0, cuts: Vec::new() }
+    }
+
+    pub fn score(&self) -> Option<f64> {
+        self.best.as_ref().map(|best| best.1)
+    }
+}

@@ -1,6 +1,7 @@
 //! Variable sets and the graphs over them. Variables are numbered from 0 in the input's order.
 
 mod compare;
+mod components;
 mod dag;
 mod meek;
 mod pdag;
@@ -8,6 +9,7 @@ mod separation;
 mod var_set;
 
 pub use compare::*;
+pub use components::strong_components;
 pub use dag::Dag;
 pub use pdag::Pdag;
 pub use separation::*;

@@ -1,0 +1,173 @@
+//! The work on one node, and on a line of its descendants that share its LP.
+
+use super::branching::{Branch, PseudoCosts};
+use super::relaxation::Relaxation;
+use super::row::Row;
+use super::separation::{LocalEffort, Separator};
+use super::working_lp::{Basis, Columns};
+use crate::exact::families::Incumbent;
+use crate::exact::orders::Orders;
+use crate::graph::VarSet;
+use crate::knob;
+use crate::run::{Control, Random};
+use std::sync::Arc;
+
+/// A subproblem that waits to be solved.
+pub struct Node {
+    pub bound: f64,
+    pub depth: usize,
+    /// What is to be applied to `start`.
+    pub branch: Option<Branch>,
+    pub start: Arc<Snapshot>,
+}
+
+/// Where a node's parent ended.
+pub struct Snapshot {
+    pub live: Vec<u64>,
+    pub basis: Basis,
+}
+
+impl Snapshot {
+    pub fn of(relaxation: &Relaxation) -> Arc<Self> {
+        Arc::new(Self { live: relaxation.live_bits(), basis: relaxation.lp.basis() })
+    }
+
+    pub fn bytes(&self) -> usize {
+        let Basis { rows, basic, nonbasic } = &self.basis;
+        size_of_val(&self.live[..]) + size_of_val(&rows[..]) + 4 * (basic.capacity() + nonbasic.capacity()) + 256
+    }
+}
+
+/// One thread's private view of the search. What it learns is merged when the round ends.
+pub struct Diver<'a> {
+    pub columns: Columns<'a>,
+    pub orders: &'a Orders<'a>,
+    pub separator: Separator<'a>,
+    pub control: &'a Control,
+    /// A node within this of the incumbent is pruned.
+    pub tolerance: f64,
+    pub random: Random,
+    pub findings: Findings,
+}
+
+pub struct Findings {
+    pub incumbent: Incumbent,
+    pub pseudo_costs: PseudoCosts,
+    pub open: Vec<Node>,
+    /// The cuts that bound a node.
+    pub tight: Vec<Arc<Row>>,
+    pub nodes: u64,
+    pub work: u64,
+}
+
+impl Diver<'_> {
+    pub fn cutoff(&self) -> f64 {
+        self.findings.incumbent.cost - self.tolerance
+    }
+
+    /// Solves a node and goes on into one child after another, leaving the other children open.
+    pub fn dive(mut self, mut node: Node, budget: u64) -> Findings {
+        let mut relaxation = Relaxation::new(self.columns, &node.start.basis, &node.start.live, node.bound);
+        loop {
+            self.findings.nodes += 1;
+            if let Some(branch) = node.branch {
+                relaxation.decide(branch.decision);
+                let gap = self.cutoff() - node.bound;
+                self.solve(&mut relaxation);
+                self.findings.pseudo_costs.observe(branch, (relaxation.bound - node.bound).min(gap));
+                self.tighten(&mut relaxation);
+            } else {
+                self.solve(&mut relaxation);
+            }
+            self.keep_tight_cuts(&relaxation);
+            if relaxation.bound < self.cutoff() && self.findings.nodes % 4 == 1 {
+                self.round(&mut relaxation);
+            }
+            let Some([first, second]) = self.branch(&mut relaxation) else { break };
+            let (start, bound, depth) = (Snapshot::of(&relaxation), relaxation.bound, node.depth + 1);
+            self.findings.open.push(Node { bound, depth, branch: Some(second), start: start.clone() });
+            node = Node { bound, depth, branch: Some(first), start };
+            if relaxation.total_work() > budget || self.control.stopped().is_some() {
+                self.findings.open.push(node);
+                break;
+            }
+        }
+        self.findings.work += relaxation.total_work();
+        self.findings
+    }
+
+    /// Solves the LP, and offers its point if that is a graph.
+    pub fn solve(&mut self, relaxation: &mut Relaxation) {
+        relaxation.solve(self.cutoff(), self.control);
+        if let Some(choice) = relaxation.integral_choice() {
+            self.findings.incumbent.offer(relaxation.families, &choice);
+        }
+    }
+
+    /// One round of cuts. False if there is nothing more to do at this node.
+    pub fn cut(&mut self, relaxation: &mut Relaxation, local: Option<LocalEffort>) -> bool {
+        if relaxation.bound >= self.cutoff() || self.control.stopped().is_some() {
+            return false;
+        }
+        relaxation.tidy();
+        let found = self.separator.separate(relaxation, local, &mut self.random) > 0;
+        if found {
+            self.solve(relaxation);
+        }
+        found
+    }
+
+    /// Rounds of cuts, for as long as each closes a fair share of the gap.
+    fn tighten(&mut self, relaxation: &mut Relaxation) {
+        let sets = (knob!("tsets", 0.3) * relaxation.families.variables() as f64) as usize;
+        let local = Some(LocalEffort { set_size: knob!("tsize", 7.0) as usize, sets });
+        loop {
+            let before = relaxation.bound;
+            if !self.cut(relaxation, local) {
+                return;
+            }
+            let paid = relaxation.bound - before > knob!("tgain", 0.1) * (self.cutoff() - before);
+            if !paid && relaxation.integral_choice().is_none() {
+                return;
+            }
+        }
+    }
+
+    pub fn keep_tight_cuts(&mut self, relaxation: &Relaxation) {
+        let tight = relaxation.lp.duals().map(|(row, _)| row).filter(|row| row.cut.is_some());
+        self.findings.tight.extend(tight.cloned());
+    }
+
+    /// Local search from an order that follows the point: next comes the variable with the most
+    /// weight on families whose parents are all placed.
+    pub fn round(&mut self, relaxation: &mut Relaxation) {
+        let variables = relaxation.families.variables();
+        let mut waiting = relaxation.point();
+        let mut ready = vec![0.0; variables];
+        let (mut order, mut placed) = (Vec::with_capacity(variables), VarSet::new());
+        for _ in 0..variables {
+            waiting.extract_if(.., |f| f.parents.is_subset(&placed)).for_each(|f| ready[f.child] += f.value);
+            let left = (0..variables).filter(|&variable| !placed.contains(variable));
+            order.extend(left.max_by(|&a, &b| f64::total_cmp(&ready[a], &ready[b])));
+            placed.insert(order[order.len() - 1]);
+        }
+        relaxation.work += self.orders.descend(order, &mut self.findings.incumbent, self.control).1;
+    }
+
+    /// The node's two branches, unless it is pruned or holds a single graph.
+    fn branch(&mut self, relaxation: &mut Relaxation) -> Option<[Branch; 2]> {
+        if relaxation.bound >= self.cutoff() {
+            return None;
+        }
+        relaxation.tidy();
+        let cutoff = self.cutoff();
+        let branches = self.findings.pseudo_costs.choose(relaxation, cutoff);
+        if branches.is_none() {
+            let only = (0..relaxation.families.variables()).map(|v| relaxation.live_families(v).next());
+            if let Some(choice) = only.collect::<Option<Vec<_>>>() {
+                self.findings.incumbent.offer(relaxation.families, &choice);
+            }
+        }
+        branches
+    }
+}

@@ -1,0 +1,192 @@
+//! Branch-and-cut on the lifted imset model.
+//!
+//! The tree grows in rounds. Each takes a fixed number of the best open nodes, dives from them in
+//! parallel, and merges what they found in a fixed order, so the search is the same on any number
+//! of threads.
+
+mod branching;
+mod dive;
+mod relaxation;
+mod row;
+mod separation;
+mod simplex;
+mod working_lp;
+
+use super::Cut;
+use super::families::{Families, Incumbent};
+use super::orders::Orders;
+use crate::knob;
+use crate::run::{Control, Stop, seeded};
+use branching::PseudoCosts;
+use dive::{Diver, Findings, Node, Snapshot};
+use itertools::Itertools;
+use rayon::prelude::*;
+use relaxation::Relaxation;
+use row::{Ledger, Row};
+use separation::{LocalEffort, Separator};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use working_lp::{Basis, Columns};
+
+/// Dives in a round. More would keep more cores busy, and share less of what they learn.
+const DIVES: usize = 8;
+/// An artificial family costs this many times the incumbent, so that little of one prunes a node.
+const ARTIFICIAL_COST: f64 = 20.0;
+
+pub struct Tree<'a> {
+    columns: Columns<'a>,
+    orders: &'a Orders<'a>,
+    tolerance: f64,
+    /// By falling bound, or by rising depth while memory is short: the next nodes are last.
+    open: Vec<Node>,
+    /// The most recently useful first.
+    pool: Vec<Arc<Row>>,
+    pseudo_costs: PseudoCosts,
+    ledger: Ledger,
+    dives: u64,
+    pub nodes: u64,
+    pub work: u64,
+}
+
+/// What the root proved.
+pub struct Root {
+    /// By family: whether a better solution than the incumbent may use it.
+    pub live: Vec<bool>,
+    /// The cuts that its bound rests on.
+    pub cuts: Vec<Cut>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(families: &'a Families, orders: &'a Orders, incumbent: &Incumbent, tolerance: f64) -> Self {
+        let artificial_cost = ARTIFICIAL_COST * incumbent.cost.max(tolerance);
+        let per_variable = tolerance / (4 * families.variables()) as f64;
+        Self {
+            columns: Columns { families, artificial_cost, fixing: true, tolerance: per_variable.max(1e-15 * artificial_cost) },
+            orders,
+            tolerance,
+            open: Vec::new(),
+            pool: Vec::new(),
+            pseudo_costs: PseudoCosts::default(),
+            ledger: Ledger::default(),
+            dives: 0,
+            nodes: 0,
+            work: 0,
+        }
+    }
+
+    /// Rules no family out, so that the root's cuts bound the whole model and not what is left of it.
+    pub fn keeping_all_families(mut self) -> Self {
+        self.columns.fixing = false;
+        self
+    }
+
+    /// No solution costs less, tolerance aside; infinite once the tree is exhausted.
+    pub fn bound(&self) -> f64 {
+        self.open.iter().map(|node| node.bound).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Cuts at the root until that stops paying. `report` hears each new bound.
+    pub fn solve_root(&mut self, incumbent: &mut Incumbent, control: &Control, report: impl Fn(&Incumbent, f64)) -> Root {
+        let families = self.columns.families;
+        let constraints = Row::constraints(families, &self.ledger).into_iter().map(|row| (Arc::new(row), false));
+        let best = (0..families.variables()).map(|v| families.of(v).start as u32).collect();
+        let basis = Basis { rows: constraints.collect(), basic: best, nonbasic: Vec::new() };
+        let known = families.problem.cuts.iter().take_while(|_| control.stopped().is_none());
+        self.pool = known.map(|cut| Arc::new(Row::from_cut(families, cut.clone(), &self.ledger))).collect();
+        let mut relaxation = Relaxation::new(self.columns, &basis, &vec![u64::MAX; families.count().div_ceil(64)], 0.0);
+        relaxation.tidy();
+
+        let mut diver = self.diver(incumbent, 0, control);
+        diver.solve(&mut relaxation);
+        let sets = (knob!("rsets", 0.6) * families.variables() as f64) as usize + 4;
+        for set_size in [0, 6, 8, 10].into_iter().filter(|&size| size <= knob!("rsize", 8.0) as usize) {
+            let local = (set_size > 0).then_some(LocalEffort { set_size, sets });
+            let mut bounds = vec![relaxation.bound];
+            while self.bytes(&relaxation) < control.memory_limit() / 2 && diver.cut(&mut relaxation, local) {
+                bounds.push(relaxation.bound);
+                if bounds.len() % 3 == 0 && relaxation.bound < diver.cutoff() {
+                    diver.round(&mut relaxation);
+                }
+                report(&diver.findings.incumbent, relaxation.bound);
+                let earlier = bounds.len().checked_sub(4).map(|round| bounds[round]);
+                if earlier.is_some_and(|bound| relaxation.bound - bound < knob!("rgain", 0.04) * (diver.cutoff() - bound)) {
+                    break;
+                }
+            }
+            if knob!("log", 0.0) > 0.0 {
+                eprintln!("{:.3} n {} F {} size {set_size} rounds {} bound {:.3} gap {:.3} rows {} live {} work {}/{}", control.elapsed(), families.variables(), families.count(), bounds.len(), relaxation.bound, diver.cutoff() - relaxation.bound, relaxation.lp.tableau.basics.len(), (0..families.count()).filter(|&f| relaxation.is_live(f)).count(), relaxation.lp.tableau.work / 1000000, relaxation.work / 1000000);
+            }
+        }
+        diver.keep_tight_cuts(&relaxation);
+        let mut findings = diver.findings;
+        let cuts = findings.tight.iter().filter_map(|row| row.cut.clone()).collect();
+        findings.open.push(Node { bound: relaxation.bound, depth: 0, branch: None, start: Snapshot::of(&relaxation) });
+        (findings.nodes, findings.work) = (1, relaxation.total_work());
+        self.merge(vec![findings], incumbent);
+        Root { live: (0..families.count()).map(|family| relaxation.is_live(family)).collect(), cuts }
+    }
+
+    fn bytes(&self, relaxation: &Relaxation) -> usize {
+        self.ledger.load(Relaxed) + 3 * relaxation.lp.tableau.bytes()
+    }
+
+    /// One round of dives, unless memory has run out.
+    pub fn grow(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
+        let rows = self.open.last().map_or(0, |node| node.start.basis.rows.len() + self.columns.families.variables());
+        let per_dive = 64 * rows * rows + 24 * self.columns.families.count();
+        let held = self.ledger.load(Relaxed) + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
+        let needed = held + per_dive * DIVES.min(rayon::current_num_threads());
+        if needed > control.memory_limit() {
+            return Some(Stop::MemoryLimit);
+        }
+        if held > control.memory_limit().min(crate::exact::AMPLE_MEMORY) / 2 {
+            // Going deep closes nodes as fast as it opens them.
+            self.open.sort_by_key(|node| node.depth);
+        } else {
+            self.open.sort_by(|a, b| b.bound.total_cmp(&a.bound));
+        }
+        let nodes = self.open.split_off(self.open.len().saturating_sub(DIVES));
+        let budget = (knob!("dive", 4.0) * self.work as f64 / (self.nodes + 20) as f64) as u64;
+        let first = self.dives + 1;
+        self.dives += nodes.len() as u64;
+        let dive = |(number, node): (usize, Node)| self.diver(incumbent, first + number as u64, control).dive(node, budget);
+        let findings = nodes.into_par_iter().with_max_len(1).enumerate().map(dive).collect();
+        self.merge(findings, incumbent);
+        None
+    }
+
+    fn diver<'b>(&'b self, incumbent: &Incumbent, stream: u64, control: &'b Control) -> Diver<'b> {
+        Diver {
+            columns: self.columns,
+            orders: self.orders,
+            separator: Separator { pool: &self.pool, ledger: &self.ledger, control },
+            control,
+            tolerance: self.tolerance,
+            random: seeded(self.columns.families.problem.seed, stream),
+            findings: Findings {
+                incumbent: incumbent.clone(),
+                pseudo_costs: self.pseudo_costs.clone(),
+                open: Vec::new(),
+                tight: Vec::new(),
+                nodes: 0,
+                work: 0,
+            },
+        }
+    }
+
+    fn merge(&mut self, findings: Vec<Findings>, incumbent: &mut Incumbent) {
+        let mut tight = Vec::new();
+        for mut found in findings {
+            incumbent.absorb(found.incumbent);
+            found.pseudo_costs.log.into_iter().for_each(|seen| self.pseudo_costs.record(seen));
+            self.open.append(&mut found.open);
+            tight.append(&mut found.tight);
+            self.nodes += found.nodes;
+            self.work += found.work;
+        }
+        self.pseudo_costs.log.clear();
+        self.open.retain(|node| node.bound < incumbent.cost - self.tolerance);
+        let rows = tight.into_iter().chain(self.pool.drain(..)).unique_by(Arc::as_ptr);
+        self.pool = rows.take((knob!("pool", 30.0) as usize) * self.columns.families.variables()).collect();
+    }
+}

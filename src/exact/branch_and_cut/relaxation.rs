@@ -1,0 +1,238 @@
+//! The relaxation at one node: the working LP, priced against every live family.
+//!
+//! For any duals y ≥ 0, each variable's least reduced cost over all its live families, summed, less
+//! y·b, is a lower bound on the node. That sum is the only thing that prunes a node or kills a
+//! family. The working LP merely proposes duals, so its rounding can cost time but not a proof.
+
+use super::simplex::Label;
+use super::working_lp::{Basis, Columns, WorkingLp, ZERO};
+use crate::exact::cuts::Weighted;
+use crate::exact::families::Families;
+use crate::graph::VarSet;
+use crate::knob;
+use crate::run::Control;
+use itertools::Itertools;
+
+/// The cost of a family that the node has ruled out.
+const DEAD: f64 = f64::INFINITY;
+/// Generously more than the relative rounding in a sum over a few thousand rows.
+const ROUNDING: f64 = 1e-14;
+/// A guard against numerical cycles; pricing ends far sooner.
+const MOST_PRICINGS: usize = 200;
+
+/// A branch: the arc is in the graph, or it is not.
+#[derive(Debug, Clone, Copy)]
+pub struct Decision {
+    pub parent: usize,
+    pub child: usize,
+    pub present: bool,
+}
+
+impl Decision {
+    pub fn rules_out(self, families: &Families, family: usize) -> bool {
+        let child = families.child(family);
+        if child == self.child {
+            families.has_parent(family, self.parent) != self.present
+        } else {
+            self.present && child == self.parent && families.has_parent(family, self.child)
+        }
+    }
+}
+
+pub struct Relaxation<'a> {
+    pub lp: WorkingLp<'a>,
+    pub families: &'a Families<'a>,
+    /// No solution among the live families costs less.
+    pub bound: f64,
+    costs: Vec<f64>,
+    /// From the last pricing: each family's reduced cost above its variable's least.
+    excess: Vec<f64>,
+    in_lp: Vec<bool>,
+    /// Work outside the tableau.
+    pub work: u64,
+}
+
+impl<'a> Relaxation<'a> {
+    /// `live` has one bit for each family.
+    pub fn new(columns: Columns<'a>, basis: &Basis, live: &[u64], bound: f64) -> Self {
+        let families = columns.families;
+        let cost = |f: usize| if live[f / 64] >> (f % 64) & 1 == 1 { families.costs[f] } else { DEAD };
+        let costs = (0..families.count()).map(cost).collect_vec();
+        let in_lp = vec![false; families.count() + families.variables()];
+        let lp = WorkingLp::new(columns, basis);
+        Self { lp, families, bound, excess: costs.clone(), costs, in_lp, work: 0 }
+    }
+
+    pub fn is_live(&self, family: usize) -> bool {
+        self.costs[family] != DEAD
+    }
+
+    pub fn live_bits(&self) -> Vec<u64> {
+        let word = |costs: &[f64]| costs.iter().rev().fold(0, |word, &cost| word << 1 | u64::from(cost != DEAD));
+        self.costs.chunks(64).map(word).collect()
+    }
+
+    pub fn total_work(&self) -> u64 {
+        self.work + self.lp.tableau.work
+    }
+
+    /// The real families with a positive value.
+    pub fn support(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
+        self.lp.basic_columns().filter(|&(column, value)| value > ZERO && column < self.families.count())
+    }
+
+    pub fn point(&self) -> Vec<Weighted<'a>> {
+        let families = self.families;
+        let weighted = |(f, value)| Weighted { child: families.child(f), parents: families.parent_set(f), value };
+        self.support().map(weighted).collect()
+    }
+
+    /// Each variable's family, if the point gives every one a single family.
+    pub fn integral_choice(&self) -> Option<Vec<usize>> {
+        let whole = self.support().filter(|&(_, value)| value > 1.0 - 10.0 * ZERO).map(|(f, _)| f);
+        let choice = whole.sorted_unstable().collect_vec();
+        choice.iter().map(|&f| self.families.child(f)).eq(0..self.families.variables()).then_some(choice)
+    }
+
+    /// Applies a branch, and kills the families that would close a cycle with the arcs now certain.
+    pub fn decide(&mut self, decision: Decision) {
+        let families = self.families;
+        for family in families.of(decision.child).chain(families.of(decision.parent)) {
+            if decision.rules_out(families, family) {
+                self.costs[family] = DEAD;
+            }
+        }
+        let mut ancestors = (0..families.variables()).map(|v| self.certain_parents(v)).collect_vec();
+        for middle in 0..ancestors.len() {
+            let above = ancestors[middle].clone();
+            if !above.is_empty() {
+                ancestors.iter_mut().filter(|set| set.contains(middle)).for_each(|set| set.add_all(&above));
+            }
+        }
+        let mut is_descendant = vec![false; ancestors.len()];
+        for variable in ancestors.iter().fold(VarSet::new(), |all, set| all.union(set)).iter() {
+            is_descendant.iter_mut().zip(&ancestors).for_each(|(flag, set)| *flag = set.contains(variable));
+            for family in families.of(variable) {
+                if self.is_live(family) && families.parents(family).any(|parent| is_descendant[parent]) {
+                    self.costs[family] = DEAD;
+                }
+            }
+        }
+        self.work += 3 * families.count() as u64;
+    }
+
+    fn certain_parents(&self, child: usize) -> VarSet {
+        let mut live = self.live_families(child).map(|family| self.families.parent_set(family));
+        let mut certain = live.next().cloned().unwrap_or_default();
+        while let Some(parents) = live.next().filter(|_| !certain.is_empty()) {
+            certain = certain.intersection(parents);
+        }
+        certain
+    }
+
+    pub fn live_families(&self, child: usize) -> impl Iterator<Item = usize> + '_ {
+        self.families.of(child).filter(|&family| self.is_live(family))
+    }
+
+    /// Solves and prices until the bound is close to the LP's value, and kills the families that no
+    /// solution below `cutoff` can use.
+    pub fn solve(&mut self, cutoff: f64, control: &Control) {
+        for _ in 0..MOST_PRICINGS {
+            let costs = &self.costs;
+            let is_dead = |label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD));
+            let solved = self.lp.optimise(is_dead, control);
+            let bound = self.price();
+            self.bound = self.bound.max(bound);
+            if self.bound >= cutoff {
+                return;
+            }
+            let room = if self.lp.columns.fixing { cutoff - bound } else { DEAD };
+            for (cost, &excess) in self.costs.iter_mut().zip(&self.excess) {
+                *cost = if excess >= room { DEAD } else { *cost };
+            }
+            let shortfall = self.lp.tableau.objective - bound;
+            let is_close = shortfall <= knob!("close", 0.03) * (cutoff - bound) && self.integral_choice().is_none();
+            if !solved || is_close || !self.add_improving_families() {
+                return;
+            }
+        }
+    }
+
+    /// The bound from the present duals. It leaves each family's excess behind.
+    fn price(&mut self) -> f64 {
+        self.excess.copy_from_slice(&self.costs);
+        let (mut bound, mut size) = (0.0, 0.0);
+        for (row, dual) in self.lp.duals() {
+            row.charge(self.families, dual, &mut self.excess);
+            bound -= dual * row.limit;
+            size += dual * (row.limit.abs() + 1.0);
+            self.work += row.length() as u64 / 4;
+        }
+        for child in 0..self.families.variables() {
+            bound += subtract_least(&mut self.excess[self.families.of(child)]);
+        }
+        self.work += 2 * self.families.count() as u64;
+        if bound.is_nan() { 0.0 } else { bound - ROUNDING * size }
+    }
+
+    /// Runs `choose` with the LP's columns marked, and adds the families that it picks.
+    fn add_chosen(&mut self, choose: impl FnOnce(&Self) -> Vec<usize>) -> bool {
+        let present = self.lp.families().collect_vec();
+        present.iter().for_each(|&family| self.in_lp[family] = true);
+        let chosen = choose(self);
+        present.iter().for_each(|&family| self.in_lp[family] = false);
+        self.lp.add_families(&chosen);
+        !chosen.is_empty()
+    }
+
+    /// The `count` live families outside the LP with the least excess, below `limit`.
+    fn cheapest(&self, families: std::ops::Range<usize>, limit: f64, count: usize) -> Vec<usize> {
+        let mut found = families.filter(|&f| self.excess[f] < limit && self.is_live(f) && !self.in_lp[f]).collect_vec();
+        if found.len() > count {
+            found.select_nth_unstable_by(count, |&a, &b| self.excess[a].total_cmp(&self.excess[b]));
+            found.truncate(count);
+        }
+        found
+    }
+
+    fn add_improving_families(&mut self) -> bool {
+        let columns = self.lp.columns;
+        let mut of_basic = vec![DEAD; self.families.variables()];
+        for (column, _) in self.lp.basic_columns() {
+            let level = &mut of_basic[columns.child(column)];
+            *level = level.min(self.excess.get(column).copied().unwrap_or(DEAD));
+        }
+        self.add_chosen(|this| {
+            let short = of_basic.iter().enumerate().filter(|(_, level)| **level > columns.tolerance);
+            let improving = |(child, level): (usize, &f64)| this.cheapest(this.families.of(child), level - columns.tolerance, knob!("enter", 4.0) as usize);
+            short.flat_map(improving).collect()
+        })
+    }
+
+    /// Keeps the working set near its size: drops idle cuts and dear families, or adds cheap ones.
+    pub fn tidy(&mut self) {
+        self.lp.retire_rows(knob!("patience", 1.0) as u32);
+        let wanted = (knob!("cols", 1.0) * self.lp.tableau.basics.len() as f64) as usize + 40;
+        let costs = &self.costs;
+        self.lp.tableau.ban(|label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD)));
+        let idle = self.lp.retire_families(wanted);
+        if idle < wanted * 3 / 4 {
+            self.add_chosen(|this| this.cheapest(0..this.families.count(), DEAD, wanted - idle));
+            self.work += 3 * self.families.count() as u64;
+        }
+    }
+}
+
+crate::run::vectorised! {
+    /// Returns the least value, which is infinite if all are.
+    fn subtract_least(values: &mut [f64]) -> f64 {
+        let smaller = |a: f64, b: f64| if b < a { b } else { a };
+        let (blocks, rest) = values.as_chunks::<8>();
+        let lanes = blocks.iter().fold([DEAD; 8], |lanes, block| std::array::from_fn(|j| smaller(lanes[j], block[j])));
+        let least = lanes.iter().chain(rest).copied().fold(DEAD, smaller);
+        if least != DEAD {
+            values.iter_mut().for_each(|value| *value -= least);
+        }
+        least
+    }
+}

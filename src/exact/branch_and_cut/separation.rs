@@ -1,0 +1,84 @@
+//! Choosing the cuts of one round: from the pool, from the cheap searches, and then local cuts.
+
+use super::relaxation::Relaxation;
+use super::row::{Ledger, Row};
+use crate::exact::cuts::{self, Cut, LEAST_VIOLATION};
+use crate::graph::{Dag, VarSet};
+use crate::knob;
+use crate::run::{Control, Random};
+use itertools::Itertools;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// How hard to look for local cuts.
+#[derive(Clone, Copy)]
+pub struct LocalEffort {
+    pub set_size: usize,
+    pub sets: usize,
+}
+
+pub struct Separator<'a> {
+    /// Cuts that were tight elsewhere in the tree.
+    pub pool: &'a [Arc<Row>],
+    pub ledger: &'a Ledger,
+    pub control: &'a Control,
+}
+
+impl Separator<'_> {
+    /// Adds the deepest violated cuts to the LP, and says how many.
+    pub fn separate(&self, relaxation: &mut Relaxation, local: Option<LocalEffort>, random: &mut Random) -> usize {
+        let families = relaxation.families;
+        let variables = families.variables();
+        let most = (knob!("most", 0.5) * variables as f64) as usize + 10;
+        let mut support = vec![Vec::new(); variables];
+        relaxation.support().for_each(|(f, value)| support[families.child(f)].push((f, value)));
+        // The violation, over the row's length on the support.
+        let depth = |row: &Arc<Row>| {
+            let (mut activity, mut squares) = (0.0, 0.0);
+            for &member in &row.members {
+                for &(family, value) in &support[member] {
+                    let coefficient = row.at(member, family);
+                    activity += coefficient * value;
+                    squares += coefficient * coefficient;
+                }
+            }
+            let violation = activity - row.limit;
+            (violation > LEAST_VIOLATION).then(|| (violation / squares.sqrt(), row.clone()))
+        };
+        let mut found = self.pool.iter().filter_map(depth).collect_vec();
+        let mut work = 60 * self.pool.len() as u64;
+
+        if found.len() < most {
+            let point = relaxation.point();
+            let cycle = relaxation.integral_choice().and_then(|choice| {
+                Dag::from_parents(choice.iter().map(|&f| families.parent_set(f).clone()).collect()).find_cycle()
+            });
+            let clusters = cuts::violated_clusters(variables, &point).into_iter().take(most).chain(cycle.map(VarSet::from_iter));
+            let mut new = clusters.map(|set| Cut::cluster(&set, 1)).collect_vec();
+            new.extend(cuts::violated_imset_cuts(variables, &point).into_iter().take(most));
+            work += 2000 * point.len() as u64;
+            if let Some(effort) = local.filter(|_| found.len() + new.len() < (knob!("lgate", 1.0) * most as f64) as usize) {
+                let by_child = cuts::by_child(variables, &point);
+                let sets = cuts::tied_sets(&by_child, effort.set_size, effort.sets, random);
+                let going = sets.par_iter().filter(|_| self.control.stopped().is_none());
+                for (cut, spent) in going.map(|set| cuts::local_cut(&by_child, set)).collect::<Vec<_>>() {
+                    new.extend(cut);
+                    work += spent;
+                }
+            }
+            let new = new.into_par_iter().with_min_len(8);
+            let rows: Vec<_> = new.map(|cut| Arc::new(Row::from_cut(families, cut, self.ledger))).collect();
+            work += rows.iter().map(|row| 4 * row.length() as u64).sum::<u64>();
+            found.extend(rows.iter().filter_map(depth));
+        }
+
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Rows of one depth are the same on the support, for all practical purposes.
+        found.dedup_by(|a, b| (a.0 - b.0).abs() < 1e-9 && a.1.members == b.1.members);
+        found.truncate(most);
+        relaxation.work += work;
+        let added = found.len();
+        found.into_iter().for_each(|(_, row)| relaxation.lp.add_row(row));
+        added
+    }
+}

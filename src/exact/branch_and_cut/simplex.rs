@@ -1,0 +1,279 @@
+//! The simplex method on a dense tableau:
+//!
+//! ```text
+//! basic[r] + Σ_j cell(r, j)·nonbasic[j] = value[r],    cost = objective + Σ_j reduced[j]·nonbasic[j]
+//! ```
+//!
+//! The working LPs have a few hundred dense rows and are edited between most solves. A tableau
+//! takes an edit without being factorised again, which is where a general solver spends its time.
+//! Nothing here has to be right for a proof to be: bounds are recomputed from the duals.
+
+/// A value this far below 0 is infeasible.
+const FEASIBILITY: f64 = 1e-9;
+const SMALLEST_PIVOT: f64 = 1e-7;
+/// Smaller cells are rounding, and skipping them keeps pivots sparse.
+const NOISE: f64 = 1e-12;
+/// Rows are padded to a multiple of this, with zeros.
+const LANES: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    Family(usize),
+    Slack(usize),
+}
+
+impl Label {
+    pub fn family(self) -> Option<usize> {
+        if let Self::Family(family) = self { Some(family) } else { None }
+    }
+}
+
+#[derive(Clone)]
+pub struct Basic {
+    pub label: Label,
+    pub value: f64,
+    /// To be driven out of the basis, and then deleted.
+    pub banned: bool,
+    /// The row's squared length, or 0 if it has changed since that was taken.
+    norm: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Tableau {
+    cells: Vec<f64>,
+    stride: usize,
+    pub basics: Vec<Basic>,
+    pub nonbasics: Vec<Label>,
+    pub reduced: Vec<f64>,
+    pub objective: f64,
+    /// A reduced cost this far below 0 calls for a pivot.
+    pub tolerance: f64,
+    pub pivots: u64,
+    pub work: u64,
+    pivot_row: Vec<f64>,
+}
+
+impl Tableau {
+    /// A tableau of no rows.
+    pub fn new(nonbasics: Vec<Label>, reduced: Vec<f64>, objective: f64, tolerance: f64) -> Self {
+        let stride = (nonbasics.len() + 4 * LANES).next_multiple_of(LANES);
+        Self { stride, nonbasics, reduced, objective, tolerance, ..Self::default() }
+    }
+
+    fn width(&self) -> usize {
+        self.nonbasics.len().next_multiple_of(LANES)
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.cells[row * self.stride..][..self.nonbasics.len()]
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..])
+    }
+
+    /// Adds the row label + Σ coefficient(variable)·variable = limit, with `label` basic.
+    pub fn add_row(&mut self, label: Label, limit: f64, coefficient: impl Fn(Label) -> f64) {
+        let (start, width) = (self.cells.len(), self.width());
+        self.cells.extend(self.nonbasics.iter().map(|&label| coefficient(label)));
+        self.cells.resize(start + self.stride, 0.0);
+        let (old, new) = self.cells.split_at_mut(start);
+        let mut value = limit;
+        for (basic, cells) in self.basics.iter().zip(old.chunks_exact(self.stride)) {
+            let factor = coefficient(basic.label);
+            if factor != 0.0 {
+                subtract(&mut new[..width], factor, &cells[..width]);
+                value -= factor * basic.value;
+                self.work += width as u64 / 4;
+            }
+        }
+        self.work += 3 * (width + self.basics.len()) as u64;
+        self.basics.push(Basic { label, value, banned: false, norm: 0.0 });
+    }
+
+    /// Adds a nonbasic column: the given `cells`, plus these multiples of nonbasic columns.
+    pub fn add_column(&mut self, label: Label, cost: f64, cells: &[f64], multiples: &[(usize, f64)]) {
+        let column = self.nonbasics.len();
+        if column == self.stride {
+            let stride = (self.stride * 5 / 4 + LANES).next_multiple_of(LANES);
+            let mut wider = vec![0.0; self.basics.len() * stride];
+            for (new, old) in wider.chunks_exact_mut(stride).zip(self.cells.chunks_exact(self.stride)) {
+                new[..old.len()].copy_from_slice(old);
+            }
+            (self.cells, self.stride) = (wider, stride);
+        }
+        for (row, own) in self.cells.chunks_exact_mut(self.stride).zip(cells) {
+            row[column] = own + multiples.iter().map(|&(j, factor)| factor * row[j]).sum::<f64>();
+        }
+        self.reduced.push(cost + multiples.iter().map(|&(j, factor)| factor * self.reduced[j]).sum::<f64>());
+        self.nonbasics.push(label);
+        self.work += (self.basics.len() * (multiples.len() + 4)) as u64;
+    }
+
+    /// The last row takes its place.
+    pub fn remove_row(&mut self, row: usize) {
+        let last = self.cells.len() - self.stride;
+        self.cells.copy_within(last.., row * self.stride);
+        self.cells.truncate(last);
+        self.basics.swap_remove(row);
+    }
+
+    /// The last column takes its place.
+    pub fn remove_column(&mut self, column: usize) {
+        let last = self.nonbasics.len() - 1;
+        for row in self.cells.chunks_exact_mut(self.stride) {
+            row[column] = row[last];
+            row[last] = 0.0;
+        }
+        self.nonbasics.swap_remove(column);
+        self.reduced.swap_remove(column);
+        self.work += 2 * self.basics.len() as u64;
+    }
+
+    /// Holds these variables at 0 from now on.
+    pub fn ban(&mut self, is_banned: impl Fn(Label) -> bool) {
+        self.basics.iter_mut().for_each(|basic| basic.banned |= is_banned(basic.label));
+        for column in (0..self.nonbasics.len()).rev() {
+            if is_banned(self.nonbasics[column]) {
+                self.remove_column(column);
+            }
+        }
+    }
+
+    pub fn pivot(&mut self, row: usize, column: usize) {
+        let (stride, width) = (self.stride, self.width());
+        let scale = self.cells[row * stride + column].recip();
+        let mut pivot_row = std::mem::take(&mut self.pivot_row);
+        let clean = |cell: &f64| if cell.abs() < NOISE { 0.0 } else { cell * scale };
+        pivot_row.clear();
+        pivot_row.extend(self.cells[row * stride..][..width].iter().map(clean));
+        pivot_row[column] = scale;
+        let step = self.basics[row].value * scale;
+
+        let touched = eliminate(&mut self.cells, stride, &mut self.basics, &pivot_row, column, step);
+        self.cells[row * stride..][..width].copy_from_slice(&pivot_row);
+        let price = std::mem::take(&mut self.reduced[column]);
+        subtract(&mut self.reduced, price, &pivot_row);
+        self.objective += price * step;
+        self.pivot_row = pivot_row;
+
+        let basic = &mut self.basics[row];
+        std::mem::swap(&mut basic.label, &mut self.nonbasics[column]);
+        (basic.value, basic.norm) = (step, 0.0);
+        if std::mem::take(&mut basic.banned) {
+            self.remove_column(column);
+        }
+        self.pivots += 1;
+        self.work += (touched * width / 4 + 6 * (width + self.basics.len())) as u64;
+    }
+
+    /// One pivot of the dual method, by steepest edge. `Some(false)` once the point is feasible, and
+    /// `None` if it cannot be made so.
+    pub fn dual_step(&mut self) -> Option<bool> {
+        let width = self.width();
+        let mut steepest = (0.0, None);
+        for (row, basic) in self.basics.iter_mut().enumerate() {
+            if basic.banned || basic.value < -FEASIBILITY {
+                if basic.norm == 0.0 {
+                    basic.norm = 1.0 + squared_length(&self.cells[row * self.stride..][..width]);
+                    self.work += width as u64 / 8;
+                }
+                let steepness = basic.value * basic.value / basic.norm;
+                if steepness >= steepest.0 {
+                    steepest = (steepness, Some(row));
+                }
+            }
+        }
+        let Some(row) = steepest.1 else { return Some(false) };
+        let value = self.basics[row].value;
+        let column = match self.dual_ratio(row, value.signum()) {
+            None if value.abs() <= FEASIBILITY => self.dual_ratio(row, -value.signum()),
+            found => found,
+        };
+        self.pivot(row, column?);
+        Some(true)
+    }
+
+    /// Harris's two passes: the largest pivot among the ratios that are least within the tolerance.
+    fn dual_ratio(&self, row: usize, sign: f64) -> Option<usize> {
+        let pairs = || self.row(row).iter().map(|cell| cell * sign).zip(&self.reduced);
+        let mut limit = f64::INFINITY;
+        for (size, reduced) in pairs() {
+            let room = reduced.max(0.0) + self.tolerance;
+            if (size > SMALLEST_PIVOT) & (room < limit * size) {
+                limit = room / size;
+            }
+        }
+        let mut largest = (SMALLEST_PIVOT, None);
+        for (column, (size, &reduced)) in pairs().enumerate() {
+            if (size > largest.0) & (reduced <= limit * size * (1.0 + 1e-14)) {
+                largest = (size, Some(column));
+            }
+        }
+        largest.1
+    }
+
+    /// One pivot of the primal method, with the same returns for optimality. It takes the steepest
+    /// edge among the columns whose reduced cost is negative.
+    pub fn primal_step(&mut self) -> Option<bool> {
+        const COMPARED: usize = 12;
+        let mut columns: Vec<usize> = (0..self.reduced.len()).filter(|&j| self.reduced[j] < -self.tolerance).collect();
+        if columns.len() > COMPARED {
+            columns.select_nth_unstable_by(COMPARED, |&a, &b| self.reduced[a].total_cmp(&self.reduced[b]));
+            columns.truncate(COMPARED);
+        }
+        let mut lengths = [1.0; COMPARED];
+        for row in self.cells.chunks_exact(self.stride) {
+            lengths.iter_mut().zip(&columns).for_each(|(length, &j)| *length += row[j] * row[j]);
+        }
+        self.work += (self.basics.len() * columns.len()) as u64;
+        let steepness = columns.iter().zip(lengths).map(|(&j, length)| (self.reduced[j].powi(2) / length, j));
+        let Some((_, column)) = steepness.max_by(|a, b| a.0.total_cmp(&b.0)) else { return Some(false) };
+
+        let sizes = self.cells.chunks_exact(self.stride).map(|row| row[column]);
+        let blocking = sizes.zip(&self.basics).enumerate().filter(|(_, (size, _))| *size > SMALLEST_PIVOT);
+        let ratios = blocking.clone().map(|(_, (size, basic))| (basic.value.max(0.0) + FEASIBILITY / 2.0) / size);
+        let limit = ratios.fold(f64::INFINITY, f64::min);
+        let within = blocking.filter(|(_, (size, basic))| basic.value <= limit * size);
+        let (row, _) = within.max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        self.pivot(row, column);
+        Some(true)
+    }
+}
+
+crate::run::vectorised! {
+    /// Clears a column from every row with the pivot row, and says how many rows that changed.
+    fn eliminate(cells: &mut [f64], stride: usize, basics: &mut [Basic], pivot_row: &[f64], column: usize, step: f64) -> usize {
+        let mut touched = 0;
+        for (row, basic) in cells.chunks_exact_mut(stride).zip(basics) {
+            let factor = row[column];
+            if factor.abs() < NOISE {
+                row[column] = 0.0;
+                continue;
+            }
+            let blocks = row.as_chunks_mut::<LANES>().0.iter_mut().zip(pivot_row.as_chunks::<LANES>().0);
+            blocks.for_each(|(cells, pivot)| *cells = std::array::from_fn(|j| cells[j] - factor * pivot[j]));
+            row[column] = -factor * pivot_row[column];
+            (basic.value, basic.norm) = (basic.value - factor * step, 0.0);
+            touched += 1;
+        }
+        touched
+    }
+}
+
+crate::run::vectorised! {
+    fn subtract(cells: &mut [f64], factor: f64, other: &[f64]) {
+        cells.iter_mut().zip(other).for_each(|(cell, other)| *cell -= factor * other);
+    }
+}
+
+crate::run::vectorised! {
+    fn squared_length(cells: &[f64]) -> f64 {
+        let mut sums = [0.0; LANES];
+        for block in cells.as_chunks::<LANES>().0 {
+            sums = std::array::from_fn(|j| sums[j] + block[j] * block[j]);
+        }
+        sums.iter().sum()
+    }
+}

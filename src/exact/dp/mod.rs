@@ -1,0 +1,130 @@
+//! Dynamic programming over subsets of the variables: all of them for a small problem, and for a
+//! larger one those that pattern databases cannot rule out. It tries small patterns and narrow
+//! layers first, and grows both until a pass drops no state.
+
+mod layers;
+mod lookup;
+mod patterns;
+mod subsets;
+
+use super::families::{Families, Incumbent};
+use crate::knob;
+use crate::run::{Control, Random, Stop, seeded};
+use itertools::Itertools;
+use layers::{Aim, BYTES_PER_STATE, Layers};
+use lookup::Lookup;
+use patterns::Pattern;
+use subsets::SubsetCosts;
+
+/// A subset is a machine word.
+pub const MOST_VARIABLES: usize = 64;
+/// Up to here, all subsets take a millisecond or two.
+pub const FEW_VARIABLES: usize = 16;
+const FIRST_GROUP: usize = 12;
+/// Each attempt's groups have this many more variables, so it costs about four times the last.
+const GROUP_STEP: usize = 2;
+const BYTES_PER_FAMILY: usize = 300;
+
+pub struct Dp<'a> {
+    families: &'a Families<'a>,
+    tolerance: f64,
+    memory: usize,
+    random: Random,
+    /// The size of the next attempt: its groups, as far as memory allows, and its layers.
+    level: usize,
+    patterns: Vec<Pattern>,
+    group_size: usize,
+    is_spent: bool,
+    /// No solution costs less, tolerance aside; infinite once the incumbent is proved.
+    pub bound: f64,
+    pub work: u64,
+}
+
+impl<'a> Dp<'a> {
+    /// `None` if the DP cannot take the problem, or cannot start in `memory` bytes.
+    pub fn new(families: &'a Families, tolerance: f64, memory: usize) -> Option<Self> {
+        let memory = memory.checked_sub(BYTES_PER_FAMILY * families.count())?;
+        (families.variables() <= MOST_VARIABLES && families.problem.rows.is_empty()).then(|| Self {
+            families,
+            tolerance,
+            memory,
+            random: seeded(families.problem.seed, u64::MAX),
+            level: FIRST_GROUP,
+            patterns: Vec::new(),
+            group_size: 0,
+            is_spent: false,
+            bound: 0.0,
+            work: 0,
+        })
+    }
+
+    /// About what the next attempt will take; `None` if memory allows no larger one.
+    pub fn next_work(&self) -> Option<u64> {
+        (!self.is_spent).then_some(knob!("dpw", 150.0) as u64 * (1 << self.level))
+    }
+
+    fn takes_all_subsets(&self) -> bool {
+        let variables = self.families.variables();
+        variables <= FEW_VARIABLES.max(self.level + 3) && SubsetCosts::bytes_needed(variables) <= self.memory
+    }
+
+    pub fn attempt(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
+        if self.is_spent {
+            return Some(Stop::MemoryLimit);
+        }
+        let finished = if self.takes_all_subsets() { self.solve_whole(incumbent, control) } else { self.search_layers(incumbent, control) };
+        self.level += GROUP_STEP;
+        if finished.is_some() { None } else { control.stopped() }
+    }
+
+    fn solve_whole(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<()> {
+        self.patterns.clear();
+        let all = (0..self.families.variables()).collect_vec();
+        if let Some(choice) = SubsetCosts::new(self.families, &all, control)?.cheapest() {
+            incumbent.offer(self.families, &choice);
+        }
+        self.bound = f64::INFINITY;
+        Some(())
+    }
+
+    fn search_layers(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<()> {
+        let (families, variables) = (self.families, self.families.variables());
+        let all = (0..variables).collect_vec();
+        let lookups = all.iter().map(|&child| Lookup::new(families, child, &all)).collect_vec();
+        let count = knob!("pats", 3.0) as usize;
+        let bytes = |size: usize| count * (variables / size + 1).min(variables.div_ceil(size)) * SubsetCosts::bytes_needed(size);
+        let size = (1..=self.level.min(variables)).rev().find(|&size| bytes(size) <= self.memory / 2).unwrap_or(1);
+        if size > self.group_size {
+            self.patterns.clear();
+            let mut rivalry = patterns::rivalry(&lookups, &mut self.random);
+            for _ in 0..count {
+                let groups = patterns::split(&mut rivalry, size, &mut self.random);
+                self.patterns.push(Pattern::new(families, &groups, control)?);
+                self.work += groups.iter().map(|group| 2 * (group.len() as u64) << group.len()).sum::<u64>();
+            }
+            self.group_size = size;
+        }
+        let t0 = control.elapsed();
+        let widest = (self.memory.saturating_sub(bytes(size)) / BYTES_PER_STATE).max(1);
+        let width = widest.min((knob!("width", 0.06) * (1u64 << self.level) as f64) as usize);
+        let layers = Layers { families, lookups: &lookups, patterns: &self.patterns, control };
+        for (aim, width) in [(Aim::Graph, width.div_ceil(16)), (Aim::Bound, width)] {
+            let pass = layers.search(incumbent.cost - self.tolerance, width, aim)?;
+            if let Some(choice) = pass.choice {
+                incumbent.offer(families, &choice);
+            }
+            self.bound = self.bound.max(pass.bound);
+            self.work += 15 * variables as u64 * pass.states;
+            if knob!("log", 0.0) > 0.0 {
+                eprintln!("{t0:.3} {:.3} dp size {size} width {width} states {} h {:.2} bound {:.2} inc {:.2}", control.elapsed(), pass.states, self.patterns.iter().map(|p| p.bound(u64::MAX >> (64 - variables))).fold(0.0, f64::max), self.bound, incumbent.cost);
+            }
+            if self.bound >= incumbent.cost - self.tolerance {
+                self.bound = f64::INFINITY;
+                break;
+            }
+        }
+        let whole_fits = SubsetCosts::bytes_needed(variables) <= self.memory;
+        self.is_spent = width == widest && size < self.level && !whole_fits;
+        Some(())
+    }
+}

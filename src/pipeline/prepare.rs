@@ -1,0 +1,87 @@
+//! From an input to a problem: the candidates, and a start among them.
+
+use super::{Settings, Source, WarmStart};
+use crate::exact::{self, Problem};
+use crate::graph::Dag;
+use crate::heuristic::{self, Algorithm};
+use crate::run::{Control, Error, Result, Stop};
+use crate::score::{self, Request, Scorer};
+
+/// Under a time limit, each stage may use this share of what is left, so that the search has the rest.
+const HEURISTIC_SHARE: f64 = 0.3;
+const SCORING_SHARE: f64 = 0.7;
+
+/// A scored problem, with its warm start repaired and in place.
+pub struct Prepared {
+    pub problem: Problem,
+    /// Caveats for the user, one line each.
+    pub notes: Vec<String>,
+    /// The warm start as it was given.
+    pub given_start: Option<Dag>,
+    /// Under a time limit: hill climbing's graph, in case scoring or search is cut short below it.
+    pub fallback: Option<Dag>,
+    pub scoring_seconds: f64,
+}
+
+pub fn prepare(source: Source, settings: &Settings, control: &Control) -> Result<Prepared> {
+    let knowledge = settings.knowledge_or_none(source.variables());
+    let learn = |algorithm: Algorithm| -> Result<Option<Dag>> {
+        let Source::Table(table) = source else {
+            return Err(Error::usage("--warm-start relax needs data, and this is a score file"));
+        };
+        let Settings { function, max_parents, seed, .. } = *settings;
+        let options = heuristic::Options { algorithm, function, max_parents, seed, ..Default::default() };
+        Ok(heuristic::learn(table, &knowledge, &options, &control.share_of_time(HEURISTIC_SHARE))?.dag)
+    };
+    let given_start = match &settings.warm_start {
+        Some(WarmStart::Relax) => learn(Algorithm::Relax)?,
+        Some(WarmStart::Graph(dag)) => Some(dag.clone()),
+        None => None,
+    };
+    let hurried = control.remaining().is_some() && matches!(source, Source::Table(_));
+    let fallback = if hurried { learn(Algorithm::HillClimb).unwrap_or(None) } else { None };
+
+    let started = control.elapsed();
+    let mut problem = scored_problem(source, settings, 0.0, &control.share_of_time(SCORING_SHARE))?;
+    let scoring_seconds = control.elapsed() - started;
+    problem.start = given_start.as_ref().and_then(|dag| exact::repair(&problem, dag, control));
+
+    let mut notes = Vec::new();
+    if given_start.is_some() && problem.start.is_none() {
+        notes.push("the warm start could not be repaired to keep the constraints, and was not used".into());
+    }
+    if let Some(stop) = problem.candidates.cut_short.filter(|&stop| stop != Stop::Interrupted) {
+        let limit = if stop == Stop::TimeLimit { "--time-limit" } else { "--memory-limit" };
+        notes.push(format!("not every parent set could be scored, so there is no bound: raise {limit} or lower --max-parents"));
+    }
+    if matches!(source, Source::Scores(_)) && (knowledge.has_requirements() || settings.top.is_some()) {
+        notes.push(
+            "the answer holds only for the parent sets that the file lists; if it was pruned, give the \
+             data or scores written with --no-prune"
+                .into(),
+        );
+    }
+    Ok(Prepared { problem, notes, given_start, fallback, scoring_seconds })
+}
+
+/// The problem over every family that a graph within `margin` of the optimum may use.
+pub fn scored_problem(source: Source, settings: &Settings, margin: f64, control: &Control) -> Result<Problem> {
+    let knowledge = &settings.knowledge_or_none(source.variables());
+    let Settings { function, max_parents, seed, .. } = *settings;
+    let candidates = match source {
+        Source::Table(table) => {
+            let request = Request { function, max_parents, knowledge, margin, children: None };
+            score::score_families(table, &request, control)?
+        }
+        Source::Scores(scores) => scores.filtered(|_, family| max_parents.is_none_or(|limit| family.parents.len() <= limit)),
+    };
+    Ok(Problem { seed, ..Problem::new(&candidates, knowledge) })
+}
+
+/// The score of any graph; `None` if a score file does not list one of its families.
+pub fn score_of(source: Source, settings: &Settings, dag: &Dag) -> Option<f64> {
+    match source {
+        Source::Table(table) => Some(Scorer::new(table, settings.function).total(dag)),
+        Source::Scores(scores) => scores.total(dag),
+    }
+}
