@@ -1,5 +1,31 @@
 //! Provably optimal Bayesian networks from discrete data.
-#![allow(dead_code, unused_imports, unused_variables)]
+//!
+//! Given a table, [`solve`] finds the directed acyclic graph G that maximises a decomposable score
+//! Σ local(i | parents of i in G), proves that no other scores higher, and returns it with its
+//! essential graph: an arrow where all equivalent DAGs agree, and a line where they do not.
+//!
+//! ```
+//! use imset::{Control, ReadOptions, Score, Settings, Status};
+//! use std::time::Duration;
+//!
+//! let table = imset::read_table("data/garden.csv", &ReadOptions::default())?;
+//! let settings = Settings::default().score(Score::Bic).max_parents(Some(4));
+//! let control = Control::default().with_time_limit(Duration::from_secs(60));
+//! let outcome = imset::solve(&table, &settings, &control)?;
+//!
+//! assert_eq!(outcome.status(), Status::Optimal);
+//! for (from, to) in outcome.arrows() {
+//!     println!("{from} -> {to}");
+//! }
+//!
+//! // Scoring and solving can also be two steps.
+//! let scores = imset::score(&table, &settings, &control)?;
+//! assert_eq!(imset::solve_scores(&scores, &settings, &control)?.score(), outcome.score());
+//! # Ok::<(), imset::Error>(())
+//! ```
+//!
+//! Work runs on the current [rayon](https://docs.rs/rayon) thread pool. A run that finishes gives
+//! the same graph on any number of threads.
 
 mod analysis;
 #[doc(hidden)]
@@ -18,3 +44,52 @@ mod run;
 mod score;
 #[cfg(test)]
 mod testing;
+
+pub use data::Table;
+pub use format::table::ReadOptions;
+pub use outcome::{Outcome, Status};
+pub use pipeline::{Settings, Solver};
+pub use run::{Control, Error, ErrorKind, Result};
+pub use score::{Candidates, Score};
+
+use pipeline::Source;
+use std::path::Path;
+
+/// Reads a table as the command line does. [`Table::notes`] says what was decided on the way.
+pub fn read_table(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Table> {
+    format::table::read_table(path.as_ref(), options, &Control::default())
+}
+
+/// Reads a local-score (.jkl) file.
+pub fn read_scores(path: impl AsRef<Path>) -> Result<Candidates> {
+    let path = path.as_ref();
+    format::jkl::parse(&format::text::read_text(path)?, &format::text::file_name(path))
+}
+
+/// Scores the parent sets, and keeps those that an optimal network may need. If a limit cuts that
+/// short, [`solve_scores`] gives no bound and no proof.
+pub fn score(table: &Table, settings: &Settings, control: &Control) -> Result<Candidates> {
+    settings.validated_solver()?;
+    Ok(pipeline::scored_problem(Source::Table(table), settings, 0.0, control)?.candidates)
+}
+
+/// The best network for a table. At a limit it is the best found, and its [`Status`] says so.
+pub fn solve(table: &Table, settings: &Settings, control: &Control) -> Result<Outcome> {
+    pipeline::solve(Source::Table(table), settings, control)
+}
+
+/// The best network among the given parent sets that are within the settings' parent limit.
+pub fn solve_scores(
+    scores: &Candidates,
+    settings: &Settings,
+    control: &Control,
+) -> Result<Outcome> {
+    pipeline::solve(Source::Scores(scores), settings, control)
+}
+
+impl Outcome {
+    /// The result as the command line's `--format json` writes it.
+    pub fn to_json(&self) -> String {
+        format::result::to_json(self)
+    }
+}

@@ -12,18 +12,42 @@ use rayon::prelude::*;
 /// Solves run in parallel in batches of a fixed size, each learning from the batches before.
 const BATCH: usize = 8;
 
-pub fn add_edge_support(outcome: &mut Outcome, problem: &Problem, optimum: &Solution, method: Method, control: &Control) -> Result<()> {
+pub fn add_edge_support(
+    outcome: &mut Outcome,
+    problem: &Problem,
+    optimum: &Solution,
+    method: Method,
+    control: &Control,
+) -> Result<()> {
     let Some(best) = &optimum.best else { return Ok(()) };
-    let (arrows, lines) = (outcome.essential.arrows().collect_vec(), outcome.essential.lines().collect_vec());
+    let (arrows, lines) =
+        (outcome.essential.arrows().collect_vec(), outcome.essential.lines().collect_vec());
     let edges = arrows.iter().chain(&lines);
     // An arc is the weaker loss, so its graph often lacks the adjacency too and settles both.
     let without_arc = arrows.iter().map(|&(from, to)| Statement::ForbidArc(from, to));
-    let questions = without_arc.chain(edges.clone().map(|&(a, b)| Statement::ForbidAdjacency(a, b))).collect_vec();
+    let questions = without_arc
+        .chain(edges.clone().map(|&(a, b)| Statement::ForbidAdjacency(a, b)))
+        .collect_vec();
 
-    let mut asker = Asker { problem, optimum, method, control: control.silent(), graphs: vec![best.clone()], answers: Vec::new() };
+    let mut asker = Asker {
+        problem,
+        optimum,
+        method,
+        control: control.silent(),
+        graphs: vec![best.clone()],
+        answers: Vec::new(),
+    };
     for batch in questions.chunks(BATCH) {
-        control.report(Event::Progress { stage: "edge support", done: asker.answers.len() as u64, total: questions.len() as u64 });
-        let answers: Vec<Solution> = batch.par_iter().with_max_len(1).map(|&question| asker.ask(question)).collect::<Result<_>>()?;
+        control.report(Event::Progress {
+            stage: "edge support",
+            done: asker.answers.len() as u64,
+            total: questions.len() as u64,
+        });
+        let answers: Vec<Solution> = batch
+            .par_iter()
+            .with_max_len(1)
+            .map(|&question| asker.ask(question))
+            .collect::<Result<_>>()?;
         asker.graphs.extend(answers.iter().filter_map(|answer| answer.best.clone()));
         asker.answers.extend(batch.iter().copied().zip(answers));
     }
@@ -31,7 +55,9 @@ pub fn add_edge_support(outcome: &mut Outcome, problem: &Problem, optimum: &Solu
     let complete = problem.candidates.cut_short.is_none();
     let loss = |answer: &Solution| match answer.score() {
         None if answer.stop.is_none() && complete => Loss::Required,
-        Some(score) if answer.stop.is_none() && outcome.status == Status::Optimal => Loss::Exact((best.1 - score).max(0.0)),
+        Some(score) if answer.stop.is_none() && outcome.status == Status::Optimal => {
+            Loss::Exact((best.1 - score).max(0.0))
+        }
         score => Loss::Between {
             at_least: if complete { (best.1 - answer.bound).max(0.0) } else { 0.0 },
             at_most: outcome.bound.zip(score).map(|(bound, score)| (bound - score).max(0.0)),
@@ -39,10 +65,17 @@ pub fn add_edge_support(outcome: &mut Outcome, problem: &Problem, optimum: &Solu
     };
     let losses = asker.answers.iter().map(|(_, answer)| loss(answer)).collect_vec();
     let (of_arcs, of_edges) = losses.split_at(arrows.len());
-    let support = |(index, (&(from, to), &if_absent))| EdgeSupport { from, to, if_absent, if_not_directed: of_arcs.get::<usize>(index).copied() };
+    let support = |(index, (&(from, to), &if_absent))| EdgeSupport {
+        from,
+        to,
+        if_absent,
+        if_not_directed: of_arcs.get::<usize>(index).copied(),
+    };
     outcome.edge_support = Some(edges.zip(of_edges).enumerate().map(support).collect());
     if losses.iter().any(|loss| matches!(loss, Loss::Between { .. })) {
-        outcome.notes.push("a limit came first: some edges' support is given as an interval".into());
+        outcome
+            .notes
+            .push("a limit came first: some edges' support is given as an interval".into());
     }
     Ok(())
 }
@@ -68,15 +101,26 @@ impl Asker<'_> {
             let arc = self.answers.iter().find(|answer| answer.0 == Statement::ForbidArc(a, b));
             weaker = arc.map_or(weaker, |answer| &answer.1);
         }
-        let settled = weaker.stop.is_none() && known.as_ref().map(|graph| graph.1) >= weaker.score();
+        let settled =
+            weaker.stop.is_none() && known.as_ref().map(|graph| graph.1) >= weaker.score();
         let stop = self.control.stopped().filter(|_| !settled);
         if settled || stop.is_some() {
-            return Ok(Solution { best: known, bound: weaker.bound, stop, nodes: 0, cuts: Vec::new() });
+            return Ok(Solution {
+                best: known,
+                bound: weaker.bound,
+                stop,
+                nodes: 0,
+                cuts: Vec::new(),
+            });
         }
         let mut problem = Problem::new(&self.problem.candidates, &knowledge);
         problem.seed = self.problem.seed;
         problem.cuts = weaker.cuts.iter().chain(&self.optimum.cuts).unique().cloned().collect();
-        let repaired = exact::order_search(&problem, self.graphs[0].0.topological_order().as_deref(), &self.control);
+        let repaired = exact::order_search(
+            &problem,
+            self.graphs[0].0.topological_order().as_deref(),
+            &self.control,
+        );
         let starts = repaired.into_iter().chain(known.map(|graph| graph.0));
         let scored = starts.filter_map(|dag| Some((problem.feasible_score(&dag)?, dag)));
         problem.start = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, dag)| dag);

@@ -30,18 +30,33 @@ pub fn add_ranking(
 ) -> Result<()> {
     let Some(best) = first.best.clone() else { return Ok(()) };
     let optimum = best.1;
-    let mut ranker = Ranker { found: vec![best], proved: usize::from(outcome.status == Status::Optimal), count, method, control };
+    let mut ranker = Ranker {
+        found: vec![best],
+        proved: usize::from(outcome.status == Status::Optimal),
+        count,
+        method,
+        control,
+    };
     let mut problem = Problem { cuts: first.cuts.clone(), ..problem.clone() };
     let mut margin = if rescore.is_some() { 0.0 } else { f64::INFINITY };
     while ranker.proved > 0 && ranker.proved < count {
         if let Some(rescore) = rescore {
             let rival = ranker.known_rival(&problem).map(|score| optimum - score);
-            let needed = rival.unwrap_or(if margin < optimum.abs() { WIDENING * (margin + 1.0) } else { f64::INFINITY });
+            let needed = rival.unwrap_or(if margin < optimum.abs() {
+                WIDENING * (margin + 1.0)
+            } else {
+                f64::INFINITY
+            });
             margin = needed.max(margin) + 2.0 * optimality_tolerance(optimum);
             problem = Problem { cuts: problem.cuts, ..rescore(margin)? };
         }
-        if problem.candidates.cut_short.is_some() || !ranker.extend(&mut problem, optimum - margin)? {
-            outcome.notes.push(format!("a limit came first: {} of the {count} best classes are proved", ranker.proved));
+        if problem.candidates.cut_short.is_some()
+            || !ranker.extend(&mut problem, optimum - margin)?
+        {
+            outcome.notes.push(format!(
+                "a limit came first: {} of the {count} best classes are proved",
+                ranker.proved
+            ));
             break;
         }
         if margin == f64::INFINITY {
@@ -49,7 +64,10 @@ pub fn add_ranking(
         }
     }
     let class = |(dag, score): Graph| RankedClass { score, essential: Pdag::essential(&dag), dag };
-    outcome.top = Some(Ranking { classes: ranker.found.into_iter().map(class).collect(), proved: ranker.proved });
+    outcome.top = Some(Ranking {
+        classes: ranker.found.into_iter().map(class).collect(),
+        proved: ranker.proved,
+    });
     Ok(())
 }
 
@@ -67,7 +85,8 @@ impl Ranker<'_> {
     fn known_rival(&self, problem: &Problem) -> Option<f64> {
         let mut rivals = Rivals::new(problem);
         self.found.iter().for_each(|graph| rivals.add_with_neighbours(graph));
-        (1..self.count).try_for_each(|_| rivals.take_best().map(|graph| rivals.add_with_neighbours(&graph)))?;
+        (1..self.count)
+            .try_for_each(|_| rivals.take_best().map(|graph| rivals.add_with_neighbours(&graph)))?;
         rivals.take_best().map(|graph| graph.1)
     }
 
@@ -79,13 +98,26 @@ impl Ranker<'_> {
         let mut rivals = Rivals::new(&whole);
         problem.rows.clear();
         while self.found.len() < self.count {
-            self.control.report(Event::Progress { stage: "ranking classes", done: self.found.len() as u64, total: self.count as u64 });
+            self.control.report(Event::Progress {
+                stage: "ranking classes",
+                done: self.found.len() as u64,
+                total: self.count as u64,
+            });
             for graph in &self.found[problem.rows.len()..] {
                 problem.rows.push(exclusion(&graph.0));
                 rivals.add_with_neighbours(graph);
             }
-            rivals.graphs.retain(|(dag, _)| problem.rows.last().is_none_or(|row| row.holds(dag)) && !self.found.iter().any(|f| f.0 == *dag));
-            problem.start = rivals.graphs.iter().rev().map(|graph| &graph.0).find(|dag| problem.feasible_score(dag).is_some()).cloned();
+            rivals.graphs.retain(|(dag, _)| {
+                problem.rows.last().is_none_or(|row| row.holds(dag))
+                    && !self.found.iter().any(|f| f.0 == *dag)
+            });
+            problem.start = rivals
+                .graphs
+                .iter()
+                .rev()
+                .map(|graph| &graph.0)
+                .find(|dag| problem.feasible_score(dag).is_some())
+                .cloned();
             let solution = exact::solve(problem, self.method, &self.control.silent())?;
             self.proved += usize::from(solution.stop.is_none() && solution.score() > Some(floor));
             let exhausted = solution.best.is_none();
@@ -93,7 +125,8 @@ impl Ranker<'_> {
             if exhausted || solution.stop.is_some() {
                 return Ok(solution.stop.is_none());
             }
-            problem.cuts = solution.cuts.into_iter().chain(whole.cuts.iter().cloned()).unique().collect();
+            problem.cuts =
+                solution.cuts.into_iter().chain(whole.cuts.iter().cloned()).unique().collect();
         }
         Ok(true)
     }
@@ -121,16 +154,26 @@ impl<'a> Rivals<'a> {
 
     fn add_with_neighbours(&mut self, (dag, score): &Graph) {
         let candidates = &self.problem.candidates;
-        let own = dag.families().map(|(child, parents)| candidates.local(child, parents).unwrap_or(f64::INFINITY)).collect_vec();
-        let swaps = candidates.iter().map(|(child, family)| (score + family.score - own[child], child, &family.parents));
-        let near = swaps.filter(|swap| swap.0.is_finite() && swap.0 <= *score + optimality_tolerance(*score)).sorted_by(|a, b| b.0.total_cmp(&a.0));
+        let own = dag
+            .families()
+            .map(|(child, parents)| candidates.local(child, parents).unwrap_or(f64::INFINITY))
+            .collect_vec();
+        let swaps = candidates
+            .iter()
+            .map(|(child, family)| (score + family.score - own[child], child, &family.parents));
+        let near = swaps
+            .filter(|swap| swap.0.is_finite() && swap.0 <= *score + optimality_tolerance(*score))
+            .sorted_by(|a, b| b.0.total_cmp(&a.0));
         let swapped = near.map(|(score, child, parents)| {
             let mut neighbour = dag.clone();
             neighbour.set_parents(child, parents.clone());
             (neighbour, score)
         });
-        let legal = swapped.filter(|(dag, _)| dag.find_cycle().is_none() && self.problem.knowledge.admits(dag));
-        let new = std::iter::once((dag.clone(), *score)).chain(legal).filter(|(dag, _)| self.seen.insert(Pdag::essential(dag)));
+        let legal = swapped
+            .filter(|(dag, _)| dag.find_cycle().is_none() && self.problem.knowledge.admits(dag));
+        let new = std::iter::once((dag.clone(), *score))
+            .chain(legal)
+            .filter(|(dag, _)| self.seen.insert(Pdag::essential(dag)));
         self.graphs.extend(new.take(Self::KEPT));
         self.graphs.sort_by(|a, b| a.1.total_cmp(&b.1));
     }

@@ -13,7 +13,6 @@ use crate::score::{Score, ScoreFunction};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Limits")]
 pub struct RunArgs {
@@ -88,10 +87,10 @@ impl ConstraintArgs {
     }
 
     pub fn read_knowledge(&self, names: &[String], limit: Option<usize>) -> Result<Knowledge> {
-        match &self.knowledge {
-            Some(path) => read_knowledge(path, names, limit),
-            None => Ok(Knowledge::none(names.len())),
-        }
+        let Some(path) = &self.knowledge else { return Ok(Knowledge::none(names.len())) };
+        let (knowledge, warnings) = read_knowledge(path, names, limit)?;
+        warnings.iter().for_each(|warning| console::say("warning", warning));
+        Ok(knowledge)
     }
 }
 

@@ -5,10 +5,8 @@ use super::console;
 use super::output::check_destination;
 use super::table_args::TableArgs;
 use crate::data::{Column, Table};
-use crate::format::knowledge::read_knowledge_with_warnings;
 use crate::format::table::{Input, draft_columns_file, shorten};
-use crate::knowledge::Knowledge;
-use crate::run::{Control, Error, Result, write_atomically};
+use crate::run::{Error, Result, write_atomically};
 use crate::score::{self, Candidates, Request};
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -64,7 +62,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let (text, json) = match args.table.read_input(&args.data, &control)? {
         Input::Table(table) => {
-            let cost = Cost::of(&table, &args, &control)?;
+            let cost = Cost::of(&table, &args)?;
             if let Some(path) = &args.output {
                 let draft = draft_columns_file(&table, &args.table.options()?);
                 write_atomically(path, |out| out.write_all(draft.as_bytes()))?;
@@ -75,7 +73,8 @@ pub fn run(args: Args) -> Result<()> {
             return Err(Error::usage("a local-score file has no columns to draft a file for"));
         }
         Input::Scores(scores) => {
-            knowledge(&args, &scores.names, args.constraints.max_parents_or(None))?;
+            args.constraints
+                .read_knowledge(&scores.names, args.constraints.max_parents_or(None))?;
             describe_scores(&scores)
         }
     };
@@ -87,13 +86,6 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-fn knowledge(args: &Args, names: &[String], limit: Option<usize>) -> Result<Knowledge> {
-    let Some(path) = &args.constraints.knowledge else { return Ok(Knowledge::none(names.len())) };
-    let (knowledge, warnings) = read_knowledge_with_warnings(path, names, limit)?;
-    warnings.iter().for_each(|warning| console::say("warning", warning));
-    Ok(knowledge)
-}
-
 struct Cost {
     max_parents: Option<usize>,
     parent_sets: f64,
@@ -101,15 +93,15 @@ struct Cost {
 }
 
 impl Cost {
-    fn of(table: &Table, args: &Args, control: &Control) -> Result<Self> {
+    fn of(table: &Table, args: &Args) -> Result<Self> {
         let max_parents = args.constraints.max_parents_or(Some(DEFAULT_MAX_PARENTS));
-        let knowledge = &knowledge(args, &table.names(), max_parents)?;
+        let knowledge = &args.constraints.read_knowledge(&table.names(), max_parents)?;
         let function = args.score.function();
         let request = Request { function, max_parents, knowledge, margin: 0.0, children: None };
         let count = |limit| score::family_count(table.variables(), limit);
         let is_quick =
             |limit| count(limit) <= SLOW_FAMILIES.min(SLOW_ROW_VISITS / table.rows() as f64);
-        let trouble = match score::check_size(table, &request, control) {
+        let trouble = match score::check_size(table, &request) {
             Err(refusal) => Some(format!("A solve would be refused: {refusal}")),
             Ok(()) => (!is_quick(max_parents)).then(|| "A solve may be slow".into()),
         };

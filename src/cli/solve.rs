@@ -41,7 +41,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let control = args.run.start()?;
-    args.output.check(args.problem.files().chain(args.table.files()).chain([args.input.as_path()]))?;
+    args.output
+        .check(args.problem.files().chain(args.table.files()).chain([args.input.as_path()]))?;
     let input = args.table.read_input(&args.input, &control)?;
     let table = if let Input::Table(table) = &input { Some(table) } else { None };
     if table.is_none() {
@@ -49,10 +50,14 @@ pub fn run(args: Args) -> Result<()> {
     }
     let (source, settings) = args.problem.settings(&input, args.run.seed)?;
     let top = args.top.map(|count| count as usize);
-    let settings = Settings { solver: args.solver, top, edge_support: args.edge_support, ..settings };
-    let outcome = pipeline::solve(source, &settings, &control).map_err(|error| match error.kind() {
-        ErrorKind::Infeasible | ErrorKind::TooLarge => Error::new(error.kind(), format!("{}: {error}", args.input.display())),
-        _ => error,
-    })?;
+    let settings =
+        Settings { solver: args.solver, top, edge_support: args.edge_support, ..settings };
+    let outcome =
+        pipeline::solve(source, &settings, &control).map_err(|error| match error.kind() {
+            ErrorKind::Infeasible | ErrorKind::TooLarge => {
+                Error::new(error.kind(), format!("{}: {error}", args.input.display()))
+            }
+            _ => error,
+        })?;
     args.output.write(&outcome, table)
 }

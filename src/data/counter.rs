@@ -97,18 +97,19 @@ impl<'a> Counter<'a> {
 }
 
 impl Cells {
-    /// Leaves no number unused.
-    pub fn renumber(&mut self) {
-        let mut numbers = vec![0u32; self.range];
-        let mut used = 0;
-        for cell in &mut self.of_row {
-            let number = &mut numbers[*cell as usize];
-            let new = u32::from(*number == 0);
-            used += new;
-            *number += new * used;
-            *cell = *number - 1;
+    /// Leaves no number unused, and returns the cells' sizes.
+    pub fn renumber(&mut self) -> Vec<u32> {
+        let mut sizes = self.tally();
+        if sizes.contains(&0) {
+            let number = |used: &mut u32, &size: &u32| {
+                Some(std::mem::replace(used, *used + u32::from(size > 0)))
+            };
+            let numbers = sizes.iter().scan(0, number).collect_vec();
+            self.of_row.iter_mut().for_each(|cell| *cell = numbers[*cell as usize]);
+            sizes.retain(|&size| size > 0);
+            self.range = sizes.len();
         }
-        self.range = used as usize;
+        sizes
     }
 
     /// The number of rows in each cell.

@@ -7,6 +7,7 @@
 
 use super::{Counter, State, Table};
 use itertools::Itertools;
+use std::ops::Range;
 
 const WIDTH: usize = 32;
 /// Past this many states a variable's lanes are nearly all zeros, and a plain pass is quicker.
@@ -14,7 +15,8 @@ const MOST_STATES: usize = 48;
 /// The most counts that one [`Strata`] may hold.
 const MOST_TOTALS: usize = 1 << 22;
 
-type Block = [u8; WIDTH];
+/// Lanes are bytes, added eight to a word: no sum is let grow to a carry.
+type Block = [u64; WIDTH / 8];
 
 /// The lanes of some variables, which are known here by their position in a list.
 pub struct Lanes<'a> {
@@ -53,11 +55,11 @@ impl<'a> Lanes<'a> {
         (first..columns.len()).for_each(|p| offsets.push(offsets[p] + arity(p)));
 
         let mut blocks =
-            vec![vec![[0; WIDTH]; table.rows()]; offsets[columns.len()].div_ceil(WIDTH)];
+            vec![vec![Block::default(); table.rows()]; offsets[columns.len()].div_ceil(WIDTH)];
         for position in first..columns.len() {
             for (row, &state) in table.columns[columns[position]].cells.iter().enumerate() {
                 let lane = offsets[position] + state as usize;
-                blocks[lane / WIDTH][row][lane % WIDTH] = 1;
+                blocks[lane / WIDTH][row][lane % WIDTH / 8] |= 1 << (lane % 8 * 8);
             }
         }
         let uncommon = columns.iter().map(|&column| uncommon_rows(table, column)).collect();
@@ -83,24 +85,17 @@ impl<'a> Lanes<'a> {
     /// many cells for that to pay.
     pub fn strata(&self, set: impl Iterator<Item = usize>, from: usize) -> Option<Strata> {
         let mut cells = Counter::new(self.table).cells(set.map(|position| self.columns[position]));
-        cells.renumber();
+        let sizes = cells.renumber();
         let first_block = self.offsets[from] / WIDTH;
         let width = (self.blocks.len() - first_block) * WIDTH;
         if width == 0 || cells.range * width > MOST_TOTALS {
             return None;
         }
-        let sizes = cells.tally();
         let all_rows = 0..self.table.rows() as u32;
-        let (rows, ends) = group_by_cell(all_rows, &cells.of_row, cells.range);
+        let (rows, runs) = group_by_cell(all_rows, &cells.of_row, &sizes);
         let mut totals = vec![0; cells.range * width];
-        for ((total, end), size) in totals.chunks_mut(width).zip(ends).zip(&sizes) {
-            if *size > 1 {
-                add_rows(
-                    &self.blocks[first_block..],
-                    &rows[(end - size) as usize..end as usize],
-                    total,
-                );
-            }
+        for (total, run) in totals.chunks_mut(width).zip(runs).filter(|(_, run)| run.len() > 1) {
+            add_rows(&self.blocks[first_block..], &rows[run], total);
         }
         Some(Strata { of_row: cells.of_row, sizes, first_block, totals })
     }
@@ -121,7 +116,7 @@ impl<'a> Lanes<'a> {
             self.offsets[from] % WIDTH..self.offsets[self.columns.len()] - first_block * WIDTH;
         let states: &[State] = &self.table.columns[self.columns[split]].cells;
         let uncommon = self.uncommon[split].iter().copied();
-        let (rows, ends) = group_by_cell(uncommon, &strata.of_row, strata.sizes.len());
+        let (rows, runs) = group_by_cell(uncommon, &strata.of_row, &strata.sizes);
 
         let mut singles = 0;
         let mut emit = |size: u32, counts: &[u32]| match size {
@@ -132,9 +127,8 @@ impl<'a> Lanes<'a> {
         let mut counts = vec![0; blocks.len() * WIDTH];
         let mut rest = counts.clone();
         let totals = strata.totals.chunks(strata.totals.len() / strata.sizes.len());
-        let mut start = 0;
-        for ((total, &size), end) in totals.zip(&strata.sizes).zip(ends) {
-            let mut rows = &rows[std::mem::replace(&mut start, end) as usize..end as usize];
+        for ((total, &size), run) in totals.zip(&strata.sizes).zip(runs) {
+            let mut rows = &rows[run];
             let total = &total[(first_block - strata.first_block) * WIDTH..];
             if size == 1 || rows.is_empty() {
                 emit(size, total);
@@ -162,46 +156,46 @@ impl<'a> Lanes<'a> {
 
 fn uncommon_rows(table: &Table, column: usize) -> Vec<u32> {
     let cells = Counter::new(table).cells([column]);
-    let (mut rows, ends) = group_by_cell(0..table.rows() as u32, &cells.of_row, cells.range);
-    let runs = std::iter::once(0).chain(ends).tuple_windows().map(|(a, b)| a as usize..b as usize);
-    rows.drain(runs.max_by_key(|run| run.len()).unwrap_or_default());
+    let (mut rows, runs) = group_by_cell(0..table.rows() as u32, &cells.of_row, &cells.tally());
+    rows.drain(runs.into_iter().max_by_key(|run| run.len()).unwrap_or_default());
     rows.shrink_to_fit();
     rows
 }
 
-/// A stable counting sort: the rows grouped by cell, and where each cell's group ends.
+/// Some of the rows, grouped by cell in their given order, and where each cell's group lies.
 fn group_by_cell(
-    rows: impl ExactSizeIterator<Item = u32> + Clone,
+    rows: impl Iterator<Item = u32>,
     cell_of: &[u32],
-    cells: usize,
-) -> (Vec<u32>, Vec<u32>) {
-    let mut next = vec![0u32; cells];
-    rows.clone().for_each(|row| next[cell_of[row as usize] as usize] += 1);
-    next.iter_mut().fold(0, |start, slot| start + std::mem::replace(slot, start));
-    let mut grouped = vec![0; rows.len()];
+    sizes: &[u32],
+) -> (Vec<u32>, Vec<Range<usize>>) {
+    let starts =
+        sizes.iter().scan(0, |start, &size| Some(std::mem::replace(start, *start + size as usize)));
+    let mut runs = starts.map(|start| start..start).collect_vec();
+    let mut grouped = vec![0; cell_of.len()];
     for row in rows {
-        let slot = &mut next[cell_of[row as usize] as usize];
-        grouped[*slot as usize] = row;
-        *slot += 1;
+        let run = &mut runs[cell_of[row as usize] as usize];
+        grouped[run.end] = row;
+        run.end += 1;
     }
-    (grouped, next)
+    (grouped, runs)
 }
 
 crate::run::vectorised! {
     /// Sets `counts` to the sum of the rows.
     fn add_rows(blocks: &[Vec<Block>], rows: &[u32], counts: &mut [u32]) {
-        for (block, counts) in blocks.iter().zip(counts.as_chunks_mut::<WIDTH>().0) {
-            let mut total = [0u32; WIDTH];
-            // A byte holds the sum of this many rows.
-            for rows in rows.chunks(u8::MAX as usize) {
-                let mut sum: Block = [0; WIDTH];
+        counts.fill(0);
+        // A byte holds the sum of this many rows.
+        for rows in rows.chunks(u8::MAX as usize) {
+            for (block, counts) in blocks.iter().zip(counts.as_chunks_mut::<WIDTH>().0) {
+                let mut sum = Block::default();
                 for &row in rows {
                     let lanes = block[row as usize];
-                    sum = std::array::from_fn(|lane| sum[lane].wrapping_add(lanes[lane]));
+                    sum = std::array::from_fn(|word| sum[word] + lanes[word]);
                 }
-                total = std::array::from_fn(|lane| total[lane] + u32::from(sum[lane]));
+                // Through memory, or the compiler splits the sum above into narrow registers.
+                let bytes = std::hint::black_box(sum.map(u64::to_le_bytes));
+                counts.iter_mut().zip(bytes.as_flattened()).for_each(|(count, &byte)| *count += u32::from(byte));
             }
-            *counts = total;
         }
     }
 }

@@ -53,6 +53,12 @@ impl Table {
         self.columns.iter().map(|column| column.name.clone()).collect()
     }
 
+    /// What the reader decided or noticed, one line each: bins, missing cells, columns left out.
+    pub fn notes(&self) -> Vec<&str> {
+        let decisions = self.reading.iter().flat_map(|reading| &reading.decisions);
+        decisions.map(|decision| decision.message.as_str()).collect()
+    }
+
     pub(crate) fn variables(&self) -> usize {
         self.columns.len()
     }
@@ -65,7 +71,8 @@ impl Table {
         let observed = |column: &Column| {
             let mut states = column.states.clone();
             column.missing.into_iter().for_each(|missing| drop(states.remove(missing as usize)));
-            let close_up = |state: State| state - State::from(column.missing.is_some_and(|m| m < state));
+            let close_up =
+                |state: State| state - State::from(column.missing.is_some_and(|m| m < state));
             let cells = rows.iter().map(|&row| close_up(column.cells[row])).collect();
             Column { name: column.name.clone(), states, missing: None, cells }
         };

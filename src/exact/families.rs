@@ -107,14 +107,16 @@ impl Incumbent {
         if cost >= self.cost {
             return false;
         }
-        let dag = Dag::from_parents(choice.iter().map(|&f| families.parent_set(f).clone()).collect());
+        let dag =
+            Dag::from_parents(choice.iter().map(|&f| families.parent_set(f).clone()).collect());
         let Some(score) = families.problem.feasible_score(&dag) else { return false };
         *self = Self { best: Some((dag, score)), cost };
         true
     }
 
     pub fn offer_graph(&mut self, families: &Families, dag: &Dag) {
-        let listed = |(child, parents)| families.of(child).find(|&f| families.parent_set(f) == parents);
+        let listed =
+            |(child, parents)| families.of(child).find(|&f| families.parent_set(f) == parents);
         if let Some(choice) = dag.families().map(listed).collect::<Option<Vec<_>>>() {
             self.offer(families, &choice);
         }
@@ -124,10 +126,6 @@ impl Incumbent {
         if other.cost < self.cost {
             *self = other;
         }
-    }
-
-    pub fn order(&self) -> Option<Vec<usize>> {
-        self.best.as_ref()?.0.topological_order()
     }
 
     pub fn score(&self) -> Option<f64> {

@@ -30,7 +30,10 @@ const AMPLE_MEMORY: usize = 1500 << 20;
 const WANDERING: u64 = 10;
 
 /// Runs `work` with the problem's flat families, and returns the graph that it leaves as the best.
-fn with_orders(problem: &Problem, work: impl FnOnce(&Families, &Orders, &mut Incumbent)) -> Option<Dag> {
+fn with_orders(
+    problem: &Problem,
+    work: impl FnOnce(&Families, &Orders, &mut Incumbent),
+) -> Option<Dag> {
     if problem.candidates.families.iter().any(Vec::is_empty) {
         return None;
     }
@@ -56,7 +59,13 @@ pub fn order_search(problem: &Problem, order: Option<&[usize]>, control: &Contro
     with_orders(problem, |_, orders, incumbent| {
         let order = order.map_or_else(|| orders.greedy_order(), <[usize]>::to_vec);
         let (mut walk, work) = orders.descend(order, incumbent, control);
-        orders.wander(&mut walk, WANDERING * work, incumbent, &mut seeded(problem.seed, 0), control);
+        orders.wander(
+            &mut walk,
+            WANDERING * work,
+            incumbent,
+            &mut seeded(problem.seed, 0),
+            control,
+        );
     })
 }
 
@@ -67,14 +76,18 @@ pub fn repair(problem: &Problem, dag: &Dag, control: &Control) -> Option<Dag> {
         return Some(dag.clone());
     }
     let order = dag.topological_order()?;
-    with_orders(problem, |_, orders, incumbent| orders.offer(&orders.walk(order.clone()), incumbent))
-        .or_else(|| order_search(problem, Some(&order), control))
+    with_orders(problem, |_, orders, incumbent| {
+        orders.offer(&orders.walk(order.clone()), incumbent)
+    })
+    .or_else(|| order_search(problem, Some(&order), control))
 }
 
 #[macro_export]
 macro_rules! knob {
     ($name:literal, $default:expr) => {{
         static VALUE: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *VALUE.get_or_init(|| std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($default))
+        *VALUE.get_or_init(|| {
+            std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($default)
+        })
     }};
 }

@@ -39,7 +39,13 @@ struct Scratch {
 impl Scratch {
     fn new(variables: usize) -> Self {
         let sums = vec![0.0; variables];
-        Self { queue: Vec::new(), queued: vec![false; variables], changes: sums.clone(), own: sums, work: 0 }
+        Self {
+            queue: Vec::new(),
+            queued: vec![false; variables],
+            changes: sums.clone(),
+            own: sums,
+            work: 0,
+        }
     }
 
     fn push(&mut self, variable: usize) {
@@ -72,9 +78,13 @@ impl<'a> Orders<'a> {
     pub fn greedy_order(&self) -> Vec<usize> {
         let variables = self.families.variables();
         let mut placed = vec![false; variables];
-        let mut best = (0..variables).map(|v| self.first_fit(v, self.families.of(v), |_| false)).collect_vec();
+        let mut best =
+            (0..variables).map(|v| self.first_fit(v, self.families.of(v), |_| false)).collect_vec();
         let mut order = Vec::with_capacity(variables);
-        while let Some(next) = (0..variables).filter(|&v| !placed[v]).min_by(|&a, &b| self.cost(best[a]).total_cmp(&self.cost(best[b]))) {
+        while let Some(next) = (0..variables)
+            .filter(|&v| !placed[v])
+            .min_by(|&a, &b| self.cost(best[a]).total_cmp(&self.cost(best[b])))
+        {
             placed[next] = true;
             order.push(next);
             for (child, holding) in self.users[next].iter().filter(|user| !placed[user.0]) {
@@ -86,7 +96,12 @@ impl<'a> Orders<'a> {
     }
 
     /// Descends from `order` to a local optimum and offers it. Returns the walk and the work.
-    pub fn descend(&self, order: Vec<usize>, incumbent: &mut Incumbent, control: &Control) -> (Walk, u64) {
+    pub fn descend(
+        &self,
+        order: Vec<usize>,
+        incumbent: &mut Incumbent,
+        control: &Control,
+    ) -> (Walk, u64) {
         let mut walk = self.walk(order);
         let mut scratch = Scratch::new(walk.order.len());
         self.offer(&walk, incumbent);
@@ -103,21 +118,30 @@ impl<'a> Orders<'a> {
 
     /// Iterated local search for about `budget` work: kick a few variables, descend, and go on from
     /// there unless it is much worse.
-    pub fn wander(&self, walk: &mut Walk, budget: u64, incumbent: &mut Incumbent, random: &mut Random, control: &Control) {
+    pub fn wander(
+        &self,
+        walk: &mut Walk,
+        budget: u64,
+        incumbent: &mut Incumbent,
+        random: &mut Random,
+        control: &Control,
+    ) {
         let variables = walk.order.len();
         let mut scratch = Scratch::new(variables);
         while scratch.work < budget && control.stopped().is_none() {
             let mut trial = self.walk(self.shuffled(walk, random));
             scratch.work += 100 * variables as u64;
             for _ in 0..random.random_range(1..=crate::knob!("kick", 3.0) as usize) {
-                let (variable, position) = (random.random_range(0..variables), random.random_range(0..variables));
+                let (variable, position) =
+                    (random.random_range(0..variables), random.random_range(0..variables));
                 self.apply(&mut trial, variable, position, &mut scratch);
             }
             // Tried first, a kicked variable would only go back.
             scratch.queue.shuffle(random);
             self.settle(&mut trial, &mut scratch, control);
             self.offer(&trial, incumbent);
-            let temperature = crate::knob!("temp", 0.05) * incumbent.cost.min(walk.cost) / variables as f64;
+            let temperature =
+                crate::knob!("temp", 0.05) * incumbent.cost.min(walk.cost) / variables as f64;
             if trial.cost <= walk.cost - temperature * random.random::<f64>().ln() {
                 *walk = trial;
             }
@@ -133,7 +157,8 @@ impl<'a> Orders<'a> {
     pub fn walk(&self, order: Vec<usize>) -> Walk {
         let mut positions = vec![0; order.len()];
         order.iter().enumerate().for_each(|(position, &v)| positions[v] = position);
-        let best = |v: usize| self.first_fit(v, self.families.of(v), |p| positions[p] < positions[v]);
+        let best =
+            |v: usize| self.first_fit(v, self.families.of(v), |p| positions[p] < positions[v]);
         let choice = (0..order.len()).map(best).collect_vec();
         Walk { cost: choice.iter().map(|&f| self.cost(f)).sum(), order, positions, choice }
     }
@@ -161,10 +186,18 @@ impl<'a> Orders<'a> {
     /// The first of `options` whose parents all come before, and that holds every required
     /// neighbour that does.
     #[inline]
-    fn first_fit(&self, child: usize, mut options: impl Iterator<Item = usize>, before: impl Fn(usize) -> bool) -> usize {
+    fn first_fit(
+        &self,
+        child: usize,
+        mut options: impl Iterator<Item = usize>,
+        before: impl Fn(usize) -> bool,
+    ) -> usize {
         let neighbours = self.neighbours(child);
-        let keeps = |f: usize| neighbours.iter().all(|v| !before(v) || self.families.has_parent(f, v));
-        let fits = |&f: &usize| self.families.parents(f).all(&before) && (neighbours.is_empty() || keeps(f));
+        let keeps =
+            |f: usize| neighbours.iter().all(|v| !before(v) || self.families.has_parent(f, v));
+        let fits = |&f: &usize| {
+            self.families.parents(f).all(&before) && (neighbours.is_empty() || keeps(f))
+        };
         options.find(fits).unwrap_or(NONE)
     }
 
@@ -202,7 +235,12 @@ impl<'a> Orders<'a> {
         walk.cost = walk.choice.iter().map(|&family| self.cost(family)).sum();
     }
 
-    fn better_position(&self, walk: &Walk, variable: usize, scratch: &mut Scratch) -> Option<usize> {
+    fn better_position(
+        &self,
+        walk: &Walk,
+        variable: usize,
+        scratch: &mut Scratch,
+    ) -> Option<usize> {
         let Scratch { changes, own, .. } = scratch;
         let (from, variables) = (walk.positions[variable], walk.order.len());
         changes.fill(0.0);
@@ -219,7 +257,8 @@ impl<'a> Orders<'a> {
             let mut unserved = variables;
             for family in self.families.of(variable) {
                 if self.families.parents(family).all(|parent| slot(parent) + 1 < unserved) {
-                    let earliest = self.families.parents(family).map(|p| slot(p) + 1).max().unwrap_or(0);
+                    let earliest =
+                        self.families.parents(family).map(|p| slot(p) + 1).max().unwrap_or(0);
                     own[earliest..unserved].fill(self.cost(family));
                     unserved = earliest;
                     if unserved == 0 {
@@ -230,14 +269,19 @@ impl<'a> Orders<'a> {
             own[..unserved].fill(self.ceiling);
         } else {
             for (position, cost) in own.iter_mut().enumerate() {
-                *cost = self.cost(self.first_fit(variable, self.families.of(variable), |v| slot(v) < position));
+                *cost = self.cost(
+                    self.first_fit(variable, self.families.of(variable), |v| slot(v) < position),
+                );
             }
         }
         let total = |position: usize| changes[position] + own[position];
-        let best = (0..variables).fold(from, |best, p| if total(p) < total(best) { p } else { best });
+        let best =
+            (0..variables).fold(from, |best, p| if total(p) < total(best) { p } else { best });
         // Gains at the level of rounding could go round in circles.
         let gains = total(best) < total(from) - 1e-12 * self.ceiling;
-        scratch.work += (4 * self.families.of(variable).len() + 25 * self.users[variable].len() + 6 * variables) as u64;
+        scratch.work += (4 * self.families.of(variable).len()
+            + 25 * self.users[variable].len()
+            + 6 * variables) as u64;
         gains.then_some(best)
     }
 
@@ -262,7 +306,8 @@ impl<'a> Orders<'a> {
         walk.order.remove(from);
         walk.order.insert(to, variable);
         crossed.for_each(|position| walk.positions[walk.order[position]] = position);
-        let family = self.first_fit(variable, self.families.of(variable), |v| walk.positions[v] < to);
+        let family =
+            self.first_fit(variable, self.families.of(variable), |v| walk.positions[v] < to);
         change(walk, variable, family);
     }
 }

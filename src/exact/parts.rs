@@ -28,7 +28,8 @@ pub fn split(problem: &Problem) -> Option<Vec<Part>> {
         list.iter().for_each(|family| parents.add_all(&family.parents));
         parents
     };
-    let components = strong_components(&problem.candidates.families.iter().map(offered).collect_vec());
+    let components =
+        strong_components(&problem.candidates.families.iter().map(offered).collect_vec());
     if components.len() == 1 || !problem.rows.is_empty() {
         return None;
     }
@@ -52,31 +53,43 @@ impl Part {
         for (child, &member) in members.iter().enumerate() {
             let neighbours = whole.knowledge.required_neighbours(member);
             let protected = inside(neighbours);
-            protected.iter().for_each(|other| knowledge.add(Statement::RequireAdjacency(child, other)));
+            protected
+                .iter()
+                .for_each(|other| knowledge.add(Statement::RequireAdjacency(child, other)));
             // An adjacency with an earlier component can only be an arc from it.
             let needed = neighbours.intersection(earlier);
             let mut kept = FxHashSet::default();
             let project = |(origin, family): (usize, &Family)| {
                 let parents = inside(&family.parents);
-                let keep = needed.is_subset(&family.parents) && !is_beaten(&parents, &protected, &kept) && kept.insert(parents.clone());
+                let keep = needed.is_subset(&family.parents)
+                    && !is_beaten(&parents, &protected, &kept)
+                    && kept.insert(parents.clone());
                 keep.then_some((Family { parents, score: family.score }, origin))
             };
-            let (list, places) = whole.candidates.families[member].iter().enumerate().filter_map(project).unzip();
+            let (list, places) =
+                whole.candidates.families[member].iter().enumerate().filter_map(project).unzip();
             lists.push(list);
             origins.push(places);
         }
         let start = whole.start.as_ref().map(|dag| {
             let within = |(&member, list): (&usize, &Vec<Family>)| {
                 let parents = inside(dag.parents(member));
-                let protected = inside(whole.knowledge.required_neighbours(member)).intersection(&parents);
-                let stands_in = |f: &&Family| f.parents.is_subset(&parents) && protected.is_subset(&f.parents);
+                let protected =
+                    inside(whole.knowledge.required_neighbours(member)).intersection(&parents);
+                let stands_in =
+                    |f: &&Family| f.parents.is_subset(&parents) && protected.is_subset(&f.parents);
                 list.iter().find(stands_in).map_or(parents.clone(), |family| family.parents.clone())
             };
             Dag::from_parents(members.iter().zip(&lists).map(within).collect())
         });
-        let candidates = Candidates { names: vec![String::new(); members.len()], families: lists, cut_short: None };
+        let candidates = Candidates {
+            names: vec![String::new(); members.len()],
+            families: lists,
+            cut_short: None,
+        };
         let cuts = whole.cuts.iter().filter_map(|cut| cut.renumbered(|v| numbers[v])).collect();
-        let problem = Problem { candidates, knowledge, rows: Vec::new(), start, cuts, seed: whole.seed };
+        let problem =
+            Problem { candidates, knowledge, rows: Vec::new(), start, cuts, seed: whole.seed };
         Self { members, problem, origins }
     }
 
@@ -86,7 +99,10 @@ impl Part {
             let list = &self.problem.candidates.families[child];
             if let Some(place) = list.iter().position(|family| family.parents == *parents) {
                 let member = self.members[child];
-                dag.set_parents(member, whole.candidates.families[member][self.origins[child][place]].parents.clone());
+                dag.set_parents(
+                    member,
+                    whole.candidates.families[member][self.origins[child][place]].parents.clone(),
+                );
             }
         }
     }
@@ -94,6 +110,9 @@ impl Part {
 
 /// Whether a family that scores as well has a subset of these parents, with all the protected ones.
 fn is_beaten(parents: &VarSet, protected: &VarSet, better: &FxHashSet<VarSet>) -> bool {
-    let beaten_without = |parent: usize| !protected.contains(parent) && is_beaten(&parents.without(parent), protected, better);
-    better.contains(parents) || (parents.len() <= LARGEST_COMPARED && parents.iter().any(beaten_without))
+    let beaten_without = |parent: usize| {
+        !protected.contains(parent) && is_beaten(&parents.without(parent), protected, better)
+    };
+    better.contains(parents)
+        || (parents.len() <= LARGEST_COMPARED && parents.iter().any(beaten_without))
 }

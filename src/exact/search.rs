@@ -38,7 +38,8 @@ pub fn solve(problem: &Problem, method: Method, control: &Control) -> Result<Sol
     // The optimum lies between the two, so it is at least this far from 0.
     let size = worst.max(-best).max(0.0);
     let tolerance = PRUNING_SHARE * optimality_tolerance(size);
-    let memory = control.memory_limit().saturating_sub(BYTES_PER_FAMILY * problem.candidates.count());
+    let memory =
+        control.memory_limit().saturating_sub(BYTES_PER_FAMILY * problem.candidates.count());
     Search { method, tolerance, control: control.clone().with_memory_limit(memory) }.solve(problem)
 }
 
@@ -63,7 +64,8 @@ impl Search {
         if parts.iter().any(|part| part.problem.candidates.families.iter().any(Vec::is_empty)) {
             return Ok(Solution::infeasible());
         }
-        let ideal = |part: &Part| part.problem.candidates.families.iter().map(|list| list[0].score).sum();
+        let ideal =
+            |part: &Part| part.problem.candidates.families.iter().map(|list| list[0].score).sum();
         let mut bounds: Vec<f64> = parts.iter().map(ideal).collect();
         let start = |part: &Part| part.problem.feasible_score(part.problem.start.as_ref()?);
         let mut scores = parts.iter().map(start).collect_vec();
@@ -79,12 +81,16 @@ impl Search {
             }
             (bounds[number], scores[number]) = (solution.bound, solution.score());
             solution.best.iter().for_each(|(graph, _)| part.embed(problem, graph, &mut dag));
-            whole.cuts.extend(solution.cuts.iter().filter_map(|cut| cut.renumbered(|v| Some(part.members[v]))));
+            whole.cuts.extend(
+                solution.cuts.iter().filter_map(|cut| cut.renumbered(|v| Some(part.members[v]))),
+            );
             whole.nodes += solution.nodes;
             whole.stop = whole.stop.or(solution.stop);
         }
         if scores.iter().all(Option::is_some) {
-            let score = problem.feasible_score(&dag).ok_or_else(|| Error::internal("the parts do not fit together"))?;
+            let score = problem
+                .feasible_score(&dag)
+                .ok_or_else(|| Error::internal("the parts do not fit together"))?;
             whole.best = Some((dag, score));
         }
         Ok(Solution { bound: bounds.iter().sum(), ..whole })
@@ -96,7 +102,11 @@ impl Search {
         let control = self.control.silent().with_listener(move |event| {
             if let Event::Search { incumbent, bound, nodes } = event {
                 let incumbent = incumbent.zip(score).map(|(own, others)| own + others);
-                outer.report(Event::Search { incumbent, bound: bound.map(|own| own + ceiling), nodes: nodes + done });
+                outer.report(Event::Search {
+                    incumbent,
+                    bound: bound.map(|own| own + ceiling),
+                    nodes: nodes + done,
+                });
             }
         });
         Self { method: self.method, tolerance, control }
@@ -149,11 +159,27 @@ impl<'a> Run<'a> {
         let mut incumbent = Incumbent::none(families);
         problem.start.iter().for_each(|start| incumbent.offer_graph(families, start));
         let order = problem.start.as_ref().and_then(Dag::topological_order);
-        let (walk, _) = orders.descend(order.unwrap_or_else(|| orders.greedy_order()), &mut incumbent, &search.control);
+        let (walk, _) = orders.descend(
+            order.unwrap_or_else(|| orders.greedy_order()),
+            &mut incumbent,
+            &search.control,
+        );
         // Below this, rounding alone would keep tied nodes open.
         let tolerance = search.tolerance.max(1e-13 * incumbent.cost);
         let random = seeded(problem.seed, u64::MAX - 1);
-        Self { search, families, orders, tolerance, incumbent, walk, random, bound: 0.0, stop: None, nodes: 0, cuts: Vec::new() }
+        Self {
+            search,
+            families,
+            orders,
+            tolerance,
+            incumbent,
+            walk,
+            random,
+            bound: 0.0,
+            stop: None,
+            nodes: 0,
+            cuts: Vec::new(),
+        }
     }
 
     fn cutoff(&self) -> f64 {
@@ -171,8 +197,16 @@ impl<'a> Run<'a> {
 
     fn wander(&mut self, budget: u64) {
         let before = self.incumbent.cost;
-        self.orders.wander(&mut self.walk, budget, &mut self.incumbent, &mut self.random, &self.search.control);
-        if knob!("log", 0.0) > 0.0 && self.incumbent.cost < before { eprintln!("{:.3} wander {:.3}", self.search.control.elapsed(), self.incumbent.cost); }
+        self.orders.wander(
+            &mut self.walk,
+            budget,
+            &mut self.incumbent,
+            &mut self.random,
+            &self.search.control,
+        );
+        if knob!("log", 0.0) > 0.0 && self.incumbent.cost < before {
+            eprintln!("{:.3} wander {:.3}", self.search.control.elapsed(), self.incumbent.cost);
+        }
     }
 
     fn take_turns(&mut self, mut dp: Option<Dp>) -> Result<()> {
@@ -181,14 +215,21 @@ impl<'a> Run<'a> {
         let mut wandered = 0;
         // The LP is weakest, and the DP no worse off, where each variable has many families.
         let variables = families.variables() as f64;
-        let dp_share = knob!("share", 1.0) * (families.count() as f64 / variables / 60.0) * 0.8f64.powf(variables - 32.0).min(8.0);
+        let dp_share = knob!("share", 1.0)
+            * (families.count() as f64 / variables / 60.0)
+            * 0.8f64.powf(variables - 32.0).min(8.0);
         let mut bound = 0.0;
         while self.goes_on(bound) {
-            let tree_work = tree.as_ref().map_or(knob!("head", 4000.0) as u64 * families.count() as u64, |tree| tree.work);
-            let work = tree.as_ref().map_or(0, |tree| tree.work) + dp.as_ref().map_or(0, |dp| dp.work);
+            let tree_work = tree
+                .as_ref()
+                .map_or(knob!("head", 4000.0) as u64 * families.count() as u64, |tree| tree.work);
+            let work =
+                tree.as_ref().map_or(0, |tree| tree.work) + dp.as_ref().map_or(0, |dp| dp.work);
             let is_due = |dp: &&mut Dp| {
                 let is_cheap = |next: u64| (dp.work + next) as f64 <= dp_share * tree_work as f64;
-                self.search.method == Method::Dp || families.variables() <= dp::FEW_VARIABLES || dp.next_work().is_some_and(is_cheap)
+                self.search.method == Method::Dp
+                    || families.variables() <= dp::FEW_VARIABLES
+                    || dp.next_work().is_some_and(is_cheap)
             };
             if work / knob!("wander", 12.0) as u64 > wandered {
                 let budget = work / (knob!("wander", 12.0) as u64 - 2) - wandered;
@@ -204,19 +245,30 @@ impl<'a> Run<'a> {
                 self.stop = tree.grow(&mut self.incumbent, control);
                 self.nodes += tree.nodes - before;
                 bound = tree.bound();
-                if knob!("log", 0.0) > 0.0 && tree.nodes.ilog2() != before.ilog2() { eprintln!("{:.3} nodes {} work {} bound {bound:.3} inc {:.3}", control.elapsed(), tree.nodes, tree.work / 1000000, self.incumbent.cost); }
+                if knob!("log", 0.0) > 0.0 && tree.nodes.ilog2() != before.ilog2() {
+                    eprintln!(
+                        "{:.3} nodes {} work {} bound {bound:.3} inc {:.3}",
+                        control.elapsed(),
+                        tree.nodes,
+                        tree.work / 1000000,
+                        self.incumbent.cost
+                    );
+                }
             } else {
                 if families.problem.start.is_none() {
                     self.wander(knob!("first", 300.0) as u64 * families.count() as u64);
                 }
-                let tree = tree.insert(Tree::new(families, self.orders, &self.incumbent, self.tolerance));
+                let tree =
+                    tree.insert(Tree::new(families, self.orders, &self.incumbent, self.tolerance));
                 let floor = self.bound;
                 let root = tree.solve_root(&mut self.incumbent, control, |incumbent, bound| {
                     report(control, families, incumbent, bound.max(floor), 1);
                 });
                 (self.nodes, self.cuts, bound) = (1, root.cuts, tree.bound());
                 let survivors = root.live.iter().filter(|&&live| live).count();
-                if self.goes_on(bound) && (survivors as f64) < knob!("restart", 0.6) * families.count() as f64 {
+                if self.goes_on(bound)
+                    && (survivors as f64) < knob!("restart", 0.6) * families.count() as f64
+                {
                     return self.restart(&root.live);
                 }
             }
@@ -231,15 +283,24 @@ impl<'a> Run<'a> {
         let start = self.incumbent.best.as_ref().map(|(dag, _)| dag.clone());
         let mut live = live.iter();
         let candidates = problem.candidates.filtered(|child, family| {
-            live.next() == Some(&true) || start.as_ref().is_some_and(|dag| *dag.parents(child) == family.parents)
+            live.next() == Some(&true)
+                || start.as_ref().is_some_and(|dag| *dag.parents(child) == family.parents)
         });
-        let (knowledge, rows, cuts) = (problem.knowledge.clone(), problem.rows.clone(), self.cuts.clone());
+        let (knowledge, rows, cuts) =
+            (problem.knowledge.clone(), problem.rows.clone(), self.cuts.clone());
         let smaller = Problem { candidates, knowledge, rows, start, cuts, seed: problem.seed };
-        let solution = self.search.nested(self.search.tolerance, (Some(0.0), 0.0, self.nodes)).solve(&smaller)?;
+        let solution = self
+            .search
+            .nested(self.search.tolerance, (Some(0.0), 0.0, self.nodes))
+            .solve(&smaller)?;
         solution.best.iter().for_each(|(dag, _)| self.incumbent.offer_graph(self.families, dag));
         self.nodes += solution.nodes;
         self.stop = solution.stop;
-        self.goes_on(if solution.stop.is_none() { f64::INFINITY } else { self.families.ideal - solution.bound });
+        self.goes_on(if solution.stop.is_none() {
+            f64::INFINITY
+        } else {
+            self.families.ideal - solution.bound
+        });
         Ok(())
     }
 }

@@ -1,0 +1,207 @@
+use super::cuts::{self, Weighted};
+use super::*;
+use crate::graph::VarSet;
+use crate::knowledge::Knowledge;
+use crate::run::{Random, Stop};
+use crate::testing::{all_dags, brute_force, random_candidates, random_knowledge};
+use itertools::Itertools;
+use rand::prelude::*;
+
+const METHODS: [Method; 3] = [Method::BranchAndCut, Method::Dp, Method::Both];
+
+fn random_problem(random: &mut Random, variables: usize, per_variable: usize) -> Problem {
+    let scale = 10f64.powi(random.random_range(0..=8));
+    let candidates = random_candidates(random, variables, per_variable, scale);
+    let statements = *[0, 0, 1, 3].choose(random).unwrap();
+    Problem::new(&candidates, &random_knowledge(random, variables, statements))
+}
+
+fn assert_proves(problem: &Problem, method: Method, expected: Option<f64>, seed: u64) {
+    let solution = solve(problem, method, &Control::default()).unwrap();
+    assert_eq!(solution.stop, None);
+    assert_eq!(solution.best.is_some(), expected.is_some(), "seed {seed}, {method:?}");
+    if let Some(((dag, score), expected)) = solution.best.zip(expected) {
+        let tolerance = optimality_tolerance(expected);
+        assert_eq!(problem.feasible_score(&dag), Some(score));
+        assert!(
+            (score - expected).abs() <= tolerance,
+            "seed {seed}, {method:?}: {score}, not {expected}"
+        );
+        assert!(
+            solution.bound >= expected - 1e-3 * tolerance && solution.bound <= score + tolerance
+        );
+    }
+}
+
+/// The plainest subset DP, which shares nothing with the solvers.
+fn plain_dp(problem: &Problem) -> Option<f64> {
+    let mut best = vec![f64::NEG_INFINITY; 1 << problem.variables()];
+    best[0] = 0.0;
+    for set in 1..best.len() {
+        for last in crate::graph::bits(set as u64) {
+            let before = (set ^ 1 << last) as u64;
+            let needed = problem.knowledge.required_neighbours(last).word(0) & before;
+            let fits = |parents: u64| parents & !before == 0 && needed & !parents == 0;
+            if let Some(family) =
+                problem.candidates.families[last].iter().find(|f| fits(f.parents.word(0)))
+            {
+                best[set] = best[set].max(best[before as usize] + family.score);
+            }
+        }
+    }
+    best.pop().filter(|score| score.is_finite())
+}
+
+#[test]
+fn every_method_agrees_with_brute_force() {
+    for seed in 0..500 {
+        let random = &mut seeded(seed, 0);
+        let variables = *[2, 3, 4, 4, 4, 5].choose(random).unwrap();
+        let problem = random_problem(random, variables, 10);
+        let expected = brute_force(variables, |dag| problem.feasible_score(dag));
+        METHODS.into_iter().for_each(|method| assert_proves(&problem, method, expected, seed));
+    }
+}
+
+#[test]
+fn every_method_agrees_with_a_plain_dp() {
+    for seed in 0..120 {
+        let random = &mut seeded(seed, 1);
+        let variables = if seed % 12 == 0 { 17 } else { random.random_range(6..=12) };
+        let per_variable = *[3, 12, 40].choose(random).unwrap();
+        let problem = random_problem(random, variables, per_variable);
+        let expected = plain_dp(&problem);
+        METHODS.into_iter().for_each(|method| assert_proves(&problem, method, expected, seed));
+    }
+}
+
+/// Local search nearly always finds the optimum first, which would hide a bound that is too high.
+/// So this gives the tree a rival that is worse by a hair, and checks what it claims about that.
+#[test]
+fn no_bound_or_fixing_removes_the_optimum() {
+    for seed in 0..60 {
+        let problem = random_problem(&mut seeded(seed, 2), 12, 30);
+        let control = Control::default();
+        let Some((optimum, score)) = solve(&problem, Method::Dp, &control).unwrap().best else {
+            continue;
+        };
+        let families = Families::new(&problem);
+        let (orders, cost) = (Orders::new(&families), families.ideal - score);
+        let tolerance = optimality_tolerance(score);
+        let mut incumbent = Incumbent { best: None, cost: cost + 10.0 * tolerance };
+        let mut tree = Tree::new(&families, &orders, &incumbent, tolerance / 50.0);
+        let root = tree.solve_root(&mut incumbent, &control, |incumbent, bound| {
+            assert!(bound.min(incumbent.cost) <= cost + tolerance, "seed {seed}");
+        });
+        for cut in root.cuts {
+            assert!(
+                optimum.families().map(|(v, p)| cut.coefficient(v, p)).sum::<f64>() <= cut.limit()
+            );
+        }
+        while tree.bound().is_finite() {
+            assert_eq!(tree.grow(&mut incumbent, &control), None);
+        }
+        assert!(incumbent.cost <= cost + tolerance, "seed {seed}");
+    }
+}
+
+#[test]
+fn no_cut_removes_a_dag_and_each_cuts_off_its_point() {
+    let all: VarSet = (0..5).collect();
+    let sets = all.subsets().collect_vec();
+    let mut kinds = [0; 3];
+    for seed in 0..40 {
+        let random = &mut seeded(seed, 3);
+        let mut point = Vec::new();
+        for (child, value) in (0..5).cartesian_product([0.5, 0.3, 0.2]) {
+            let parents = sets
+                .iter()
+                .filter(|set| !set.contains(child) && set.len() <= 3)
+                .choose(random)
+                .unwrap();
+            point.push(Weighted { child, parents, value });
+        }
+        let found = [
+            cuts::violated_clusters(5, &point).iter().map(|set| Cut::cluster(set, 1)).collect(),
+            cuts::violated_imset_cuts(5, &point),
+            Vec::from_iter(cuts::local_cut(&cuts::by_child(5, &point), &all).0),
+        ];
+        kinds.iter_mut().zip(&found).for_each(|(count, cuts)| *count += cuts.len());
+        for cut in found.iter().flat_map(|cuts| cuts.iter().take(2)) {
+            let at_point: f64 =
+                point.iter().map(|f| f.value * cut.coefficient(f.child, f.parents)).sum();
+            assert!(at_point > cut.limit(), "seed {seed}");
+            let activity =
+                |dag: &Dag| Some(dag.families().map(|(v, p)| cut.coefficient(v, p)).sum());
+            assert_eq!(brute_force(5, activity), Some(cut.limit()), "seed {seed}: {cut:?}");
+        }
+    }
+    assert!(kinds.iter().all(|&count| count > 10), "{kinds:?}");
+    assert_eq!(all_dags(5).len(), 29_281);
+}
+
+#[test]
+fn the_graph_is_the_same_on_any_number_of_threads() {
+    for seed in 0..6 {
+        let problem = random_problem(&mut seeded(seed, 4), 19, 25);
+        for method in METHODS {
+            let on = |threads: usize| {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                let solution =
+                    pool.install(|| solve(&problem, method, &Control::default())).unwrap();
+                (solution.best, solution.nodes)
+            };
+            assert_eq!(on(1), on(3), "seed {seed}, {method:?}");
+        }
+    }
+}
+
+#[test]
+fn a_limit_leaves_a_graph_and_a_true_bound() {
+    let candidates = random_candidates(&mut seeded(7, 5), 17, 60, 10.0);
+    let problem = Problem::new(&candidates, &Knowledge::none(17));
+    let optimum = plain_dp(&problem).unwrap();
+    let interrupted = Control::default();
+    interrupted.interrupt();
+    let limits = [
+        (interrupted, Stop::Interrupted),
+        (Control::default().with_memory_limit(1), Stop::MemoryLimit),
+    ];
+    for ((control, stop), method) in limits.iter().cartesian_product(METHODS) {
+        let solution = solve(&problem, method, control).unwrap();
+        assert_eq!(solution.stop, Some(*stop), "{method:?}");
+        assert!(solution.score().unwrap() <= optimum && optimum <= solution.bound);
+    }
+    for kilobytes in [600, 900, 1500] {
+        let solution =
+            solve(&problem, Method::Dp, &Control::default().with_memory_limit(kilobytes << 10))
+                .unwrap();
+        assert!(solution.score().unwrap() <= optimum + 1e-9 && optimum <= solution.bound);
+    }
+}
+
+#[test]
+fn variables_past_the_first_word_are_solved_too() {
+    // Two-way rings whose optimum is known: all arcs one way round but the cheapest.
+    let (variables, gain) = (150, |child: usize| 1.0 + ((child * 37 + 5) % 150) as f64);
+    let list = |child: usize| {
+        let family = |parents, score| crate::score::Family { parents, score };
+        let (before, after) = ((child + variables - 1) % variables, (child + 1) % variables);
+        vec![
+            family(VarSet::new(), 0.0),
+            family(VarSet::single(before), gain(child)),
+            family(VarSet::single(after), 0.5),
+        ]
+    };
+    let candidates = crate::score::Candidates::new(
+        crate::testing::names(variables),
+        (0..variables).map(list).collect(),
+    );
+    let expected = (0..variables).map(gain).sum::<f64>() - 1.0;
+    assert_proves(
+        &Problem::new(&candidates, &Knowledge::none(variables)),
+        Method::Both,
+        Some(expected),
+        0,
+    );
+}

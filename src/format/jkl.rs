@@ -55,6 +55,9 @@ fn split_blocks<'a>(text: &'a str, file: &str) -> Result<Vec<Block<'a>>> {
         )
     };
     let (number, line) = lines.next().ok_or_else(|| Error::in_file(file, "the file is empty"))?;
+    if line.starts_with("{\"imset_shard\"") {
+        return Err(Error::in_file(file, "this is a shard: join the shards with `imset merge`"));
+    }
     let variables = fields(line).exactly_one().ok().and_then(|field| field.parse().ok());
     let variables: usize = variables.filter(|&count| count > 0).ok_or_else(|| {
         Error::at_line(file, number, format!("expected the number of variables, found `{line}`"))

@@ -103,3 +103,49 @@ pub struct Outcome {
     pub(crate) edge_support: Option<Vec<EdgeSupport>>,
     pub(crate) bootstrap: Option<Bootstrap>,
 }
+
+impl Outcome {
+    /// How the run ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The network's score. Every exact solve has one.
+    pub fn score(&self) -> Option<f64> {
+        self.score
+    }
+
+    /// No DAG under the settings scores higher. `None` if no bound is known.
+    pub fn bound(&self) -> Option<f64> {
+        self.bound
+    }
+
+    /// The variables' names, in the input's order.
+    pub fn variables(&self) -> &[String] {
+        &self.variables
+    }
+
+    /// The arcs of one DAG of the class, as `(parent, child)`.
+    pub fn arcs(&self) -> Vec<(&str, &str)> {
+        self.named(self.dag.iter().flat_map(Dag::arcs))
+    }
+
+    /// The essential graph's arrows, as `(from, to)`: every DAG of the class has them.
+    pub fn arrows(&self) -> Vec<(&str, &str)> {
+        self.named(self.essential.arrows())
+    }
+
+    /// The essential graph's lines, whose direction the score cannot tell.
+    pub fn lines(&self) -> Vec<(&str, &str)> {
+        self.named(self.essential.lines())
+    }
+
+    /// Caveats to pass on to the user, one line each.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    fn named(&self, edges: impl Iterator<Item = (usize, usize)>) -> Vec<(&str, &str)> {
+        edges.map(|(a, b)| (self.variables[a].as_str(), self.variables[b].as_str())).collect()
+    }
+}

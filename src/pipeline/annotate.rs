@@ -22,11 +22,22 @@ pub fn annotate(outcome: &mut Outcome, table: Option<&Table>, knowledge: &Knowle
         outcome.missingness_edges = missingness_edges(table, function, dag);
         outcome.missingness_edges.retain(|&(a, b)| !knowledge.requires_edge(a, b));
     }
-    let Some(limit) = outcome.provenance.max_parents.filter(|limit| limit + 1 < dag.variables()) else { return };
+    let Some(limit) = outcome.provenance.max_parents.filter(|limit| limit + 1 < dag.variables())
+    else {
+        return;
+    };
     let full = dag.families().filter(|(_, parents)| parents.len() == limit).collect_vec();
     if !full.is_empty() {
-        let named = full.iter().take(NAMED).map(|(child, _)| format!("`{}`", outcome.variables[*child])).join(", ");
-        let more = if full.len() > NAMED { format!(" and {} more", full.len() - NAMED) } else { String::new() };
+        let named = full
+            .iter()
+            .take(NAMED)
+            .map(|(child, _)| format!("`{}`", outcome.variables[*child]))
+            .join(", ");
+        let more = if full.len() > NAMED {
+            format!(" and {} more", full.len() - NAMED)
+        } else {
+            String::new()
+        };
         outcome.notes.push(format!("the parent limit of {limit} is reached by {named}{more}: a higher --max-parents may score better"));
     }
 }
@@ -37,14 +48,19 @@ fn missingness_edges(table: &Table, function: ScoreFunction, dag: &Dag) -> Vec<(
     let mut edges = Vec::new();
     for (child, parents) in dag.families() {
         let members = parents.iter().chain([child]).collect_vec();
-        if parents.is_empty() || members.iter().all(|&member| table.columns[member].missing.is_none()) {
+        if parents.is_empty()
+            || members.iter().all(|&member| table.columns[member].missing.is_none())
+        {
             continue;
         }
         let complete = table.complete_cases(&members);
         let scorer = Scorer::new(&complete, function);
         let all: crate::graph::VarSet = (0..parents.len()).collect();
-        let gains = |slot: usize| scorer.local(parents.len(), &all) > scorer.local(parents.len(), &all.without(slot));
-        let idle = parents.iter().enumerate().filter(|&(slot, _)| complete.rows() == 0 || !gains(slot));
+        let gains = |slot: usize| {
+            scorer.local(parents.len(), &all) > scorer.local(parents.len(), &all.without(slot))
+        };
+        let idle =
+            parents.iter().enumerate().filter(|&(slot, _)| complete.rows() == 0 || !gains(slot));
         edges.extend(idle.map(|(_, parent)| (parent, child)));
     }
     edges

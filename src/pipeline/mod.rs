@@ -8,7 +8,7 @@ mod tests;
 mod trace;
 
 pub use annotate::annotate;
-pub use prepare::prepare;
+pub use prepare::{prepare, scored_problem};
 pub use settings::{DEFAULT_MAX_PARENTS, ESS_RANGE, Settings, Solver, WarmStart};
 
 use crate::analysis::{edge_support, top};
@@ -20,7 +20,7 @@ use crate::outcome::{self, Outcome, Provenance, Stats, Status, Truth, WarmStartR
 use crate::run::{Control, Error, ErrorKind, Result};
 use crate::score::{Candidates, Scorer};
 use clap::ValueEnum;
-use prepare::{Prepared, score_of, scored_problem};
+use prepare::{Prepared, score_of};
 use serde_json::{Map, Value};
 use trace::Trace;
 
@@ -72,7 +72,8 @@ pub fn solve(source: Source, settings: &Settings, control: &Control) -> Result<O
     // The analyses reuse cuts and graphs between many solves, which only the native solver can.
     let method = if solver == Solver::BranchAndCut { Method::BranchAndCut } else { Method::Both };
     if let Some(count) = settings.top {
-        let control = if settings.edge_support { control.share_of_time(0.5) } else { control.clone() };
+        let control =
+            if settings.edge_support { control.share_of_time(0.5) } else { control.clone() };
         let rescore = |margin: f64| scored_problem(source, settings, margin, &control.silent());
         let rescore = source.table().map(|_| &rescore as &dyn Fn(f64) -> Result<Problem>);
         top::add_ranking(&mut outcome, problem, &solution, count, rescore, method, &control)?;
@@ -97,7 +98,13 @@ pub fn solve(source: Source, settings: &Settings, control: &Control) -> Result<O
 }
 
 /// The solution, and what the solver has to say about its model.
-fn search(source: Source, settings: &Settings, solver: Solver, problem: &Problem, control: &Control) -> Result<(Solution, Map<String, Value>)> {
+fn search(
+    source: Source,
+    settings: &Settings,
+    solver: Solver,
+    problem: &Problem,
+    control: &Control,
+) -> Result<(Solution, Map<String, Value>)> {
     let native = |method| Ok((exact::solve(problem, method, control)?, Map::new()));
     let general = |backend| {
         let scorer = source.table().map(|table| Scorer::new(table, settings.function));
@@ -115,11 +122,15 @@ fn search(source: Source, settings: &Settings, solver: Solver, problem: &Problem
 /// An unfinished search returns no worse a graph than a legal one that it was given.
 fn fall_back(source: Source, settings: &Settings, prepared: &Prepared, solution: &mut Solution) {
     let is_legal = |dag: &&Dag| {
-        let within_limit = dag.families().all(|(_, parents)| settings.max_parents.is_none_or(|limit| parents.len() <= limit));
+        let within_limit = dag
+            .families()
+            .all(|(_, parents)| settings.max_parents.is_none_or(|limit| parents.len() <= limit));
         within_limit && prepared.problem.knowledge.admits(dag)
     };
     for dag in prepared.fallback.iter().chain(&prepared.given_start).filter(is_legal) {
-        if let Some(score) = score_of(source, settings, dag).filter(|&score| Some(score) > solution.score()) {
+        if let Some(score) =
+            score_of(source, settings, dag).filter(|&score| Some(score) > solution.score())
+        {
             solution.best = Some((dag.clone(), score));
         }
     }
@@ -131,14 +142,25 @@ fn conclude(problem: &Problem, solution: &Solution) -> Result<Outcome> {
     let stop = solution.stop.or(cut_short);
     let Some((dag, score)) = solution.best.clone() else {
         return Err(match stop {
-            Some(_) => Error::new(ErrorKind::Stopped, "the run ended before any graph that keeps the constraints was found"),
-            None if problem.knowledge.is_empty() => Error::infeasible("the parent sets admit no DAG: every choice of them has a cycle or too many parents"),
-            None => Error::infeasible("no DAG keeps the knowledge with these parent sets: drop a statement or raise --max-parents"),
+            Some(_) => Error::new(
+                ErrorKind::Stopped,
+                "the run ended before any graph that keeps the constraints was found",
+            ),
+            None if problem.knowledge.is_empty() => Error::infeasible(
+                "the parent sets admit no DAG: every choice of them has a cycle or too many parents",
+            ),
+            None => Error::infeasible(
+                "no DAG keeps the knowledge with these parent sets: drop a statement or raise --max-parents",
+            ),
         });
     };
     let tolerance = outcome::optimality_tolerance(score);
     // Rounding may leave the bound a hair below the score. Any more is left for the checker to refuse.
-    let bound = if solution.bound >= score - tolerance { solution.bound.max(score) } else { solution.bound };
+    let bound = if solution.bound >= score - tolerance {
+        solution.bound.max(score)
+    } else {
+        solution.bound
+    };
     let bound = Some(bound).filter(|bound| cut_short.is_none() && bound.is_finite());
     let proved = bound.is_some_and(|bound| bound - score <= tolerance);
     Ok(Outcome {
@@ -152,7 +174,12 @@ fn conclude(problem: &Problem, solution: &Solution) -> Result<Outcome> {
     })
 }
 
-fn warm_start_report(source: Source, settings: &Settings, prepared: &Prepared, outcome: &Outcome) -> Option<WarmStartReport> {
+fn warm_start_report(
+    source: Source,
+    settings: &Settings,
+    prepared: &Prepared,
+    outcome: &Outcome,
+) -> Option<WarmStartReport> {
     let (given, start) = (prepared.given_start.as_ref()?, prepared.problem.start.as_ref()?);
     let score = prepared.problem.feasible_score(start)?;
     Some(WarmStartReport {

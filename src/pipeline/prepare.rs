@@ -30,8 +30,10 @@ pub fn prepare(source: Source, settings: &Settings, control: &Control) -> Result
             return Err(Error::usage("--warm-start relax needs data, and this is a score file"));
         };
         let Settings { function, max_parents, seed, .. } = *settings;
-        let options = heuristic::Options { algorithm, function, max_parents, seed, ..Default::default() };
-        Ok(heuristic::learn(table, &knowledge, &options, &control.share_of_time(HEURISTIC_SHARE))?.dag)
+        let options =
+            heuristic::Options { algorithm, function, max_parents, seed, ..Default::default() };
+        Ok(heuristic::learn(table, &knowledge, &options, &control.share_of_time(HEURISTIC_SHARE))?
+            .dag)
     };
     let given_start = match &settings.warm_start {
         Some(WarmStart::Relax) => learn(Algorithm::Relax)?,
@@ -48,13 +50,17 @@ pub fn prepare(source: Source, settings: &Settings, control: &Control) -> Result
 
     let mut notes = Vec::new();
     if given_start.is_some() && problem.start.is_none() {
-        notes.push("the warm start could not be repaired to keep the constraints, and was not used".into());
+        notes.push(
+            "the warm start could not be repaired to keep the constraints, and was not used".into(),
+        );
     }
     if let Some(stop) = problem.candidates.cut_short.filter(|&stop| stop != Stop::Interrupted) {
         let limit = if stop == Stop::TimeLimit { "--time-limit" } else { "--memory-limit" };
         notes.push(format!("not every parent set could be scored, so there is no bound: raise {limit} or lower --max-parents"));
     }
-    if matches!(source, Source::Scores(_)) && (knowledge.has_requirements() || settings.top.is_some()) {
+    if matches!(source, Source::Scores(_))
+        && (knowledge.has_requirements() || settings.top.is_some())
+    {
         notes.push(
             "the answer holds only for the parent sets that the file lists; if it was pruned, give the \
              data or scores written with --no-prune"
@@ -65,7 +71,12 @@ pub fn prepare(source: Source, settings: &Settings, control: &Control) -> Result
 }
 
 /// The problem over every family that a graph within `margin` of the optimum may use.
-pub fn scored_problem(source: Source, settings: &Settings, margin: f64, control: &Control) -> Result<Problem> {
+pub fn scored_problem(
+    source: Source,
+    settings: &Settings,
+    margin: f64,
+    control: &Control,
+) -> Result<Problem> {
     let knowledge = &settings.knowledge_or_none(source.variables());
     let Settings { function, max_parents, seed, .. } = *settings;
     let candidates = match source {
@@ -73,7 +84,8 @@ pub fn scored_problem(source: Source, settings: &Settings, margin: f64, control:
             let request = Request { function, max_parents, knowledge, margin, children: None };
             score::score_families(table, &request, control)?
         }
-        Source::Scores(scores) => scores.filtered(|_, family| max_parents.is_none_or(|limit| family.parents.len() <= limit)),
+        Source::Scores(scores) => scores
+            .filtered(|_, family| max_parents.is_none_or(|limit| family.parents.len() <= limit)),
     };
     Ok(Problem { seed, ..Problem::new(&candidates, knowledge) })
 }

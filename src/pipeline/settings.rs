@@ -1,5 +1,6 @@
 //! What to solve, and how.
 
+use crate::exact::mip::Backend;
 use crate::exact::model::Formulation;
 use crate::graph::Dag;
 use crate::knowledge::Knowledge;
@@ -98,11 +99,18 @@ impl Settings {
         if !ESS_RANGE.contains(&self.function.ess) {
             return Err(Error::usage("the equivalent sample size must be from 1e-12 to 1e6"));
         }
+        if self.solver == Solver::Cbc {
+            Backend::Cbc.check_available()?;
+        }
         if self.solver == Solver::Dp && self.top.is_some() {
-            return Err(Error::usage("--solver dp cannot rank classes: use --solver auto with --top"));
+            return Err(Error::usage(
+                "--solver dp cannot rank classes: use --solver auto with --top",
+            ));
         }
         match (self.solver, self.formulation) {
-            (solver, Formulation::Lifted) | (solver @ (Solver::Highs | Solver::Cbc), _) => Ok(solver),
+            (solver, Formulation::Lifted) | (solver @ (Solver::Highs | Solver::Cbc), _) => {
+                Ok(solver)
+            }
             (Solver::Auto, _) => Ok(Solver::Highs),
             _ => Err(Error::usage("--formulation pure and family need --solver highs or cbc")),
         }

@@ -20,13 +20,23 @@ impl Trace {
         let points: Arc<Mutex<Vec<TracePoint>>> = Arc::default();
         let (outer, shared) = (control.clone(), points.clone());
         let record = move |event: Event| {
-            let Event::Search { incumbent, bound, nodes } = event else { return outer.report(event) };
+            let Event::Search { incumbent, bound, nodes } = event else {
+                return outer.report(event);
+            };
             let mut points = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let last = points.last().copied();
-            let incumbent = incumbent.into_iter().chain(last.and_then(|p| p.incumbent)).reduce(f64::max);
-            let bound = bound.filter(|_| bounds_hold).into_iter().chain(last.and_then(|p| p.bound)).reduce(f64::min);
+            let incumbent =
+                incumbent.into_iter().chain(last.and_then(|p| p.incumbent)).reduce(f64::max);
+            let bound = bound
+                .filter(|_| bounds_hold)
+                .into_iter()
+                .chain(last.and_then(|p| p.bound))
+                .reduce(f64::min);
             let seconds = outer.elapsed();
-            if last.is_none_or(|last| last.incumbent != incumbent || (last.bound != bound && seconds > SPACING * last.seconds)) {
+            if last.is_none_or(|last| {
+                last.incumbent != incumbent
+                    || (last.bound != bound && seconds > SPACING * last.seconds)
+            }) {
                 points.push(TracePoint { seconds, incumbent, bound });
             }
             outer.report(Event::Search { incumbent, bound, nodes });
@@ -36,7 +46,11 @@ impl Trace {
 
     pub fn finish(self, outcome: &Outcome) -> Vec<TracePoint> {
         let mut points = self.points.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        points.push(TracePoint { seconds: self.control.elapsed(), incumbent: outcome.score, bound: outcome.bound });
+        points.push(TracePoint {
+            seconds: self.control.elapsed(),
+            incumbent: outcome.score,
+            bound: outcome.bound,
+        });
         points
     }
 }

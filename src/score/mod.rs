@@ -48,7 +48,7 @@ impl Request<'_> {
 /// Scores and prunes parent sets, by increasing size. At a limit it returns those that it has.
 pub fn score_families(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
     if control.remaining().is_none() {
-        check_size(table, request, control)?;
+        check_size(table, request)?;
     }
     let knowledge = request.knowledge;
     let variables = 0..table.variables();

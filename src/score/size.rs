@@ -22,7 +22,7 @@ fn subsets(items: usize, largest: usize) -> f64 {
 }
 
 /// The refusal that scoring gives without a time limit, if the problem is too large.
-pub fn check_size(table: &Table, request: &Request, _: &crate::run::Control) -> Result<()> {
+pub fn check_size(table: &Table, request: &Request) -> Result<()> {
     let variables = || 0..table.variables();
     let choices = |child| variables().filter(|&p| may_be_parent(table, request, p, child)).count();
     let choices: Vec<usize> = variables().filter(|&v| request.wants(v)).map(choices).collect();

@@ -1,5 +1,4 @@
 //! Running the program in a scratch folder.
-#![allow(dead_code)]
 
 use serde_json::Value;
 use std::path::PathBuf;

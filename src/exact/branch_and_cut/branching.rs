@@ -44,24 +44,33 @@ impl PseudoCosts {
 
     pub fn observe(&mut self, branch: Branch, gain: f64) {
         if branch.distance > LEAST_FRACTION {
-            self.record(Observation { decision: branch.decision, rate: gain.max(0.0) / branch.distance });
+            self.record(Observation {
+                decision: branch.decision,
+                rate: gain.max(0.0) / branch.distance,
+            });
         }
     }
 
     fn seen(&self, decision: Decision) -> (f64, f64) {
-        self.arcs.get(&(decision.parent, decision.child)).map_or((0.0, 0.0), |sides| sides[usize::from(decision.present)])
+        self.arcs
+            .get(&(decision.parent, decision.child))
+            .map_or((0.0, 0.0), |sides| sides[usize::from(decision.present)])
     }
 
     fn estimate(&self, branch: Branch) -> f64 {
-        let known = [self.seen(branch.decision), self.overall[usize::from(branch.decision.present)]];
-        known.into_iter().find(|seen| seen.1 > 0.0).map_or(1.0, |(sum, count)| sum / count) * branch.distance
+        let known =
+            [self.seen(branch.decision), self.overall[usize::from(branch.decision.present)]];
+        known.into_iter().find(|seen| seen.1 > 0.0).map_or(1.0, |(sum, count)| sum / count)
+            * branch.distance
     }
 
     /// The two branches, the more promising first; `None` if every variable has one family left.
     pub fn choose(&mut self, relaxation: &mut Relaxation, cutoff: f64) -> Option<[Branch; 2]> {
         let gap = cutoff - relaxation.bound;
-        let merit = |gains: [f64; 2]| gains.iter().map(|gain| gain.clamp(1e-4 * gap, gap)).product::<f64>();
-        let estimated = fractional_arcs(relaxation).map(|branches| (branches.map(|b| self.estimate(b)), branches));
+        let merit =
+            |gains: [f64; 2]| gains.iter().map(|gain| gain.clamp(1e-4 * gap, gap)).product::<f64>();
+        let estimated = fractional_arcs(relaxation)
+            .map(|branches| (branches.map(|b| self.estimate(b)), branches));
         let ranked = estimated.sorted_by(|a, b| merit(b.0).total_cmp(&merit(a.0)));
 
         let mut best: Option<([f64; 2], [Branch; 2])> = None;
@@ -69,7 +78,10 @@ impl PseudoCosts {
         for (mut gains, branches) in ranked {
             if branches.iter().any(|branch| self.seen(branch.decision).1 < knob!("rel", 4.0)) {
                 gains = branches.map(|branch| probe(relaxation, branch.decision, gap));
-                branches.into_iter().zip(gains).for_each(|(branch, gain)| self.observe(branch, gain));
+                branches
+                    .into_iter()
+                    .zip(gains)
+                    .for_each(|(branch, gain)| self.observe(branch, gain));
             }
             if best.is_none_or(|best| merit(gains) > merit(best.0)) {
                 (best, failures) = (Some((gains, branches)), 0);
@@ -89,8 +101,10 @@ impl PseudoCosts {
 }
 
 fn branches(parent: usize, child: usize, value: f64) -> [Branch; 2] {
-    [(false, value), (true, 1.0 - value)]
-        .map(|(present, distance)| Branch { decision: Decision { parent, child, present }, distance })
+    [(false, value), (true, 1.0 - value)].map(|(present, distance)| Branch {
+        decision: Decision { parent, child, present },
+        distance,
+    })
 }
 
 /// The arcs that some live families of the point have and others lack.
@@ -101,17 +115,22 @@ fn fractional_arcs(relaxation: &Relaxation) -> impl Iterator<Item = [Branch; 2]>
     for (family, value) in relaxation.support().filter(|&(family, _)| relaxation.is_live(family)) {
         let child = families.child(family);
         totals[child] += value;
-        families.parents(family).for_each(|parent| *arcs.entry((parent, child)).or_default() += value);
+        families
+            .parents(family)
+            .for_each(|parent| *arcs.entry((parent, child)).or_default() += value);
     }
     arcs.retain(|&(_, child), value| value.min(totals[child] - *value) > LEAST_FRACTION);
-    arcs.into_iter().sorted_by_key(|arc| arc.0).map(|((parent, child), value)| branches(parent, child, value))
+    arcs.into_iter()
+        .sorted_by_key(|arc| arc.0)
+        .map(|((parent, child), value)| branches(parent, child, value))
 }
 
 /// When the point offers no arc, any that tells two live families apart still makes progress.
 fn undecided_arc(relaxation: &Relaxation) -> Option<[Branch; 2]> {
     let families = relaxation.families;
     (0..families.variables()).find_map(|child| {
-        let (a, b) = relaxation.live_families(child).map(|f| families.parent_set(f)).next_tuple()?;
+        let (a, b) =
+            relaxation.live_families(child).map(|f| families.parent_set(f)).next_tuple()?;
         let parent = a.union(b).difference(&a.intersection(b)).iter().next()?;
         Some(branches(parent, child, 0.0).map(|branch| Branch { distance: 0.0, ..branch }))
     })
@@ -123,7 +142,9 @@ fn probe(relaxation: &mut Relaxation, decision: Decision, gap: f64) -> f64 {
     let mut tableau = relaxation.lp.tableau.clone();
     let start = tableau.objective;
     tableau.work = tableau.bytes() as u64 / 16;
-    tableau.ban(|label| label.family().is_some_and(|f| f < families.count() && decision.rules_out(families, f)));
+    tableau.ban(|label| {
+        label.family().is_some_and(|f| f < families.count() && decision.rules_out(families, f))
+    });
     for _ in 0..knob!("probe", 12.0) as usize {
         if tableau.objective - start >= gap || tableau.dual_step() != Some(true) {
             break;

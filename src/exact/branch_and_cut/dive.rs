@@ -34,7 +34,10 @@ impl Snapshot {
 
     pub fn bytes(&self) -> usize {
         let Basis { rows, basic, nonbasic } = &self.basis;
-        size_of_val(&self.live[..]) + size_of_val(&rows[..]) + 4 * (basic.capacity() + nonbasic.capacity()) + 256
+        size_of_val(&self.live[..])
+            + size_of_val(&rows[..])
+            + 4 * (basic.capacity() + nonbasic.capacity())
+            + 256
     }
 }
 
@@ -67,14 +70,17 @@ impl Diver<'_> {
 
     /// Solves a node and goes on into one child after another, leaving the other children open.
     pub fn dive(mut self, mut node: Node, budget: u64) -> Findings {
-        let mut relaxation = Relaxation::new(self.columns, &node.start.basis, &node.start.live, node.bound);
+        let mut relaxation =
+            Relaxation::new(self.columns, &node.start.basis, &node.start.live, node.bound);
         loop {
             self.findings.nodes += 1;
             if let Some(branch) = node.branch {
                 relaxation.decide(branch.decision);
                 let gap = self.cutoff() - node.bound;
                 self.solve(&mut relaxation);
-                self.findings.pseudo_costs.observe(branch, (relaxation.bound - node.bound).min(gap));
+                self.findings
+                    .pseudo_costs
+                    .observe(branch, (relaxation.bound - node.bound).min(gap));
                 self.tighten(&mut relaxation);
             } else {
                 self.solve(&mut relaxation);
@@ -84,8 +90,14 @@ impl Diver<'_> {
                 self.round(&mut relaxation);
             }
             let Some([first, second]) = self.branch(&mut relaxation) else { break };
-            let (start, bound, depth) = (Snapshot::of(&relaxation), relaxation.bound, node.depth + 1);
-            self.findings.open.push(Node { bound, depth, branch: Some(second), start: start.clone() });
+            let (start, bound, depth) =
+                (Snapshot::of(&relaxation), relaxation.bound, node.depth + 1);
+            self.findings.open.push(Node {
+                bound,
+                depth,
+                branch: Some(second),
+                start: start.clone(),
+            });
             node = Node { bound, depth, branch: Some(first), start };
             if relaxation.total_work() > budget || self.control.stopped().is_some() {
                 self.findings.open.push(node);
@@ -146,7 +158,9 @@ impl Diver<'_> {
         let mut ready = vec![0.0; variables];
         let (mut order, mut placed) = (Vec::with_capacity(variables), VarSet::new());
         for _ in 0..variables {
-            waiting.extract_if(.., |f| f.parents.is_subset(&placed)).for_each(|f| ready[f.child] += f.value);
+            waiting
+                .extract_if(.., |f| f.parents.is_subset(&placed))
+                .for_each(|f| ready[f.child] += f.value);
             let left = (0..variables).filter(|&variable| !placed.contains(variable));
             order.extend(left.max_by(|&a, &b| f64::total_cmp(&ready[a], &ready[b])));
             placed.insert(order[order.len() - 1]);
@@ -163,7 +177,8 @@ impl Diver<'_> {
         let cutoff = self.cutoff();
         let branches = self.findings.pseudo_costs.choose(relaxation, cutoff);
         if branches.is_none() {
-            let only = (0..relaxation.families.variables()).map(|v| relaxation.live_families(v).next());
+            let only =
+                (0..relaxation.families.variables()).map(|v| relaxation.live_families(v).next());
             if let Some(choice) = only.collect::<Option<Vec<_>>>() {
                 self.findings.incumbent.offer(relaxation.families, &choice);
             }

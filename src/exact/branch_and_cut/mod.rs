@@ -57,11 +57,21 @@ pub struct Root {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(families: &'a Families, orders: &'a Orders, incumbent: &Incumbent, tolerance: f64) -> Self {
+    pub fn new(
+        families: &'a Families,
+        orders: &'a Orders,
+        incumbent: &Incumbent,
+        tolerance: f64,
+    ) -> Self {
         let artificial_cost = ARTIFICIAL_COST * incumbent.cost.max(tolerance);
         let per_variable = tolerance / (4 * families.variables()) as f64;
         Self {
-            columns: Columns { families, artificial_cost, fixing: true, tolerance: per_variable.max(1e-15 * artificial_cost) },
+            columns: Columns {
+                families,
+                artificial_cost,
+                fixing: true,
+                tolerance: per_variable.max(1e-15 * artificial_cost),
+            },
             orders,
             tolerance,
             open: Vec::new(),
@@ -86,44 +96,82 @@ impl<'a> Tree<'a> {
     }
 
     /// Cuts at the root until that stops paying. `report` hears each new bound.
-    pub fn solve_root(&mut self, incumbent: &mut Incumbent, control: &Control, report: impl Fn(&Incumbent, f64)) -> Root {
+    pub fn solve_root(
+        &mut self,
+        incumbent: &mut Incumbent,
+        control: &Control,
+        report: impl Fn(&Incumbent, f64),
+    ) -> Root {
         let families = self.columns.families;
-        let constraints = Row::constraints(families, &self.ledger).into_iter().map(|row| (Arc::new(row), false));
+        let constraints =
+            Row::constraints(families, &self.ledger).into_iter().map(|row| (Arc::new(row), false));
         let best = (0..families.variables()).map(|v| families.of(v).start as u32).collect();
         let basis = Basis { rows: constraints.collect(), basic: best, nonbasic: Vec::new() };
         let known = families.problem.cuts.iter().take_while(|_| control.stopped().is_none());
-        self.pool = known.map(|cut| Arc::new(Row::from_cut(families, cut.clone(), &self.ledger))).collect();
-        let mut relaxation = Relaxation::new(self.columns, &basis, &vec![u64::MAX; families.count().div_ceil(64)], 0.0);
+        self.pool =
+            known.map(|cut| Arc::new(Row::from_cut(families, cut.clone(), &self.ledger))).collect();
+        let mut relaxation = Relaxation::new(
+            self.columns,
+            &basis,
+            &vec![u64::MAX; families.count().div_ceil(64)],
+            0.0,
+        );
         relaxation.tidy();
 
         let mut diver = self.diver(incumbent, 0, control);
         diver.solve(&mut relaxation);
         let sets = (knob!("rsets", 0.6) * families.variables() as f64) as usize + 4;
-        for set_size in [0, 6, 8, 10].into_iter().filter(|&size| size <= knob!("rsize", 8.0) as usize) {
+        for set_size in [0, 6, 8, 10, 12].into_iter().filter(|&size| {
+            size <= knob!("rsize", 8.0) as usize && size >= knob!("rmin", 0.0) as usize
+        }) {
             let local = (set_size > 0).then_some(LocalEffort { set_size, sets });
             let mut bounds = vec![relaxation.bound];
-            while self.bytes(&relaxation) < control.memory_limit() / 2 && diver.cut(&mut relaxation, local) {
+            while self.bytes(&relaxation) < control.memory_limit() / 2
+                && diver.cut(&mut relaxation, local)
+            {
                 bounds.push(relaxation.bound);
                 if bounds.len() % 3 == 0 && relaxation.bound < diver.cutoff() {
                     diver.round(&mut relaxation);
                 }
                 report(&diver.findings.incumbent, relaxation.bound);
                 let earlier = bounds.len().checked_sub(4).map(|round| bounds[round]);
-                if earlier.is_some_and(|bound| relaxation.bound - bound < knob!("rgain", 0.04) * (diver.cutoff() - bound)) {
+                if earlier.is_some_and(|bound| {
+                    relaxation.bound - bound < knob!("rgain", 0.04) * (diver.cutoff() - bound)
+                }) {
                     break;
                 }
             }
             if knob!("log", 0.0) > 0.0 {
-                eprintln!("{:.3} n {} F {} size {set_size} rounds {} bound {:.3} gap {:.3} rows {} live {} work {}/{}", control.elapsed(), families.variables(), families.count(), bounds.len(), relaxation.bound, diver.cutoff() - relaxation.bound, relaxation.lp.tableau.basics.len(), (0..families.count()).filter(|&f| relaxation.is_live(f)).count(), relaxation.lp.tableau.work / 1000000, relaxation.work / 1000000);
+                eprintln!(
+                    "{:.3} n {} F {} size {set_size} rounds {} bound {:.3} gap {:.3} rows {} live {} work {}/{}",
+                    control.elapsed(),
+                    families.variables(),
+                    families.count(),
+                    bounds.len(),
+                    relaxation.bound,
+                    diver.cutoff() - relaxation.bound,
+                    relaxation.lp.tableau.basics.len(),
+                    (0..families.count()).filter(|&f| relaxation.is_live(f)).count(),
+                    relaxation.lp.tableau.work / 1000000,
+                    relaxation.work / 1000000
+                );
             }
         }
         diver.keep_tight_cuts(&relaxation);
         let mut findings = diver.findings;
         let cuts = findings.tight.iter().filter_map(|row| row.cut.clone()).collect();
-        findings.open.push(Node { bound: relaxation.bound, depth: 0, branch: None, start: Snapshot::of(&relaxation) });
+        findings.open.push(Node {
+            bound: relaxation.bound,
+            depth: 0,
+            branch: None,
+            start: Snapshot::of(&relaxation),
+        });
         (findings.nodes, findings.work) = (1, relaxation.total_work());
         self.merge(vec![findings], incumbent);
-        Root { live: (0..families.count()).map(|family| relaxation.is_live(family)).collect(), cuts }
+        Root {
+            live: (0..families.count()).map(|family| relaxation.is_live(family)).collect(),
+            cuts,
+        }
     }
 
     fn bytes(&self, relaxation: &Relaxation) -> usize {
@@ -132,9 +180,13 @@ impl<'a> Tree<'a> {
 
     /// One round of dives, unless memory has run out.
     pub fn grow(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
-        let rows = self.open.last().map_or(0, |node| node.start.basis.rows.len() + self.columns.families.variables());
+        let rows = self
+            .open
+            .last()
+            .map_or(0, |node| node.start.basis.rows.len() + self.columns.families.variables());
         let per_dive = 64 * rows * rows + 24 * self.columns.families.count();
-        let held = self.ledger.load(Relaxed) + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
+        let held = self.ledger.load(Relaxed)
+            + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
         let needed = held + per_dive * DIVES.min(rayon::current_num_threads());
         if needed > control.memory_limit() {
             return Some(Stop::MemoryLimit);
@@ -149,7 +201,9 @@ impl<'a> Tree<'a> {
         let budget = (knob!("dive", 4.0) * self.work as f64 / (self.nodes + 20) as f64) as u64;
         let first = self.dives + 1;
         self.dives += nodes.len() as u64;
-        let dive = |(number, node): (usize, Node)| self.diver(incumbent, first + number as u64, control).dive(node, budget);
+        let dive = |(number, node): (usize, Node)| {
+            self.diver(incumbent, first + number as u64, control).dive(node, budget)
+        };
         let findings = nodes.into_par_iter().with_max_len(1).enumerate().map(dive).collect();
         self.merge(findings, incumbent);
         None
@@ -187,6 +241,7 @@ impl<'a> Tree<'a> {
         self.pseudo_costs.log.clear();
         self.open.retain(|node| node.bound < incumbent.cost - self.tolerance);
         let rows = tight.into_iter().chain(self.pool.drain(..)).unique_by(Arc::as_ptr);
-        self.pool = rows.take((knob!("pool", 30.0) as usize) * self.columns.families.variables()).collect();
+        self.pool =
+            rows.take((knob!("pool", 30.0) as usize) * self.columns.families.variables()).collect();
     }
 }

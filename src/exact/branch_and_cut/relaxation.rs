@@ -56,7 +56,8 @@ impl<'a> Relaxation<'a> {
     /// `live` has one bit for each family.
     pub fn new(columns: Columns<'a>, basis: &Basis, live: &[u64], bound: f64) -> Self {
         let families = columns.families;
-        let cost = |f: usize| if live[f / 64] >> (f % 64) & 1 == 1 { families.costs[f] } else { DEAD };
+        let cost =
+            |f: usize| if live[f / 64] >> (f % 64) & 1 == 1 { families.costs[f] } else { DEAD };
         let costs = (0..families.count()).map(cost).collect_vec();
         let in_lp = vec![false; families.count() + families.variables()];
         let lp = WorkingLp::new(columns, basis);
@@ -68,7 +69,9 @@ impl<'a> Relaxation<'a> {
     }
 
     pub fn live_bits(&self) -> Vec<u64> {
-        let word = |costs: &[f64]| costs.iter().rev().fold(0, |word, &cost| word << 1 | u64::from(cost != DEAD));
+        let word = |costs: &[f64]| {
+            costs.iter().rev().fold(0, |word, &cost| word << 1 | u64::from(cost != DEAD))
+        };
         self.costs.chunks(64).map(word).collect()
     }
 
@@ -78,12 +81,18 @@ impl<'a> Relaxation<'a> {
 
     /// The real families with a positive value.
     pub fn support(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
-        self.lp.basic_columns().filter(|&(column, value)| value > ZERO && column < self.families.count())
+        self.lp
+            .basic_columns()
+            .filter(|&(column, value)| value > ZERO && column < self.families.count())
     }
 
     pub fn point(&self) -> Vec<Weighted<'a>> {
         let families = self.families;
-        let weighted = |(f, value)| Weighted { child: families.child(f), parents: families.parent_set(f), value };
+        let weighted = |(f, value)| Weighted {
+            child: families.child(f),
+            parents: families.parent_set(f),
+            value,
+        };
         self.support().map(weighted).collect()
     }
 
@@ -91,7 +100,11 @@ impl<'a> Relaxation<'a> {
     pub fn integral_choice(&self) -> Option<Vec<usize>> {
         let whole = self.support().filter(|&(_, value)| value > 1.0 - 10.0 * ZERO).map(|(f, _)| f);
         let choice = whole.sorted_unstable().collect_vec();
-        choice.iter().map(|&f| self.families.child(f)).eq(0..self.families.variables()).then_some(choice)
+        choice
+            .iter()
+            .map(|&f| self.families.child(f))
+            .eq(0..self.families.variables())
+            .then_some(choice)
     }
 
     /// Applies a branch, and kills the families that would close a cycle with the arcs now certain.
@@ -102,18 +115,27 @@ impl<'a> Relaxation<'a> {
                 self.costs[family] = DEAD;
             }
         }
-        let mut ancestors = (0..families.variables()).map(|v| self.certain_parents(v)).collect_vec();
+        let mut ancestors =
+            (0..families.variables()).map(|v| self.certain_parents(v)).collect_vec();
         for middle in 0..ancestors.len() {
             let above = ancestors[middle].clone();
             if !above.is_empty() {
-                ancestors.iter_mut().filter(|set| set.contains(middle)).for_each(|set| set.add_all(&above));
+                ancestors
+                    .iter_mut()
+                    .filter(|set| set.contains(middle))
+                    .for_each(|set| set.add_all(&above));
             }
         }
         let mut is_descendant = vec![false; ancestors.len()];
         for variable in ancestors.iter().fold(VarSet::new(), |all, set| all.union(set)).iter() {
-            is_descendant.iter_mut().zip(&ancestors).for_each(|(flag, set)| *flag = set.contains(variable));
+            is_descendant
+                .iter_mut()
+                .zip(&ancestors)
+                .for_each(|(flag, set)| *flag = set.contains(variable));
             for family in families.of(variable) {
-                if self.is_live(family) && families.parents(family).any(|parent| is_descendant[parent]) {
+                if self.is_live(family)
+                    && families.parents(family).any(|parent| is_descendant[parent])
+                {
                     self.costs[family] = DEAD;
                 }
             }
@@ -137,10 +159,18 @@ impl<'a> Relaxation<'a> {
     /// Solves and prices until the bound is close to the LP's value, and kills the families that no
     /// solution below `cutoff` can use.
     pub fn solve(&mut self, cutoff: f64, control: &Control) {
+        let (finest, mut is_exact) = (self.lp.columns.tolerance, false);
         for _ in 0..MOST_PRICINGS {
+            // While the gap is wide, the last digits of the LP are not worth their pivots.
+            let share = if is_exact {
+                0.0
+            } else {
+                knob!("loose", 0.01) / self.families.variables() as f64
+            };
+            let tolerance = finest.max(share * (cutoff - self.bound));
             let costs = &self.costs;
             let is_dead = |label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD));
-            let solved = self.lp.optimise(is_dead, control);
+            let solved = self.lp.optimise(is_dead, tolerance, control);
             let bound = self.price();
             self.bound = self.bound.max(bound);
             if self.bound >= cutoff {
@@ -151,8 +181,12 @@ impl<'a> Relaxation<'a> {
                 *cost = if excess >= room { DEAD } else { *cost };
             }
             let shortfall = self.lp.tableau.objective - bound;
-            let is_close = shortfall <= knob!("close", 0.03) * (cutoff - bound) && self.integral_choice().is_none();
-            if !solved || is_close || !self.add_improving_families() {
+            let is_close = shortfall <= knob!("close", 0.03) * (cutoff - bound)
+                && self.integral_choice().is_none();
+            if !solved || is_close {
+                return;
+            }
+            if !self.add_improving_families(tolerance) && std::mem::replace(&mut is_exact, true) {
                 return;
             }
         }
@@ -187,7 +221,9 @@ impl<'a> Relaxation<'a> {
 
     /// The `count` live families outside the LP with the least excess, below `limit`.
     fn cheapest(&self, families: std::ops::Range<usize>, limit: f64, count: usize) -> Vec<usize> {
-        let mut found = families.filter(|&f| self.excess[f] < limit && self.is_live(f) && !self.in_lp[f]).collect_vec();
+        let mut found = families
+            .filter(|&f| self.excess[f] < limit && self.is_live(f) && !self.in_lp[f])
+            .collect_vec();
         if found.len() > count {
             found.select_nth_unstable_by(count, |&a, &b| self.excess[a].total_cmp(&self.excess[b]));
             found.truncate(count);
@@ -195,7 +231,7 @@ impl<'a> Relaxation<'a> {
         found
     }
 
-    fn add_improving_families(&mut self) -> bool {
+    fn add_improving_families(&mut self, tolerance: f64) -> bool {
         let columns = self.lp.columns;
         let mut of_basic = vec![DEAD; self.families.variables()];
         for (column, _) in self.lp.basic_columns() {
@@ -203,8 +239,14 @@ impl<'a> Relaxation<'a> {
             *level = level.min(self.excess.get(column).copied().unwrap_or(DEAD));
         }
         self.add_chosen(|this| {
-            let short = of_basic.iter().enumerate().filter(|(_, level)| **level > columns.tolerance);
-            let improving = |(child, level): (usize, &f64)| this.cheapest(this.families.of(child), level - columns.tolerance, knob!("enter", 4.0) as usize);
+            let short = of_basic.iter().enumerate().filter(|(_, level)| **level > tolerance);
+            let improving = |(child, level): (usize, &f64)| {
+                this.cheapest(
+                    this.families.of(child),
+                    level - tolerance,
+                    knob!("enter", 4.0) as usize,
+                )
+            };
             short.flat_map(improving).collect()
         })
     }
@@ -214,7 +256,9 @@ impl<'a> Relaxation<'a> {
         self.lp.retire_rows(knob!("patience", 1.0) as u32);
         let wanted = (knob!("cols", 1.0) * self.lp.tableau.basics.len() as f64) as usize + 40;
         let costs = &self.costs;
-        self.lp.tableau.ban(|label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD)));
+        self.lp
+            .tableau
+            .ban(|label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD)));
         let idle = self.lp.retire_families(wanted);
         if idle < wanted * 3 / 4 {
             self.add_chosen(|this| this.cheapest(0..this.families.count(), DEAD, wanted - idle));

@@ -38,11 +38,13 @@ impl Row {
     /// The required adjacencies and the rows over the imset.
     pub fn constraints(families: &Families, ledger: &Ledger) -> Vec<Self> {
         let adjacency = |(a, b): (usize, usize)| {
-            let holds = |slot: usize, family: usize| -i16::from(families.has_parent(family, [b, a][slot]));
+            let holds =
+                |slot: usize, family: usize| -i16::from(families.has_parent(family, [b, a][slot]));
             Self::new(families, vec![a, b], -1.0, holds, ledger)
         };
         let imset_rows = families.problem.rows.iter().map(|row| {
-            let coefficient = |child, family| row.coefficient(child, families.parent_set(family)) as i16;
+            let coefficient =
+                |child, family| row.coefficient(child, families.parent_set(family)) as i16;
             Self::new(families, (0..families.variables()).collect(), row.limit, coefficient, ledger)
         });
         families.problem.knowledge.required_adjacencies().map(adjacency).chain(imset_rows).collect()
@@ -57,20 +59,32 @@ impl Row {
         ledger: &Ledger,
     ) -> Self {
         let mut offsets = vec![None; families.variables()];
-        let mut coefficients = Vec::with_capacity(members.iter().map(|&v| families.of(v).len()).sum());
+        let mut coefficients =
+            Vec::with_capacity(members.iter().map(|&v| families.of(v).len()).sum());
         for (slot, &member) in members.iter().enumerate() {
             offsets[member] = Some(coefficients.len() as i32 - families.of(member).start as i32);
             coefficients.extend(families.of(member).map(|family| coefficient(slot, family)));
         }
         let scale = f64::from(coefficients.iter().map(|c| c.abs()).fold(1, i16::max)).recip();
-        let row = Self { cut: None, limit: limit * scale, members, offsets, coefficients, scale, ledger: ledger.clone() };
+        let row = Self {
+            cut: None,
+            limit: limit * scale,
+            members,
+            offsets,
+            coefficients,
+            scale,
+            ledger: ledger.clone(),
+        };
         ledger.fetch_add(row.bytes(), Relaxed);
         row
     }
 
     fn bytes(&self) -> usize {
         let cut = self.cut.as_ref().map_or(0, Cut::bytes);
-        size_of::<Self>() + size_of_val(&self.offsets[..]) + size_of_val(&self.coefficients[..]) + cut
+        size_of::<Self>()
+            + size_of_val(&self.offsets[..])
+            + size_of_val(&self.coefficients[..])
+            + cut
     }
 
     pub fn length(&self) -> usize {

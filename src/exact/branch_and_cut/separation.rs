@@ -26,7 +26,12 @@ pub struct Separator<'a> {
 
 impl Separator<'_> {
     /// Adds the deepest violated cuts to the LP, and says how many.
-    pub fn separate(&self, relaxation: &mut Relaxation, local: Option<LocalEffort>, random: &mut Random) -> usize {
+    pub fn separate(
+        &self,
+        relaxation: &mut Relaxation,
+        local: Option<LocalEffort>,
+        random: &mut Random,
+    ) -> usize {
         let families = relaxation.families;
         let variables = families.variables();
         let most = (knob!("most", 0.5) * variables as f64) as usize + 10;
@@ -51,23 +56,37 @@ impl Separator<'_> {
         if found.len() < most {
             let point = relaxation.point();
             let cycle = relaxation.integral_choice().and_then(|choice| {
-                Dag::from_parents(choice.iter().map(|&f| families.parent_set(f).clone()).collect()).find_cycle()
+                Dag::from_parents(choice.iter().map(|&f| families.parent_set(f).clone()).collect())
+                    .find_cycle()
             });
-            let clusters = cuts::violated_clusters(variables, &point).into_iter().take(most).chain(cycle.map(VarSet::from_iter));
+            let clusters = cuts::violated_clusters(variables, &point)
+                .into_iter()
+                .take(most)
+                .chain(cycle.map(VarSet::from_iter));
             let mut new = clusters.map(|set| Cut::cluster(&set, 1)).collect_vec();
             new.extend(cuts::violated_imset_cuts(variables, &point).into_iter().take(most));
+            for k in knob!("wlo", 2.0) as usize..=knob!("whi", 4.0) as usize {
+                let (cuts, spent) = cuts::violated_wide_cuts(variables, &point, k, random);
+                new.extend(cuts);
+                work += spent;
+            }
             work += 2000 * point.len() as u64;
-            if let Some(effort) = local.filter(|_| found.len() + new.len() < (knob!("lgate", 1.0) * most as f64) as usize) {
+            if let Some(effort) = local
+                .filter(|_| found.len() + new.len() < (knob!("lgate", 1.0) * most as f64) as usize)
+            {
                 let by_child = cuts::by_child(variables, &point);
                 let sets = cuts::tied_sets(&by_child, effort.set_size, effort.sets, random);
                 let going = sets.par_iter().filter(|_| self.control.stopped().is_none());
-                for (cut, spent) in going.map(|set| cuts::local_cut(&by_child, set)).collect::<Vec<_>>() {
+                for (cut, spent) in
+                    going.map(|set| cuts::local_cut(&by_child, set)).collect::<Vec<_>>()
+                {
                     new.extend(cut);
                     work += spent;
                 }
             }
             let new = new.into_par_iter().with_min_len(8);
-            let rows: Vec<_> = new.map(|cut| Arc::new(Row::from_cut(families, cut, self.ledger))).collect();
+            let rows: Vec<_> =
+                new.map(|cut| Arc::new(Row::from_cut(families, cut, self.ledger))).collect();
             work += rows.iter().map(|row| 4 * row.length() as u64).sum::<u64>();
             found.extend(rows.iter().filter_map(depth));
         }

@@ -48,6 +48,8 @@ pub struct Tableau {
     pub objective: f64,
     /// A reduced cost this far below 0 calls for a pivot.
     pub tolerance: f64,
+    /// The columns' squared lengths, kept up during primal pivots.
+    lengths: Vec<f64>,
     pub pivots: u64,
     pub work: u64,
     pivot_row: Vec<f64>,
@@ -57,7 +59,15 @@ impl Tableau {
     /// A tableau of no rows.
     pub fn new(nonbasics: Vec<Label>, reduced: Vec<f64>, objective: f64, tolerance: f64) -> Self {
         let stride = (nonbasics.len() + 4 * LANES).next_multiple_of(LANES);
-        Self { stride, nonbasics, reduced, objective, tolerance, ..Self::default() }
+        Self {
+            stride,
+            lengths: vec![1.0; nonbasics.len()],
+            nonbasics,
+            reduced,
+            objective,
+            tolerance,
+            ..Self::default()
+        }
     }
 
     fn width(&self) -> usize {
@@ -93,12 +103,20 @@ impl Tableau {
     }
 
     /// Adds a nonbasic column: the given `cells`, plus these multiples of nonbasic columns.
-    pub fn add_column(&mut self, label: Label, cost: f64, cells: &[f64], multiples: &[(usize, f64)]) {
+    pub fn add_column(
+        &mut self,
+        label: Label,
+        cost: f64,
+        cells: &[f64],
+        multiples: &[(usize, f64)],
+    ) {
         let column = self.nonbasics.len();
         if column == self.stride {
             let stride = (self.stride * 5 / 4 + LANES).next_multiple_of(LANES);
             let mut wider = vec![0.0; self.basics.len() * stride];
-            for (new, old) in wider.chunks_exact_mut(stride).zip(self.cells.chunks_exact(self.stride)) {
+            for (new, old) in
+                wider.chunks_exact_mut(stride).zip(self.cells.chunks_exact(self.stride))
+            {
                 new[..old.len()].copy_from_slice(old);
             }
             (self.cells, self.stride) = (wider, stride);
@@ -106,7 +124,10 @@ impl Tableau {
         for (row, own) in self.cells.chunks_exact_mut(self.stride).zip(cells) {
             row[column] = own + multiples.iter().map(|&(j, factor)| factor * row[j]).sum::<f64>();
         }
-        self.reduced.push(cost + multiples.iter().map(|&(j, factor)| factor * self.reduced[j]).sum::<f64>());
+        self.lengths.push(1.0);
+        self.reduced.push(
+            cost + multiples.iter().map(|&(j, factor)| factor * self.reduced[j]).sum::<f64>(),
+        );
         self.nonbasics.push(label);
         self.work += (self.basics.len() * (multiples.len() + 4)) as u64;
     }
@@ -128,6 +149,7 @@ impl Tableau {
         }
         self.nonbasics.swap_remove(column);
         self.reduced.swap_remove(column);
+        self.lengths.swap_remove(column);
         self.work += 2 * self.basics.len() as u64;
     }
 
@@ -142,6 +164,11 @@ impl Tableau {
     }
 
     pub fn pivot(&mut self, row: usize, column: usize) {
+        self.exchange(row, column, false);
+    }
+
+    /// A pivot, which can keep the columns' lengths up to date (Goldfarb and Reid, 1977).
+    fn exchange(&mut self, row: usize, column: usize, measuring: bool) {
         let (stride, width) = (self.stride, self.width());
         let scale = self.cells[row * stride + column].recip();
         let mut pivot_row = std::mem::take(&mut self.pivot_row);
@@ -151,7 +178,24 @@ impl Tableau {
         pivot_row[column] = scale;
         let step = self.basics[row].value * scale;
 
-        let touched = eliminate(&mut self.cells, stride, &mut self.basics, &pivot_row, column, step);
+        let mut products = vec![0.0; if measuring { width } else { 0 }];
+        let touched = eliminate(
+            &mut self.cells,
+            stride,
+            &mut self.basics,
+            &pivot_row,
+            column,
+            step,
+            &mut products,
+        );
+        if let Some(entering) = products.get(column).map(|square| 1.0 + square) {
+            for ((length, ratio), product) in self.lengths.iter_mut().zip(&pivot_row).zip(&products)
+            {
+                *length = (*length - 2.0 * ratio * product + ratio * ratio * entering)
+                    .max(1.0 + ratio * ratio);
+            }
+            self.lengths[column] = entering * scale * scale;
+        }
         self.cells[row * stride..][..width].copy_from_slice(&pivot_row);
         let price = std::mem::take(&mut self.reduced[column]);
         subtract(&mut self.reduced, price, &pivot_row);
@@ -214,37 +258,52 @@ impl Tableau {
         largest.1
     }
 
-    /// One pivot of the primal method, with the same returns for optimality. It takes the steepest
-    /// edge among the columns whose reduced cost is negative.
-    pub fn primal_step(&mut self) -> Option<bool> {
-        const COMPARED: usize = 12;
-        let mut columns: Vec<usize> = (0..self.reduced.len()).filter(|&j| self.reduced[j] < -self.tolerance).collect();
-        if columns.len() > COMPARED {
-            columns.select_nth_unstable_by(COMPARED, |&a, &b| self.reduced[a].total_cmp(&self.reduced[b]));
-            columns.truncate(COMPARED);
-        }
-        let mut lengths = [1.0; COMPARED];
-        for row in self.cells.chunks_exact(self.stride) {
-            lengths.iter_mut().zip(&columns).for_each(|(length, &j)| *length += row[j] * row[j]);
-        }
-        self.work += (self.basics.len() * columns.len()) as u64;
-        let steepness = columns.iter().zip(lengths).map(|(&j, length)| (self.reduced[j].powi(2) / length, j));
-        let Some((_, column)) = steepness.max_by(|a, b| a.0.total_cmp(&b.0)) else { return Some(false) };
+    /// Measures every column, before a run of primal pivots.
+    pub fn measure_columns(&mut self) {
+        self.lengths.fill(1.0);
+        add_squares(&mut self.lengths, &self.cells, self.stride);
+        self.work += (self.basics.len() * self.lengths.len() / 6) as u64;
+    }
 
+    /// One pivot of the primal method, by steepest edge, until no reduced cost is below −`tolerance`.
+    pub fn primal_step(&mut self, tolerance: f64) -> Option<bool> {
+        let negative = self
+            .reduced
+            .iter()
+            .zip(&self.lengths)
+            .enumerate()
+            .filter(|(_, (reduced, _))| **reduced < -tolerance);
+        let steepness =
+            negative.map(|(column, (reduced, length))| (reduced * reduced / length, column));
+        let Some((_, column)) = steepness.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return Some(false);
+        };
         let sizes = self.cells.chunks_exact(self.stride).map(|row| row[column]);
-        let blocking = sizes.zip(&self.basics).enumerate().filter(|(_, (size, _))| *size > SMALLEST_PIVOT);
-        let ratios = blocking.clone().map(|(_, (size, basic))| (basic.value.max(0.0) + FEASIBILITY / 2.0) / size);
+        let blocking =
+            sizes.zip(&self.basics).enumerate().filter(|(_, (size, _))| *size > SMALLEST_PIVOT);
+        let ratios = blocking
+            .clone()
+            .map(|(_, (size, basic))| (basic.value.max(0.0) + FEASIBILITY / 2.0) / size);
         let limit = ratios.fold(f64::INFINITY, f64::min);
         let within = blocking.filter(|(_, (size, basic))| basic.value <= limit * size);
         let (row, _) = within.max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
-        self.pivot(row, column);
+        self.exchange(row, column, true);
         Some(true)
     }
 }
 
 crate::run::vectorised! {
+    fn add_squares(sums: &mut [f64], cells: &[f64], stride: usize) {
+        for row in cells.chunks_exact(stride) {
+            sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += cell * cell);
+        }
+    }
+}
+
+crate::run::vectorised! {
     /// Clears a column from every row with the pivot row, and says how many rows that changed.
-    fn eliminate(cells: &mut [f64], stride: usize, basics: &mut [Basic], pivot_row: &[f64], column: usize, step: f64) -> usize {
+    /// `products`, unless empty, gets that column's product with each column as they were.
+    fn eliminate(cells: &mut [f64], stride: usize, basics: &mut [Basic], pivot_row: &[f64], column: usize, step: f64, products: &mut [f64]) -> usize {
         let mut touched = 0;
         for (row, basic) in cells.chunks_exact_mut(stride).zip(basics) {
             let factor = row[column];
@@ -253,7 +312,15 @@ crate::run::vectorised! {
                 continue;
             }
             let blocks = row.as_chunks_mut::<LANES>().0.iter_mut().zip(pivot_row.as_chunks::<LANES>().0);
-            blocks.for_each(|(cells, pivot)| *cells = std::array::from_fn(|j| cells[j] - factor * pivot[j]));
+            if products.is_empty() {
+                blocks.for_each(|(cells, pivot)| *cells = std::array::from_fn(|j| cells[j] - factor * pivot[j]));
+            } else {
+                for ((cells, &pivot), sums) in blocks.zip(products.as_chunks_mut::<LANES>().0) {
+                    let (old, so_far) = (*cells, *sums);
+                    *sums = std::array::from_fn(|j| so_far[j] + factor * old[j]);
+                    *cells = std::array::from_fn(|j| old[j] - factor * pivot[j]);
+                }
+            }
             row[column] = -factor * pivot_row[column];
             (basic.value, basic.norm) = (basic.value - factor * step, 0.0);
             touched += 1;

@@ -48,7 +48,11 @@ impl Columns<'_> {
 
     #[inline]
     pub fn coefficient(&self, row: &Row, column: usize) -> f64 {
-        if column < self.families.count() { row.at(self.families.child(column), column) } else { row.limit.min(0.0) }
+        if column < self.families.count() {
+            row.at(self.families.child(column), column)
+        } else {
+            row.limit.min(0.0)
+        }
     }
 }
 
@@ -68,21 +72,26 @@ impl<'a> WorkingLp<'a> {
         let mut keys = vec![None; variables];
         all.retain(|&column| *keys[columns.child(column)].get_or_insert(column) != column);
         let keys = keys.into_iter().flatten().collect_vec();
-        let reduced = all.iter().map(|&c| columns.cost(c) - columns.cost(keys[columns.child(c)])).collect();
+        let reduced =
+            all.iter().map(|&c| columns.cost(c) - columns.cost(keys[columns.child(c)])).collect();
         let objective = keys.iter().map(|&key| columns.cost(key)).sum();
         let labels = all.iter().map(|&column| Label::Family(column)).collect();
         let mut tableau = Tableau::new(labels, reduced, objective, columns.tolerance);
         for (child, &key) in keys.iter().enumerate() {
-            let own = |label| f64::from(matches!(label, Label::Family(c) if columns.child(c) == child));
+            let own =
+                |label| f64::from(matches!(label, Label::Family(c) if columns.child(c) == child));
             tableau.add_row(Label::Family(key), 1.0, own);
         }
         let mut lp = Self { columns, tableau, rows: Vec::new() };
         basis.rows.iter().for_each(|(row, _)| lp.add_row(row.clone()));
 
-        let mut tight = basis.rows.iter().positions(|row| row.1).map(|row| variables + row).collect_vec();
+        let mut tight =
+            basis.rows.iter().positions(|row| row.1).map(|row| variables + row).collect_vec();
         for column in 0..basis.basic.len().saturating_sub(variables).min(all.len()) {
             let sizes = tight.iter().map(|&row| lp.tableau.row(row)[column].abs());
-            if let Some((largest, _)) = sizes.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|p| p.1 > ZERO) {
+            if let Some((largest, _)) =
+                sizes.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|p| p.1 > ZERO)
+            {
                 lp.tableau.pivot(tight.swap_remove(largest), column);
             }
         }
@@ -104,13 +113,17 @@ impl<'a> WorkingLp<'a> {
 
     /// The column and the number of each row whose slack is nonbasic.
     fn tight_rows(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        let slack = |(column, label): (usize, &Label)| if let Label::Slack(row) = *label { Some((column, row)) } else { None };
+        let slack = |(column, label): (usize, &Label)| {
+            if let Label::Slack(row) = *label { Some((column, row)) } else { None }
+        };
         self.tableau.nonbasics.iter().enumerate().filter_map(slack)
     }
 
     /// The rows with a positive dual.
     pub fn duals(&self) -> impl Iterator<Item = (&Arc<Row>, f64)> {
-        let duals = self.tight_rows().map(|(column, row)| (&self.rows[row].0, self.tableau.reduced[column]));
+        let duals = self
+            .tight_rows()
+            .map(|(column, row)| (&self.rows[row].0, self.tableau.reduced[column]));
         duals.filter(|(_, dual)| *dual > 0.0 && dual.is_finite())
     }
 
@@ -176,7 +189,10 @@ impl<'a> WorkingLp<'a> {
                 }
             }
         }
-        let numbers = kept.iter().scan(0, |next, &keep| Some(std::mem::replace(next, *next + usize::from(keep)))).collect_vec();
+        let numbers = kept
+            .iter()
+            .scan(0, |next, &keep| Some(std::mem::replace(next, *next + usize::from(keep))))
+            .collect_vec();
         let basics = self.tableau.basics.iter_mut().map(|basic| &mut basic.label);
         for label in basics.chain(&mut self.tableau.nonbasics) {
             if let Label::Slack(row) = label {
@@ -190,10 +206,13 @@ impl<'a> WorkingLp<'a> {
     /// Drops all but the `keep` nonbasic families of least reduced cost, and says how many there were.
     pub fn retire_families(&mut self, keep: usize) -> usize {
         let tableau = &mut self.tableau;
-        let is_real = |label: &Label| matches!(*label, Label::Family(f) if f < self.columns.families.count());
+        let is_real =
+            |label: &Label| matches!(*label, Label::Family(f) if f < self.columns.families.count());
         let mut idle = tableau.nonbasics.iter().positions(is_real).collect_vec();
         if idle.len() > keep {
-            idle.select_nth_unstable_by(keep, |&a, &b| tableau.reduced[a].total_cmp(&tableau.reduced[b]));
+            idle.select_nth_unstable_by(keep, |&a, &b| {
+                tableau.reduced[a].total_cmp(&tableau.reduced[b])
+            });
             idle[keep..].sort_unstable();
             idle[keep..].iter().rev().for_each(|&column| tableau.remove_column(column));
         }
@@ -204,7 +223,9 @@ impl<'a> WorkingLp<'a> {
     pub fn refresh(&mut self, keep_basis: bool, is_banned: impl Fn(Label) -> bool) {
         let mut basis = self.basis();
         if !keep_basis {
-            basis.nonbasic.extend(basis.basic.drain(..).filter(|&c| (c as usize) < self.columns.families.count()));
+            basis.nonbasic.extend(
+                basis.basic.drain(..).filter(|&c| (c as usize) < self.columns.families.count()),
+            );
             basis.nonbasic.retain(|&column| !is_banned(Label::Family(column as usize)));
             basis.nonbasic.sort_unstable();
         }
@@ -214,26 +235,38 @@ impl<'a> WorkingLp<'a> {
         self.tableau.ban(is_banned);
     }
 
-    /// Solves the working LP without the banned families. False if it was stopped or went astray.
-    pub fn optimise(&mut self, is_banned: impl Fn(Label) -> bool + Copy, control: &Control) -> bool {
+    /// Solves the working LP without the banned families, to `tolerance` in the reduced costs. False if it was stopped or went astray.
+    pub fn optimise(
+        &mut self,
+        is_banned: impl Fn(Label) -> bool + Copy,
+        tolerance: f64,
+        control: &Control,
+    ) -> bool {
         self.tableau.ban(is_banned);
         if self.tableau.pivots > PIVOTS_PER_ROW * self.tableau.basics.len() as u64 {
             self.refresh(true, is_banned);
         }
-        if self.run_simplex(control) {
+        if self.run_simplex(tolerance, control) {
             return true;
         }
         control.stopped().is_none() && {
             self.refresh(false, is_banned);
-            self.run_simplex(control)
+            self.run_simplex(tolerance, control)
         }
     }
 
-    fn run_simplex(&mut self, control: &Control) -> bool {
+    fn run_simplex(&mut self, tolerance: f64, control: &Control) -> bool {
         let tableau = &mut self.tableau;
-        let mut pivots = (0..200 + 20 * tableau.basics.len()).take_while(|pivot| pivot % 16 != 15 || control.stopped().is_none());
-        [Tableau::dual_step, Tableau::primal_step].into_iter().all(|step| {
-            pivots.by_ref().map(|_| step(tableau)).find(|&going| going != Some(true)) == Some(Some(false))
-        })
+        let mut pivots = (0..200 + 20 * tableau.basics.len())
+            .take_while(|pivot| pivot % 16 != 15 || control.stopped().is_none());
+        let mut finishes = |step: &mut dyn FnMut() -> Option<bool>| {
+            pivots.by_ref().map(|_| step()).find(|&going| going != Some(true)) == Some(Some(false))
+        };
+        finishes(&mut || tableau.dual_step()) && {
+            if tableau.reduced.iter().any(|&reduced| reduced < -tolerance) {
+                tableau.measure_columns();
+            }
+            finishes(&mut || tableau.primal_step(tolerance))
+        }
     }
 }

@@ -103,7 +103,9 @@ impl Search {
             for entry in &self.entries[member] {
                 if entry.parents.iter().any(|&p| self.sides[p] == Side::In) {
                     outside -= entry.value;
-                } else if let Some(&p) = entry.parents.iter().find(|&&p| self.sides[p] == Side::Undecided) {
+                } else if let Some(&p) =
+                    entry.parents.iter().find(|&&p| self.sides[p] == Side::Undecided)
+                {
                     outside -= entry.value;
                     open += entry.value;
                     if entry.value > heaviest {

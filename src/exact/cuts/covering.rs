@@ -25,7 +25,8 @@ impl Covering {
         let mut inverse = vec![0.0; size * size];
         (0..size).for_each(|e| inverse[e * size + e] = 1.0);
         // Distinct nudges break the ties that would make the method stall.
-        let values = (0..size).map(|e| point[e] + 1e-7 * ((e * 37 % 64) as f64 + 1.0) / 64.0).collect();
+        let values =
+            (0..size).map(|e| point[e] + 1e-7 * ((e * 37 % 64) as f64 + 1.0) / 64.0).collect();
         let objective = point.iter().sum();
         Self { inverse, values, weights: vec![1.0; size], objective, direction: vec![0.0; size] }
     }
@@ -38,16 +39,27 @@ impl Covering {
     pub fn enter(&mut self, column: u64) {
         self.pivot(column, 1.0, 1.0 - self.weight_of(column));
         for _ in 0..self.weights.len() {
-            let lowest = (0..self.weights.len()).min_by(|&a, &b| self.weights[a].total_cmp(&self.weights[b]));
+            let lowest = (0..self.weights.len())
+                .min_by(|&a, &b| self.weights[a].total_cmp(&self.weights[b]));
             match lowest {
-                Some(e) if self.weights[e] < -PRICE_TOLERANCE => self.pivot(1 << e, -1.0, self.weights[e]),
+                Some(e) if self.weights[e] < -PRICE_TOLERANCE => {
+                    self.pivot(1 << e, -1.0, self.weights[e])
+                }
                 _ => break,
             }
         }
     }
 
     fn pivot(&mut self, column: u64, sign: f64, reduced_cost: f64) {
-        let step = pivot(&mut self.inverse, &mut self.values, &mut self.weights, &mut self.direction, column, sign, reduced_cost);
+        let step = pivot(
+            &mut self.inverse,
+            &mut self.values,
+            &mut self.weights,
+            &mut self.direction,
+            column,
+            sign,
+            reduced_cost,
+        );
         self.objective += step * reduced_cost;
     }
 }

@@ -47,6 +47,7 @@ pub fn violated_imset_cuts(variables: usize, point: &[Weighted]) -> Vec<Cut> {
     });
 
     let violated = c2.chain(e1).filter(|(violation, ..)| *violation > LEAST_VIOLATION);
-    let ranked = violated.sorted_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2))));
+    let ranked =
+        violated.sorted_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2))));
     ranked.map(|(_, set, k)| Cut::cluster(&set, k)).collect()
 }

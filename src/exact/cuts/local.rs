@@ -28,7 +28,12 @@ struct Entry {
 
 /// Up to `count` distinct sets of at most `size` variables that the point's fractional families tie
 /// together.
-pub fn tied_sets(families: &[Vec<Weighted>], size: usize, count: usize, random: &mut Random) -> Vec<VarSet> {
+pub fn tied_sets(
+    families: &[Vec<Weighted>],
+    size: usize,
+    count: usize,
+    random: &mut Random,
+) -> Vec<VarSet> {
     let variables = families.len();
     let mut parents = vec![VarSet::new(); variables];
     families.iter().flatten().for_each(|family| parents[family.child].add_all(family.parents));
@@ -46,26 +51,38 @@ pub fn tied_sets(families: &[Vec<Weighted>], size: usize, count: usize, random: 
             ties[parent].push((child, strength));
         }
     }
-    let mut starts = (0..variables).filter(|&v| families[v].len() > 1 && !ties[v].is_empty()).collect_vec();
+    let mut starts =
+        (0..variables).filter(|&v| families[v].len() > 1 && !ties[v].is_empty()).collect_vec();
     starts.shuffle(random);
     let grow = |&start: &usize| {
         let (mut set, mut newest) = (VarSet::single(start), start);
         let mut pull: Vec<(usize, f64)> = Vec::new();
         while set.len() < size {
             for &(other, strength) in ties[newest].iter().filter(|tie| !set.contains(tie.0)) {
-                let strength = strength * (1.0 + crate::knob!("noise", 1.0) * random.random::<f64>());
+                let strength =
+                    strength * (1.0 + crate::knob!("noise", 1.0) * random.random::<f64>());
                 match pull.iter_mut().find(|entry| entry.0 == other) {
                     Some(entry) => entry.1 += strength,
                     None => pull.push((other, strength)),
                 }
             }
-            let Some(strongest) = pull.iter().position_max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            let Some(strongest) = pull.iter().position_max_by(|a, b| a.1.total_cmp(&b.1)) else {
+                break;
+            };
             newest = pull.swap_remove(strongest).0;
             set.insert(newest);
         }
         set
     };
-    starts.iter().cycle().take(3 * count).map(grow).filter(|set| set.len() >= 3).unique().take(count).collect()
+    starts
+        .iter()
+        .cycle()
+        .take(3 * count)
+        .map(grow)
+        .filter(|set| set.len() >= 3)
+        .unique()
+        .take(count)
+        .collect()
 }
 
 /// The cut on `set` that the point violates most, if there is one, and the work that it took.
@@ -113,7 +130,12 @@ fn project(families: &[Vec<Weighted>], members: &[usize]) -> Vec<Entry> {
 }
 
 /// Weights under which no DAG exceeds 1 and the point does.
-fn best_weights(entries: &[Entry], orders: &mut WeightedOrders, size: usize, work: &mut u64) -> Option<Vec<f64>> {
+fn best_weights(
+    entries: &[Entry],
+    orders: &mut WeightedOrders,
+    size: usize,
+    work: &mut u64,
+) -> Option<Vec<f64>> {
     let mut covering = Covering::new(&entries.iter().map(|entry| entry.value).collect_vec());
     let mut known: Vec<u64> = Vec::new();
     let (mut predecessors, mut chosen) = (vec![0; size], vec![None; size]);
@@ -124,13 +146,20 @@ fn best_weights(entries: &[Entry], orders: &mut WeightedOrders, size: usize, wor
         *work += (entries.len() * entries.len() / 3 + 6 * known.len()) as u64;
         let weighed = known.iter().map(|&column| (covering.weight_of(column), column));
         let heaviest = weighed.max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, column)) = heaviest.filter(|(weight, _)| *weight > 1.0 + crate::knob!("kn", 0.05)) {
+        if let Some((_, column)) =
+            heaviest.filter(|(weight, _)| *weight > 1.0 + crate::knob!("kn", 0.05))
+        {
             covering.enter(column);
             continue;
         }
         *work += (size as u64) << size >> 1;
         let weights = &covering.weights;
-        orders.assign(entries.iter().zip(weights).map(|(e, w)| (e.child, e.parents, (w.min(16.0) * UNIT) as i32)));
+        orders.assign(
+            entries
+                .iter()
+                .zip(weights)
+                .map(|(e, w)| (e.child, e.parents, (w.min(16.0) * UNIT) as i32)),
+        );
         if f64::from(orders.heaviest()) <= UNIT * (1.0 + PRICE_TOLERANCE) {
             break;
         }
@@ -138,7 +167,9 @@ fn best_weights(entries: &[Entry], orders: &mut WeightedOrders, size: usize, wor
         chosen.fill(None);
         for (e, entry) in entries.iter().enumerate() {
             let fits = entry.parents & !predecessors[entry.child] == 0;
-            if fits && chosen[entry.child].is_none_or(|other: usize| weights[e] > weights[other] + 1e-9) {
+            if fits
+                && chosen[entry.child].is_none_or(|other: usize| weights[e] > weights[other] + 1e-9)
+            {
                 chosen[entry.child] = Some(e);
             }
         }
@@ -172,5 +203,9 @@ fn restrict(members: &[usize], involved: usize, orders: &mut WeightedOrders) -> 
         masks.iter().map(move |&mask| u8::try_from(own[mask]).ok())
     };
     let table = slots.iter().flat_map(weights).collect::<Option<_>>()?;
-    Some(Cut { members: slots.iter().map(|&slot| members[slot]).collect(), shape: Shape::Table(table), limit })
+    Some(Cut {
+        members: slots.iter().map(|&slot| members[slot]).collect(),
+        shape: Shape::Table(table),
+        limit,
+    })
 }

@@ -5,10 +5,12 @@ mod covering;
 mod imset;
 mod local;
 mod weighted_orders;
+mod wide;
 
 pub use cluster::violated_clusters;
 pub use imset::violated_imset_cuts;
 pub use local::{local_cut, tied_sets};
+pub use wide::violated_wide_cuts;
 
 use crate::graph::VarSet;
 

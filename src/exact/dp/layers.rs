@@ -58,7 +58,8 @@ impl Layers<'_> {
     /// `None` if the run is stopped first.
     pub fn search(&self, mut cutoff: f64, width: usize, aim: Aim) -> Option<Pass> {
         let all = u64::MAX >> (64 - self.lookups.len());
-        let mut layer = vec![State { remaining: all, cost: 0.0, estimate: 0.0, last: 0, free: None }];
+        let mut layer =
+            vec![State { remaining: all, cost: 0.0, estimate: 0.0, last: 0, free: None }];
         let mut pass = Pass { choice: None, bound: f64::INFINITY, states: 0 };
         let mut trail: Vec<(Vec<u64>, Vec<u8>)> = Vec::new();
         for _ in 0..self.lookups.len() {
@@ -85,7 +86,12 @@ impl Layers<'_> {
     }
 
     /// The next layer, and the least estimate among the states dropped to keep it within `width`.
-    fn successors(&self, layer: Vec<State>, mut cutoff: f64, width: usize) -> Option<(Vec<State>, f64)> {
+    fn successors(
+        &self,
+        layer: Vec<State>,
+        mut cutoff: f64,
+        width: usize,
+    ) -> Option<(Vec<State>, f64)> {
         let high_bits = (layer.len() / 64).max(1).ilog2().min(self.lookups.len() as u32 - 1);
         let shift = self.lookups.len() as u32 - high_bits;
         let high = |state: &State| state.remaining.checked_shr(shift).unwrap_or(0) as usize;
@@ -97,8 +103,12 @@ impl Layers<'_> {
         for targets in (0..runs.len()).collect_vec().chunks(runs.len().div_ceil(16).max(64)) {
             let gather = |&target: &usize| {
                 let others = bits((!target & (runs.len() - 1)) as u64);
-                let sources = others.map(|bit| (runs[target | 1 << bit], 1 << (bit as u32 + shift)));
-                self.control.stopped().is_none().then(|| self.merge(sources.chain([(runs[target], low)]), cutoff))
+                let sources =
+                    others.map(|bit| (runs[target | 1 << bit], 1 << (bit as u32 + shift)));
+                self.control
+                    .stopped()
+                    .is_none()
+                    .then(|| self.merge(sources.chain([(runs[target], low)]), cutoff))
             };
             let parts: Vec<Vec<State>> = targets.par_iter().map(gather).collect::<Option<_>>()?;
             parts.into_iter().for_each(|part| next.extend(part));
@@ -111,7 +121,11 @@ impl Layers<'_> {
     }
 
     /// The distinct successors below the cutoff; each source says which variables it may place.
-    fn merge<'s>(&self, sources: impl Iterator<Item = (&'s [State], u64)>, cutoff: f64) -> Vec<State> {
+    fn merge<'s>(
+        &self,
+        sources: impl Iterator<Item = (&'s [State], u64)>,
+        cutoff: f64,
+    ) -> Vec<State> {
         let mut kept = Vec::new();
         let mut batch = Vec::new();
         for (states, variables) in sources {
@@ -146,10 +160,14 @@ impl Layers<'_> {
     fn sift(&self, batch: &mut Vec<State>, cutoff: f64, kept: &mut Vec<State>) {
         let mut estimates = [0.0; BATCH + 64];
         for pattern in self.patterns {
-            estimates.iter_mut().zip(&*batch).for_each(|(e, state)| *e = state.cost + pattern.bound(state.remaining));
+            estimates
+                .iter_mut()
+                .zip(&*batch)
+                .for_each(|(e, state)| *e = state.cost + pattern.bound(state.remaining));
             let mut count = 0;
             for (index, &estimate) in estimates[..batch.len()].iter().enumerate() {
-                batch[count] = State { estimate: batch[index].estimate.max(estimate as f32), ..batch[index] };
+                batch[count] =
+                    State { estimate: batch[index].estimate.max(estimate as f32), ..batch[index] };
                 count += usize::from(estimate < cutoff);
             }
             batch.truncate(count);

@@ -21,7 +21,8 @@ impl Lookup {
         let neighbours = families.problem.knowledge.required_neighbours(child);
         let neighbours: u64 = neighbours.iter().map(|variable| bit_of[variable]).sum();
         let bytes = group.len().div_ceil(8);
-        let mut lookup = Self { allowed: Vec::new(), bytes, costs: Vec::new(), families: Vec::new() };
+        let mut lookup =
+            Self { allowed: Vec::new(), bytes, costs: Vec::new(), families: Vec::new() };
         let mut seen = FxHashSet::default();
         let mut masks = Vec::new();
         for family in families.of(child) {
@@ -36,14 +37,17 @@ impl Lookup {
             }
         }
         for masks in masks.chunks(64) {
-            let those = |test: &dyn Fn(u64) -> bool| masks.iter().rev().fold(0, |word, &m| word << 1 | u64::from(test(m)));
+            let those = |test: &dyn Fn(u64) -> bool| {
+                masks.iter().rev().fold(0, |word, &m| word << 1 | u64::from(test(m)))
+            };
             for byte in 0..bytes {
                 let mut table = [those(&|_| true); 256];
                 for bit in 0..8 {
                     // A parent must be placed already; a required neighbour that is no parent must not.
                     let variable = 1 << (8 * byte + bit);
                     let if_remaining = those(&|parents| parents & variable == 0);
-                    let if_placed = if neighbours & variable == 0 { u64::MAX } else { !if_remaining };
+                    let if_placed =
+                        if neighbours & variable == 0 { u64::MAX } else { !if_remaining };
                     let (placed, remaining) = table.split_at_mut(1 << bit);
                     for (placed, remaining) in placed.iter_mut().zip(remaining) {
                         (*placed, *remaining) = (*placed & if_placed, *placed & if_remaining);
@@ -58,7 +62,10 @@ impl Lookup {
     #[inline]
     fn place(&self, remaining: u64) -> Option<usize> {
         self.allowed.chunks_exact(self.bytes).enumerate().find_map(|(word, tables)| {
-            let allowed = tables.iter().zip(remaining.to_le_bytes()).fold(u64::MAX, |all, (table, byte)| all & table[byte as usize]);
+            let allowed = tables
+                .iter()
+                .zip(remaining.to_le_bytes())
+                .fold(u64::MAX, |all, (table, byte)| all & table[byte as usize]);
             (allowed != 0).then(|| 64 * word + allowed.trailing_zeros() as usize)
         })
     }
@@ -76,7 +83,11 @@ impl Lookup {
     /// The costs for the masks that differ from `high` in their lowest byte alone.
     pub fn costs_of_block(&self, high: u64, costs: &mut [f64]) {
         let narrow = |tables: &[[u64; 256]]| {
-            tables.iter().zip(high.to_le_bytes()).skip(1).fold(u64::MAX, |all, (table, byte)| all & table[byte as usize])
+            tables
+                .iter()
+                .zip(high.to_le_bytes())
+                .skip(1)
+                .fold(u64::MAX, |all, (table, byte)| all & table[byte as usize])
         };
         let mut words = self.allowed.chunks_exact(self.bytes).zip(self.costs.chunks(64));
         let mut waiting: [u8; 256] = std::array::from_fn(|low| low as u8);
@@ -89,7 +100,8 @@ impl Lookup {
             for index in 0..std::mem::take(&mut count) {
                 let low = waiting[index];
                 let allowed = fitting & tables[0][low as usize];
-                costs[low as usize] = word_costs[(allowed.trailing_zeros() as usize).min(word_costs.len() - 1)];
+                costs[low as usize] =
+                    word_costs[(allowed.trailing_zeros() as usize).min(word_costs.len() - 1)];
                 waiting[count] = low;
                 count += usize::from(allowed == 0);
             }

@@ -65,14 +65,19 @@ impl<'a> Dp<'a> {
 
     fn takes_all_subsets(&self) -> bool {
         let variables = self.families.variables();
-        variables <= FEW_VARIABLES.max(self.level + 3) && SubsetCosts::bytes_needed(variables) <= self.memory
+        variables <= FEW_VARIABLES.max(self.level + 3)
+            && SubsetCosts::bytes_needed(variables) <= self.memory
     }
 
     pub fn attempt(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
         if self.is_spent {
             return Some(Stop::MemoryLimit);
         }
-        let finished = if self.takes_all_subsets() { self.solve_whole(incumbent, control) } else { self.search_layers(incumbent, control) };
+        let finished = if self.takes_all_subsets() {
+            self.solve_whole(incumbent, control)
+        } else {
+            self.search_layers(incumbent, control)
+        };
         self.level += GROUP_STEP;
         if finished.is_some() { None } else { control.stopped() }
     }
@@ -92,15 +97,23 @@ impl<'a> Dp<'a> {
         let all = (0..variables).collect_vec();
         let lookups = all.iter().map(|&child| Lookup::new(families, child, &all)).collect_vec();
         let count = knob!("pats", 3.0) as usize;
-        let bytes = |size: usize| count * (variables / size + 1).min(variables.div_ceil(size)) * SubsetCosts::bytes_needed(size);
-        let size = (1..=self.level.min(variables)).rev().find(|&size| bytes(size) <= self.memory / 2).unwrap_or(1);
+        let bytes = |size: usize| {
+            count
+                * (variables / size + 1).min(variables.div_ceil(size))
+                * SubsetCosts::bytes_needed(size)
+        };
+        let size = (1..=self.level.min(variables))
+            .rev()
+            .find(|&size| bytes(size) <= self.memory / 2)
+            .unwrap_or(1);
         if size > self.group_size {
             self.patterns.clear();
             let mut rivalry = patterns::rivalry(&lookups, &mut self.random);
             for _ in 0..count {
                 let groups = patterns::split(&mut rivalry, size, &mut self.random);
                 self.patterns.push(Pattern::new(families, &groups, control)?);
-                self.work += groups.iter().map(|group| 2 * (group.len() as u64) << group.len()).sum::<u64>();
+                self.work +=
+                    groups.iter().map(|group| 2 * (group.len() as u64) << group.len()).sum::<u64>();
             }
             self.group_size = size;
         }
@@ -116,7 +129,17 @@ impl<'a> Dp<'a> {
             self.bound = self.bound.max(pass.bound);
             self.work += 15 * variables as u64 * pass.states;
             if knob!("log", 0.0) > 0.0 {
-                eprintln!("{t0:.3} {:.3} dp size {size} width {width} states {} h {:.2} bound {:.2} inc {:.2}", control.elapsed(), pass.states, self.patterns.iter().map(|p| p.bound(u64::MAX >> (64 - variables))).fold(0.0, f64::max), self.bound, incumbent.cost);
+                eprintln!(
+                    "{t0:.3} {:.3} dp size {size} width {width} states {} h {:.2} bound {:.2} inc {:.2}",
+                    control.elapsed(),
+                    pass.states,
+                    self.patterns
+                        .iter()
+                        .map(|p| p.bound(u64::MAX >> (64 - variables)))
+                        .fold(0.0, f64::max),
+                    self.bound,
+                    incumbent.cost
+                );
             }
             if self.bound >= incumbent.cost - self.tolerance {
                 self.bound = f64::INFINITY;

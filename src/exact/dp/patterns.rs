@@ -26,9 +26,16 @@ impl Pattern {
     pub fn new(families: &Families, groups: &[Vec<usize>], control: &Control) -> Option<Self> {
         let mut moved = [0u64; 64];
         groups.iter().flatten().enumerate().for_each(|(bit, &variable)| moved[variable] = 1 << bit);
-        let table = |byte: usize| std::array::from_fn(|value| bits(value as u64).map(|bit| moved[8 * byte + bit]).sum());
-        let costs = groups.iter().map(|group| Some(SubsetCosts::new(families, group, control)?.into_costs()));
-        Some(Self { regroup: (0..families.variables().div_ceil(8)).map(table).collect(), groups: costs.collect::<Option<_>>()? })
+        let table = |byte: usize| {
+            std::array::from_fn(|value| bits(value as u64).map(|bit| moved[8 * byte + bit]).sum())
+        };
+        let costs = groups
+            .iter()
+            .map(|group| Some(SubsetCosts::new(families, group, control)?.into_costs()));
+        Some(Self {
+            regroup: (0..families.variables().div_ceil(8)).map(table).collect(),
+            groups: costs.collect::<Option<_>>()?,
+        })
     }
 
     #[inline]
@@ -50,10 +57,13 @@ pub fn rivalry(lookups: &[Lookup], random: &mut Random) -> Array2<f64> {
     let mut rivalry = Array2::zeros((variables, variables));
     for _ in 0..SAMPLES {
         let mut remaining = random.next_u64() & random.next_u64();
-        if knob!("dens", 0.0) > 0.0 { remaining |= random.next_u64() & random.next_u64(); }
+        if knob!("dens", 0.0) > 0.0 {
+            remaining |= random.next_u64() & random.next_u64();
+        }
         for (child, lookup) in lookups.iter().enumerate() {
             for parent in 0..variables {
-                let loss = lookup.cost(remaining | 1 << parent) - lookup.cost(remaining & !(1 << parent));
+                let loss =
+                    lookup.cost(remaining | 1 << parent) - lookup.cost(remaining & !(1 << parent));
                 if loss.is_finite() && parent != child {
                     rivalry[[child, parent]] += loss.abs();
                     rivalry[[parent, child]] += loss.abs();
@@ -73,14 +83,17 @@ pub fn split(rivalry: &mut Array2<f64>, size: usize, random: &mut Random) -> Vec
         let mut group = (0..variables).map(|variable| variable / size).collect_vec();
         group.shuffle(random);
         improve_by_swaps(rivalry, &mut group);
-        let kept: f64 = pairs().filter(|&(a, b)| group[a] == group[b]).map(|(a, b)| rivalry[[a, b]]).sum();
+        let kept: f64 =
+            pairs().filter(|&(a, b)| group[a] == group[b]).map(|(a, b)| rivalry[[a, b]]).sum();
         (kept, group)
     });
     let group = attempts.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1).unwrap_or_default();
     for ((a, b), weight) in rivalry.indexed_iter_mut() {
         *weight *= if group[a] == group[b] { knob!("fade", 0.5) } else { 1.0 };
     }
-    (0..variables.div_ceil(size)).map(|number| group.iter().positions(|&g| g == number).collect()).collect()
+    (0..variables.div_ceil(size))
+        .map(|number| group.iter().positions(|&g| g == number).collect())
+        .collect()
 }
 
 fn improve_by_swaps(rivalry: &Array2<f64>, group: &mut [usize]) {
@@ -93,7 +106,8 @@ fn improve_by_swaps(rivalry: &Array2<f64>, group: &mut [usize]) {
     while std::mem::take(&mut improved) {
         for (a, b) in (0..variables).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let (x, y) = (group[a], group[b]);
-            let gain = pull[[a, y]] - pull[[a, x]] + pull[[b, x]] - pull[[b, y]] - 2.0 * rivalry[[a, b]];
+            let gain =
+                pull[[a, y]] - pull[[a, x]] + pull[[b, x]] - pull[[b, y]] - 2.0 * rivalry[[a, b]];
             if x != y && gain > least_gain {
                 group.swap(a, b);
                 for other in 0..variables {

@@ -32,13 +32,19 @@ impl SubsetCosts {
         let lookups = group.iter().map(|&child| Lookup::new(families, child, group)).collect_vec();
         let mut costs = vec![0.0; 1 << group.len()];
         // A block needs only blocks with one member fewer, so those of one size go in parallel.
-        let mut by_size: Vec<Vec<(usize, &mut [f64])>> = (0..=group.len().saturating_sub(8)).map(|_| Vec::new()).collect();
+        let mut by_size: Vec<Vec<(usize, &mut [f64])>> =
+            (0..=group.len().saturating_sub(8)).map(|_| Vec::new()).collect();
         let blocks = costs.len().div_ceil(BLOCK);
-        costs.chunks_mut(BLOCK).enumerate().for_each(|block| by_size[block.0.count_ones() as usize].push(block));
+        costs
+            .chunks_mut(BLOCK)
+            .enumerate()
+            .for_each(|block| by_size[block.0.count_ones() as usize].push(block));
         let mut done: Vec<&[f64]> = vec![&[]; blocks];
         for mut layer in by_size {
             layer.par_chunks_mut(32).try_for_each(|blocks| {
-                blocks.iter_mut().for_each(|(number, block)| fill_block(&lookups, &done, *number, block));
+                blocks
+                    .iter_mut()
+                    .for_each(|(number, block)| fill_block(&lookups, &done, *number, block));
                 control.stopped().is_none().then_some(())
             })?;
             layer.into_iter().for_each(|(number, block)| done[number] = block);
@@ -55,7 +61,9 @@ impl SubsetCosts {
         let mut choice = vec![0; self.lookups.len()];
         let mut remaining = self.costs.len() as u64 - 1;
         while remaining != 0 {
-            let total = |v: usize| self.lookups[v].cost(remaining) + self.costs[(remaining ^ 1 << v) as usize];
+            let total = |v: usize| {
+                self.lookups[v].cost(remaining) + self.costs[(remaining ^ 1 << v) as usize]
+            };
             let next = bits(remaining).min_by(|&a, &b| total(a).total_cmp(&total(b)))?;
             choice[next] = self.lookups[next].family(remaining)?;
             remaining ^= 1 << next;

@@ -14,22 +14,9 @@ use itertools::Itertools;
 use std::path::Path;
 
 /// Reads the statements about `names`, and refuses any that no DAG within the limit can keep.
-/// Every name must be known.
+/// Tetrad's tiers and prohibitions may name variables that the data lacks, as they may in Tetrad.
+/// There is a warning for each line that does.
 pub fn read_knowledge(
-    path: &Path,
-    names: &[String],
-    max_parents: Option<usize>,
-) -> Result<Knowledge> {
-    let (knowledge, warnings) = read_knowledge_with_warnings(path, names, max_parents)?;
-    match warnings.first() {
-        Some(warning) => Err(Error::input(format!("{warning}; correct or remove them"))),
-        None => Ok(knowledge),
-    }
-}
-
-/// The same, but Tetrad's tiers and prohibitions may name variables that the data lacks, as they
-/// may in Tetrad. There is a warning for each line that does.
-pub fn read_knowledge_with_warnings(
     path: &Path,
     names: &[String],
     max_parents: Option<usize>,
@@ -88,8 +75,10 @@ impl Claims<'_> {
         Error::at_line(self.file, line, cause)
     }
 
+    /// A score file has `_` where the table's names had blanks.
     fn find(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|known| known == name)
+        let position = |name: &str| self.names.iter().position(|known| known == name);
+        position(name).or_else(|| position(&name.replace(char::is_whitespace, "_")))
     }
 
     fn unknown(&self, line: usize, name: &str) -> Error {

@@ -45,10 +45,6 @@ impl<const W: usize> Ancestry<W> {
         Dag::from_parents(self.nodes.iter().map(|node| node.parents.to_set()).collect())
     }
 
-    pub fn variables(&self) -> usize {
-        self.nodes.len()
-    }
-
     pub fn parents(&self, variable: usize) -> Mask<W> {
         self.nodes[variable].parents
     }
