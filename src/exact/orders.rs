@@ -131,7 +131,7 @@ impl<'a> Orders<'a> {
         while scratch.work < budget && control.stopped().is_none() {
             let mut trial = self.walk(self.shuffled(walk, random));
             scratch.work += 100 * variables as u64;
-            for _ in 0..random.random_range(1..=crate::knob!("kick", 3.0) as usize) {
+            for _ in 0..random.random_range(1..=crate::knob!("kick", 6.0) as usize) {
                 let (variable, position) =
                     (random.random_range(0..variables), random.random_range(0..variables));
                 self.apply(&mut trial, variable, position, &mut scratch);

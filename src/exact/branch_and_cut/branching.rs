@@ -3,6 +3,7 @@
 
 use super::relaxation::{Decision, Relaxation};
 use crate::knob;
+use crate::run::Control;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -65,7 +66,7 @@ impl PseudoCosts {
     }
 
     /// The two branches, the more promising first; `None` if every variable has one family left.
-    pub fn choose(&mut self, relaxation: &mut Relaxation, cutoff: f64) -> Option<[Branch; 2]> {
+    pub fn choose(&mut self, relaxation: &mut Relaxation, cutoff: f64, control: &Control) -> Option<[Branch; 2]> {
         let gap = cutoff - relaxation.bound;
         let merit =
             |gains: [f64; 2]| gains.iter().map(|gain| gain.clamp(1e-4 * gap, gap)).product::<f64>();
@@ -76,7 +77,7 @@ impl PseudoCosts {
         let mut best: Option<([f64; 2], [Branch; 2])> = None;
         let mut failures = 0;
         for (mut gains, branches) in ranked {
-            if branches.iter().any(|branch| self.seen(branch.decision).1 < knob!("rel", 4.0)) {
+            if branches.iter().any(|branch| self.seen(branch.decision).1 < knob!("rel", 2.0)) {
                 gains = branches.map(|branch| probe(relaxation, branch.decision, gap));
                 branches
                     .into_iter()
@@ -88,7 +89,7 @@ impl PseudoCosts {
             } else {
                 failures += 1;
             }
-            if failures >= knob!("look", 6.0) as usize {
+            if failures >= knob!("look", 6.0) as usize || control.stopped().is_some() {
                 break;
             }
         }
@@ -136,20 +137,9 @@ fn undecided_arc(relaxation: &Relaxation) -> Option<[Branch; 2]> {
     })
 }
 
-/// What a few dual pivots on a copy of the working LP gain under a decision, up to `gap`.
+/// What a few dual pivots gain under a decision, up to `gap`.
 fn probe(relaxation: &mut Relaxation, decision: Decision, gap: f64) -> f64 {
     let families = relaxation.families;
-    let mut tableau = relaxation.lp.tableau.clone();
-    let start = tableau.objective;
-    tableau.work = tableau.bytes() as u64 / 16;
-    tableau.ban(|label| {
-        label.family().is_some_and(|f| f < families.count() && decision.rules_out(families, f))
-    });
-    for _ in 0..knob!("probe", 12.0) as usize {
-        if tableau.objective - start >= gap || tableau.dual_step() != Some(true) {
-            break;
-        }
-    }
-    relaxation.work += tableau.work;
-    (tableau.objective - start).min(gap)
+    let ruled_out = |family: usize| family < families.count() && decision.rules_out(families, family);
+    relaxation.lp.tableau.probe(|label| label.family().is_some_and(ruled_out), knob!("probe", 12.0) as usize, gap)
 }

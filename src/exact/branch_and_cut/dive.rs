@@ -70,6 +70,10 @@ impl Diver<'_> {
 
     /// Solves a node and goes on into one child after another, leaving the other children open.
     pub fn dive(mut self, mut node: Node, budget: u64) -> Findings {
+        if self.control.stopped().is_some() {
+            self.findings.open.push(node);
+            return self.findings;
+        }
         let mut relaxation =
             Relaxation::new(self.columns, &node.start.basis, &node.start.live, node.bound);
         loop {
@@ -175,7 +179,7 @@ impl Diver<'_> {
         }
         relaxation.tidy();
         let cutoff = self.cutoff();
-        let branches = self.findings.pseudo_costs.choose(relaxation, cutoff);
+        let branches = self.findings.pseudo_costs.choose(relaxation, cutoff, self.control);
         if branches.is_none() {
             let only =
                 (0..relaxation.families.variables()).map(|v| relaxation.live_families(v).next());

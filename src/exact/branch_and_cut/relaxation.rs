@@ -254,7 +254,7 @@ impl<'a> Relaxation<'a> {
     /// Keeps the working set near its size: drops idle cuts and dear families, or adds cheap ones.
     pub fn tidy(&mut self) {
         self.lp.retire_rows(knob!("patience", 1.0) as u32);
-        let wanted = (knob!("cols", 1.0) * self.lp.tableau.basics.len() as f64) as usize + 40;
+        let wanted = (knob!("cols", 0.6) * self.lp.tableau.basics.len() as f64) as usize + 40;
         let costs = &self.costs;
         self.lp
             .tableau

@@ -65,7 +65,7 @@ impl Separator<'_> {
                 .chain(cycle.map(VarSet::from_iter));
             let mut new = clusters.map(|set| Cut::cluster(&set, 1)).collect_vec();
             new.extend(cuts::violated_imset_cuts(variables, &point).into_iter().take(most));
-            for k in knob!("wlo", 2.0) as usize..=knob!("whi", 4.0) as usize {
+            for k in knob!("wlo", 1.0) as usize..=knob!("whi", 3.0) as usize {
                 let (cuts, spent) = cuts::violated_wide_cuts(variables, &point, k, random);
                 new.extend(cuts);
                 work += spent;

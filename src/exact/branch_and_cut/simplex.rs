@@ -13,6 +13,8 @@ const FEASIBILITY: f64 = 1e-9;
 const SMALLEST_PIVOT: f64 = 1e-7;
 /// Smaller cells are rounding, and skipping them keeps pivots sparse.
 const NOISE: f64 = 1e-12;
+/// The reduced cost of a banned column, which no ratio test then takes.
+const BARRED: f64 = f64::INFINITY;
 /// Rows are padded to a multiple of this, with zeros.
 const LANES: usize = 8;
 
@@ -38,7 +40,7 @@ pub struct Basic {
     norm: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Tableau {
     cells: Vec<f64>,
     stride: usize,
@@ -53,6 +55,7 @@ pub struct Tableau {
     pub pivots: u64,
     pub work: u64,
     pivot_row: Vec<f64>,
+    copies: Vec<f64>,
 }
 
 impl Tableau {
@@ -206,15 +209,57 @@ impl Tableau {
         std::mem::swap(&mut basic.label, &mut self.nonbasics[column]);
         (basic.value, basic.norm) = (step, 0.0);
         if std::mem::take(&mut basic.banned) {
-            self.remove_column(column);
+            self.reduced[column] = BARRED;
         }
         self.pivots += 1;
         self.work += (touched * width / 4 + 6 * (width + self.basics.len())) as u64;
     }
 
-    /// One pivot of the dual method, by steepest edge. `Some(false)` once the point is feasible, and
-    /// `None` if it cannot be made so.
+    /// One pivot of the dual method. `Some(false)` once the point is feasible, and `None` if it
+    /// cannot be made so.
     pub fn dual_step(&mut self) -> Option<bool> {
+        let Some(row) = self.leaving_row() else { return Some(false) };
+        let column = self.entering_column(row)?;
+        self.pivot(row, column);
+        if self.reduced[column] == BARRED {
+            self.remove_column(column);
+        }
+        Some(true)
+    }
+
+    /// What up to `pivots` dual pivots add to the objective without these variables, up to
+    /// `enough`. The tableau is put back as it was, from copies of the rows that changed.
+    pub fn probe(&mut self, is_banned: impl Fn(Label) -> bool, pivots: usize, enough: f64) -> f64 {
+        let before = (self.basics.clone(), self.nonbasics.clone(), self.reduced.clone(), self.objective, self.pivots);
+        self.basics.iter_mut().for_each(|basic| basic.banned |= is_banned(basic.label));
+        let columns = self.reduced.iter_mut().zip(&self.nonbasics);
+        columns.filter(|(_, label)| is_banned(**label)).for_each(|(reduced, _)| *reduced = BARRED);
+        let (mut copies, width) = (std::mem::take(&mut self.copies), self.width());
+        let (mut copied, mut is_copied) = (Vec::new(), vec![false; self.basics.len()]);
+        for _ in 0..pivots {
+            let Some(row) = self.leaving_row().filter(|_| self.objective < before.3 + enough) else { break };
+            let Some(column) = self.entering_column(row) else { break };
+            for (row, cells) in self.cells.chunks_exact(self.stride).enumerate() {
+                if cells[column].abs() >= NOISE && !std::mem::replace(&mut is_copied[row], true) {
+                    copies.extend_from_slice(&cells[..width]);
+                    copied.push(row);
+                }
+            }
+            self.pivot(row, column);
+        }
+        let gain = (self.objective - before.3).min(enough);
+        for (row, cells) in copied.into_iter().zip(copies.chunks_exact(width.max(1))) {
+            self.cells[row * self.stride..][..width].copy_from_slice(cells);
+        }
+        self.work += copies.len() as u64 / 2;
+        copies.clear();
+        self.copies = copies;
+        (self.basics, self.nonbasics, self.reduced, self.objective, self.pivots) = before;
+        gain
+    }
+
+    /// The infeasible row with the steepest edge.
+    fn leaving_row(&mut self) -> Option<usize> {
         let width = self.width();
         let mut steepest = (0.0, None);
         for (row, basic) in self.basics.iter_mut().enumerate() {
@@ -229,14 +274,15 @@ impl Tableau {
                 }
             }
         }
-        let Some(row) = steepest.1 else { return Some(false) };
+        steepest.1
+    }
+
+    fn entering_column(&self, row: usize) -> Option<usize> {
         let value = self.basics[row].value;
-        let column = match self.dual_ratio(row, value.signum()) {
+        match self.dual_ratio(row, value.signum()) {
             None if value.abs() <= FEASIBILITY => self.dual_ratio(row, -value.signum()),
             found => found,
-        };
-        self.pivot(row, column?);
-        Some(true)
+        }
     }
 
     /// Harris's two passes: the largest pivot among the ratios that are least within the tolerance.
@@ -255,7 +301,7 @@ impl Tableau {
                 largest = (size, Some(column));
             }
         }
-        largest.1
+        largest.1.filter(|_| limit.is_finite())
     }
 
     /// Measures every column, before a run of primal pivots.

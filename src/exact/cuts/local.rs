@@ -60,7 +60,7 @@ pub fn tied_sets(
         while set.len() < size {
             for &(other, strength) in ties[newest].iter().filter(|tie| !set.contains(tie.0)) {
                 let strength =
-                    strength * (1.0 + crate::knob!("noise", 1.0) * random.random::<f64>());
+                    strength * (1.0 + crate::knob!("noise", 3.0) * random.random::<f64>());
                 match pull.iter_mut().find(|entry| entry.0 == other) {
                     Some(entry) => entry.1 += strength,
                     None => pull.push((other, strength)),

@@ -28,7 +28,7 @@ pub fn violated_wide_cuts(
         .collect_vec();
     let mut found: FxHashMap<VarSet, f64> = FxHashMap::default();
     let (mut changes, mut work) = (vec![0.0; variables], 0);
-    let starts = entries.choose_multiple(random, knob!("wstarts", 6.0) as usize);
+    let starts = entries.choose_multiple(random, 4 + (knob!("wstarts", 0.08) * variables as f64) as usize);
     let starts = starts.map(|(child, parents, _)| parents.iter().chain([child]).copied().collect());
     for mut set in starts.chain([entries.iter().map(|entry| entry.0).collect::<VarSet>()]) {
         let mut inside = (0..variables).map(|variable| set.contains(variable)).collect_vec();

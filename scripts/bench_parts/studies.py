@@ -1,0 +1,73 @@
+"""Measurements of imset alone, each from the CSV unless it says otherwise."""
+
+import json
+from dataclasses import replace
+
+from .measure import Bench, Instance, seconds, table
+
+
+def anytime(bench: Bench) -> str:
+    def line(instance: Instance) -> list[object]:
+        run = bench.solve(*instance.arguments, "--time-limit", 60)
+        result = run.result
+        return [instance.name, seconds(run), result["status"], f"{result['score']:.2f}", f"{result['bound'] - result['score']:.2f}"]
+
+    instances = [bench.instances()[name] for name in ["plants", "andes1000", "pigs1000"]]
+    return table(["instance", "seconds", "status", "score", "gap"], bench.each(line, instances))
+
+
+def unlimited(bench: Bench) -> str:
+    def line(instance: Instance) -> list[object]:
+        run = bench.solve(*replace(instance, max_parents="none").arguments)
+        result = run.result
+        return [instance.name, result["stats"]["candidates"], f"{result['score']:.6f}", seconds(run, run.proved), f"{run.megabytes:.0f}"]
+
+    instances = [bench.instances()[name] for name in ["parkinsons", "hepatitis", "nltcs", "voting", "zoo", "wine"]]
+    return table(["instance", "candidates", "optimum", "seconds", "MB"], bench.each(line, instances))
+
+
+def threads(bench: Bench) -> str:
+    instances = bench.instances()
+    rows = []
+    for name in ["hailfinder20000", "pigs1000"]:
+        rows.append([f"scoring {name}", *(bench.score(instances[name], count)[0] for count in (1, 2))])
+    for name in ["wdbc", "alarm20000", "hailfinder20000", "carpo100", "win95pts1000"]:
+        scores = bench.score(instances[name], 2)[1]
+        rows.append([f"solving {name}", *(bench.solve(scores, threads=count) for count in (1, 2))])
+    lines = ([label, seconds(one), seconds(two), f"{one.seconds / two.seconds:.2f}"] for label, one, two in rows)
+    return table(["step", "one thread", "two", "ratio"], lines)
+
+
+def growth(bench: Bench) -> str:
+    """Samples of Alarm: its first columns, more rows, and higher parent limits."""
+
+    def narrowed(instance: Instance, columns: int) -> Instance:
+        path = bench.work / f"first-{columns}.csv"
+        lines = instance.table.read_text().splitlines()
+        path.write_text("".join(",".join(line.split(",")[:columns]) + "\n" for line in lines))
+        return replace(instance, table=path)
+
+    def line(instance: Instance) -> list[object]:
+        result = bench.solve(*instance.arguments).result
+        stats = result["stats"]
+        steps = [f"{stats['seconds'][step]:.3f}" for step in ("scoring", "solving")]
+        return [len(result["variables"]), stats["rows"], instance.max_parents, stats["candidates"], *steps]
+
+    base = bench.sample("alarm.bif", 1000)
+    instances = [narrowed(base, columns) for columns in (10, 20, 30)] + [base]
+    instances += [bench.sample("alarm.bif", rows) for rows in (10_000, 100_000)]
+    instances += [replace(base, max_parents=limit) for limit in (1, 2, 4, 5)]
+    return table(["variables", "rows", "parent limit", "candidates", "scoring", "solving"], bench.each(line, instances))
+
+
+def analyses(bench: Bench) -> str:
+    alarm, insurance = (bench.instances()[name].arguments for name in ["alarm1000", "insurance1000"])
+    plain = bench.solve(*alarm)
+    rows = [["alarm1000, plain solve", seconds(plain), ""]]
+    for options in (["--top", "10"], ["--edge-support"]):
+        run = bench.solve(*alarm, *options)
+        rows.append([f"alarm1000 `{' '.join(options)}`", seconds(run), f"{run.seconds / plain.seconds:.1f}"])
+    run = bench.run("bootstrap", *insurance, "--replicates", 100, "--format", "json", threads=2)
+    proved = json.loads(run.output)["bootstrap"]["proved"]
+    rows.append([f"insurance1000, 100 replicates ({proved} proved), two threads", seconds(run), ""])
+    return table(["run", "seconds", "plain solves"], rows)
