@@ -1,19 +1,38 @@
-"""Measurements of imset alone, each from the CSV unless it says otherwise."""
+"""Measurements beside the suite, each from the CSV unless it says otherwise."""
 
 import json
 from dataclasses import replace
 
-from .measure import Bench, Instance, seconds, table
+from .measure import Bench, Instance, Run, seconds, table
+
+
+def from_csv(bench: Bench) -> str:
+    def line(instance: Instance) -> list[object]:
+        run = bench.solve(*instance.arguments, "--time-limit", 600)
+        return [instance.name, seconds(run, run.proved), f"{run.megabytes:.0f}"]
+
+    names = "nltcs letter msnbc mushroom alarm20000 hailfinder20000 carpo500 autos sensors".split()
+    return table(["instance", "seconds", "MB"], bench.each(line, (bench.instances()[name] for name in names)))
 
 
 def anytime(bench: Bench) -> str:
-    def line(instance: Instance) -> list[object]:
-        run = bench.solve(*instance.arguments, "--time-limit", 60)
-        result = run.result
-        return [instance.name, seconds(run), result["status"], f"{result['score']:.2f}", f"{result['bound'] - result['score']:.2f}"]
+    """imset has a minute from the CSV; GOBNILP has ten from imset's score file."""
 
-    instances = [bench.instances()[name] for name in ["plants", "andes1000", "pigs1000"]]
-    return table(["instance", "seconds", "status", "score", "gap"], bench.each(line, instances))
+    def own(instance: Instance) -> list[object]:
+        run = bench.solve(*instance.arguments, "--time-limit", 60)
+        return cells(run, run.result["score"], run.result["bound"])
+
+    def peer(instance: Instance) -> list[object]:
+        run = bench.gobnilp_solving(bench.score(instance)[1], 600)
+        return cells(run, run.figure("Primal Bound"), run.figure("Dual Bound"))
+
+    def cells(run: Run, score: float, bound: float) -> list[object]:
+        return [seconds(run), f"{score:.2f}", "proved" if run.proved else f"{bound - score:.2f}", f"{run.megabytes:.0f}"]
+
+    programs = {"imset": own} | ({"GOBNILP": peer} if bench.gobnilp else {})
+    runs = [(name, program) for name in ["plants", "andes1000", "pigs1000"] for program in programs]
+    lines = bench.each(lambda run: [*run, *programs[run[1]](bench.instances()[run[0]])], runs)
+    return table(["instance", "program", "seconds", "score", "gap", "MB"], lines)
 
 
 def unlimited(bench: Bench) -> str:

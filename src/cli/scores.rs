@@ -1,6 +1,7 @@
 //! `imset scores`.
 
-use super::args::{ConstraintArgs, DEFAULT_MAX_PARENTS, RunArgs, ScoreArgs};
+use super::args::{ConstraintArgs, RunArgs, ScoreArgs};
+use crate::pipeline::DEFAULT_MAX_PARENTS;
 use super::console;
 use super::output::{check_destination, save_or_print};
 use super::table_args::TableArgs;

@@ -15,7 +15,7 @@ pub use independence::Test;
 use crate::data::{Counter, Table};
 use crate::graph::{Dag, Pdag};
 use crate::knowledge::Knowledge;
-use crate::outcome::{Outcome, Provenance, Stats, Truth, check};
+use crate::outcome::{Outcome, Provenance, Stats, Truth, check, option_name};
 use crate::run::{Control, Result};
 use crate::score::{ScoreFunction, Scorer};
 use clap::ValueEnum;
@@ -87,6 +87,26 @@ impl Options {
     pub fn parent_limit(&self) -> Option<usize> {
         self.max_parents.filter(|_| self.algorithm != Algorithm::Pc)
     }
+
+    pub fn provenance(&self) -> Provenance {
+        let mut extra = serde_json::Map::new();
+        if self.algorithm.uses_tests() {
+            extra.insert("test".into(), option_name(self.test).into());
+            extra.insert("alpha".into(), self.alpha.into());
+            extra.insert("max_depth".into(), self.max_depth.into());
+        }
+        if self.algorithm == Algorithm::Relax {
+            extra.insert("published".into(), self.published.into());
+        }
+        Provenance {
+            function: Some(self.function),
+            max_parents: self.parent_limit(),
+            method: option_name(self.algorithm),
+            seed: self.seed,
+            with_knowledge: false,
+            extra,
+        }
+    }
 }
 
 /// Runs a heuristic and returns its checked result; at a limit, the best graph so far.
@@ -116,14 +136,7 @@ pub fn learn(
     if max_parents != options.max_parents {
         outcome.notes.push("PC has no parent limit: --max-parents is ignored".into());
     }
-    outcome.provenance = Provenance {
-        function: Some(options.function),
-        max_parents,
-        method: name(options.algorithm),
-        seed: options.seed,
-        with_knowledge: !knowledge.is_empty(),
-        extra: own_settings(options),
-    };
+    outcome.provenance = Provenance { with_knowledge: !knowledge.is_empty(), ..options.provenance() };
     let solving_seconds = control.elapsed() - started;
     outcome.stats = Stats { rows: Some(table.rows()), solving_seconds, ..Stats::default() };
     check(&outcome, Truth::Data(table, options.function), knowledge)?;
@@ -184,21 +197,4 @@ fn salvage(
         "the independence tests did not finish, so {what}; --max-depth 2 would shorten them"
     ));
     dag
-}
-
-fn name(value: impl ValueEnum) -> String {
-    value.to_possible_value().expect("no value is hidden").get_name().into()
-}
-
-fn own_settings(options: &Options) -> serde_json::Map<String, serde_json::Value> {
-    let mut settings = serde_json::Map::new();
-    if options.algorithm.uses_tests() {
-        settings.insert("test".into(), name(options.test).into());
-        settings.insert("alpha".into(), options.alpha.into());
-        settings.insert("max_depth".into(), options.max_depth.into());
-    }
-    if options.algorithm == Algorithm::Relax {
-        settings.insert("published".into(), options.published.into());
-    }
-    settings
 }

@@ -149,3 +149,8 @@ impl Outcome {
         edges.map(|(a, b)| (self.variables[a].as_str(), self.variables[b].as_str())).collect()
     }
 }
+
+/// A choice as the command line spells it.
+pub fn option_name(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+}

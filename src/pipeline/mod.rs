@@ -19,7 +19,6 @@ use crate::graph::{Dag, Pdag, structural_hamming_distance};
 use crate::outcome::{self, Outcome, Provenance, Stats, Status, Truth, WarmStartReport};
 use crate::run::{Control, Error, ErrorKind, Result};
 use crate::score::{Candidates, Scorer};
-use clap::ValueEnum;
 use prepare::{Prepared, score_of};
 use serde_json::{Map, Value};
 use trace::Trace;
@@ -63,11 +62,10 @@ pub fn solve(source: Source, settings: &Settings, control: &Control) -> Result<O
     outcome.warm_start = warm_start_report(source, settings, &prepared, &outcome);
     outcome.provenance = Provenance {
         function: source.table().map(|_| settings.function),
-        max_parents: settings.max_parents,
-        method: solver.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default(),
-        seed: settings.seed,
+        method: outcome::option_name(solver),
         with_knowledge: !problem.knowledge.is_empty(),
         extra,
+        ..settings.provenance()
     };
     // The analyses reuse cuts and graphs between many solves, which only the native solver can.
     let method = if solver == Solver::BranchAndCut { Method::BranchAndCut } else { Method::Both };

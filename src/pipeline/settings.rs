@@ -4,6 +4,7 @@ use crate::exact::mip::Backend;
 use crate::exact::model::Formulation;
 use crate::graph::Dag;
 use crate::knowledge::Knowledge;
+use crate::outcome::{Provenance, option_name};
 use crate::run::{Error, Result};
 use crate::score::{Score, ScoreFunction};
 
@@ -113,6 +114,16 @@ impl Settings {
             }
             (Solver::Auto, _) => Ok(Solver::Highs),
             _ => Err(Error::usage("--formulation pure and family need --solver highs or cbc")),
+        }
+    }
+
+    pub(crate) fn provenance(&self) -> Provenance {
+        Provenance {
+            function: Some(self.function),
+            max_parents: self.max_parents,
+            method: option_name(self.solver),
+            seed: self.seed,
+            ..Provenance::default()
         }
     }
 

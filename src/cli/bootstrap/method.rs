@@ -1,16 +1,13 @@
 //! What learns each replicate.
 
 use super::Args;
-use crate::cli::args::DEFAULT_MAX_PARENTS;
 use crate::cli::learn::HeuristicArgs;
 use crate::data::Table;
 use crate::heuristic;
 use crate::knowledge::Knowledge;
 use crate::outcome::{Outcome, Provenance};
-use crate::pipeline::{self, Settings, Source};
+use crate::pipeline::{self, DEFAULT_MAX_PARENTS, Settings, Source};
 use crate::run::{Control, Error, Result};
-use clap::ValueEnum;
-use serde_json::{Map, Value};
 
 pub enum Method {
     Exact(Settings),
@@ -42,21 +39,8 @@ impl Method {
 
     pub fn provenance(&self) -> Provenance {
         match self {
-            Self::Exact(settings) => Provenance {
-                function: Some(settings.function),
-                max_parents: settings.max_parents,
-                method: name(settings.solver),
-                seed: settings.seed,
-                ..Provenance::default()
-            },
-            Self::Heuristic(options) => Provenance {
-                function: Some(options.function),
-                max_parents: options.parent_limit(),
-                method: name(options.algorithm),
-                seed: options.seed,
-                extra: tests_settings(options),
-                ..Provenance::default()
-            },
+            Self::Exact(settings) => settings.provenance(),
+            Self::Heuristic(options) => options.provenance(),
         }
     }
 
@@ -81,19 +65,4 @@ impl Method {
             }
         }
     }
-}
-
-fn name(value: impl ValueEnum) -> String {
-    value.to_possible_value().expect("no value is hidden").get_name().into()
-}
-
-fn tests_settings(options: &heuristic::Options) -> Map<String, Value> {
-    let settings = [
-        ("test", name(options.test).into()),
-        ("alpha", options.alpha.into()),
-        ("max_depth", options.max_depth.into()),
-        ("published", options.published.then_some(true).into()),
-    ];
-    let used = settings.into_iter().filter(|_| options.algorithm.uses_tests());
-    used.map(|(key, value)| (key.into(), value)).collect()
 }

@@ -5,8 +5,9 @@ use super::NamedGraph;
 use super::sketch::{Edge, Sketch};
 use crate::graph::Pdag;
 use crate::run::{Error, Result};
-use html_escape::{decode_html_entities, encode_double_quoted_attribute};
+use html_escape::encode_double_quoted_attribute;
 use itertools::Itertools;
+use roxmltree::{Document, Node, ParsingOptions};
 use rustc_hash::FxHashMap;
 
 const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -31,89 +32,45 @@ pub fn render(names: &[String], graph: &Pdag) -> String {
 
 /// A node is called by its `name` or `label` if it has one, and otherwise by its id.
 pub fn parse(text: &str, file: &str) -> Result<NamedGraph> {
-    let tags = tags(text, file)?;
-    let mut sketch = Sketch::new(file);
-    let all = |name: &'static str| tags.iter().filter(move |tag| tag.name == name);
-    if all("graph").count() != 1 || all("/graphml").count() != 1 {
-        return Err(Error::in_file(file, "expected one <graph> in a closed <graphml> element"));
-    }
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options)
+        .map_err(|error| Error::in_file(file, format!("the XML is malformed: {error}")))?;
+    let line_ends = text.match_indices('\n').map(|(at, _)| at).collect_vec();
+    let line = |tag: Node| 1 + line_ends.partition_point(|&end| end < tag.range().start);
+    let all = |name| document.descendants().filter(move |tag| tag.tag_name().name() == name);
+    let Ok(graph) = all("graph").exactly_one() else {
+        return Err(Error::in_file(file, "expected one <graph> in a <graphml> element"));
+    };
     let name_key = ["name", "label"].into_iter().find_map(|wanted| {
-        let is_wanted = |key: &&Tag| key.get("attr.name") == wanted && key.get("for") == "node";
-        all("key").find(is_wanted).map(|key| key.get("id"))
+        let is_wanted = |key: &Node| get(*key, "attr.name") == wanted && get(*key, "for") == "node";
+        all("key").find(is_wanted).map(|key| get(key, "id"))
     });
+    let mut sketch = Sketch::new(file);
     let mut numbers = FxHashMap::default();
-    for (position, node) in tags.iter().enumerate().filter(|(_, tag)| tag.name == "node") {
-        let mut inside = tags[position + 1..].iter().take_while(|tag| tag.name != "node");
-        let label = inside.find(|tag| tag.name == "data" && Some(tag.get("key")) == name_key);
-        let name = label.map_or(node.get("id").into(), |tag| decode_html_entities(tag.text.trim()));
-        if numbers.insert(node.get("id"), sketch.declare(&name, node.line)?).is_some() {
-            return Err(
-                sketch.error(node.line, format!("two nodes have the id `{}`", node.get("id")))
-            );
+    for node in all("node") {
+        let id = get(node, "id");
+        let label = node.children().find(|data| Some(get(*data, "key")) == name_key);
+        let name = label.and_then(|data| data.text()).map_or(id, str::trim);
+        if numbers.insert(id, sketch.declare(name, line(node))?).is_some() {
+            return Err(sketch.error(line(node), format!("two nodes have the id `{id}`")));
         }
     }
-    let undirected = all("graph").any(|graph| graph.get("edgedefault") == "undirected");
     for edge in all("edge") {
         let [from, to] = ["source", "target"].map(|end| {
-            let unknown =
-                || sketch.error(edge.line, format!("no node has the id `{}`", edge.get(end)));
-            numbers.get(edge.get(end)).copied().ok_or_else(unknown)
+            let id = get(edge, end);
+            let unknown = || sketch.error(line(edge), format!("no node has the id `{id}`"));
+            numbers.get(id).copied().ok_or_else(unknown)
         });
-        let kind = match (edge.get("directed"), undirected) {
-            ("false" | "0", _) | ("", true) => Edge::Line,
+        let kind = match (get(edge, "directed"), get(graph, "edgedefault")) {
+            ("false" | "0", _) | ("", "undirected") => Edge::Line,
             _ => Edge::HalfLine,
         };
-        sketch.add(from?, to?, kind, edge.line);
+        sketch.add(from?, to?, kind, line(edge));
     }
     sketch.finish()
 }
 
-struct Tag<'a> {
-    name: &'a str,
-    attributes: Vec<(&'a str, String)>,
-    /// What stands between this tag and the next.
-    text: &'a str,
-    line: usize,
-}
-
-impl Tag<'_> {
-    /// Empty if there is no such attribute.
-    fn get(&self, attribute: &str) -> &str {
-        self.attributes.iter().find(|(name, _)| *name == attribute).map_or("", |(_, value)| value)
-    }
-}
-
-fn tags<'a>(text: &'a str, file: &str) -> Result<Vec<Tag<'a>>> {
-    let (mut tags, mut rest, mut line) = (Vec::new(), text, 1);
-    while let Some((before, inside)) = rest.split_once('<') {
-        line += before.matches('\n').count();
-        let malformed = || Error::at_line(file, line, "this XML tag is malformed");
-        let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("!", ">"), ("?", "?>")];
-        rest = match skipped.iter().find(|(open, _)| inside.starts_with(open)) {
-            Some((_, close)) => inside.split_once(close).ok_or_else(malformed)?.1,
-            None => {
-                let (tag, after) = tag(inside, line).ok_or_else(malformed)?;
-                tags.push(tag);
-                after
-            }
-        };
-        line += inside[..inside.len() - rest.len()].matches('\n').count();
-    }
-    Ok(tags)
-}
-
-/// The tag whose `<` has just been passed, and what follows it.
-fn tag(inside: &str, line: usize) -> Option<(Tag<'_>, &str)> {
-    let (name, mut rest) = inside.split_at(inside.find(|c: char| c.is_whitespace() || c == '>')?);
-    let mut attributes = Vec::new();
-    loop {
-        if let Some(after) = rest.trim_start().trim_start_matches('/').strip_prefix('>') {
-            return Some((Tag { name, attributes, text: after.split('<').next()?, line }, after));
-        }
-        let (attribute, value) = rest.split_once('=').filter(|(name, _)| !name.contains('<'))?;
-        let quote = value.trim_start().chars().next().filter(|c| matches!(c, '"' | '\''))?;
-        let (value, after) = value.trim_start()[1..].split_once(quote)?;
-        attributes.push((attribute.trim(), decode_html_entities(value).into_owned()));
-        rest = after;
-    }
+/// Empty if there is no such attribute.
+fn get<'a>(tag: Node<'a, '_>, attribute: &str) -> &'a str {
+    tag.attribute(attribute).unwrap_or_default()
 }
