@@ -3,6 +3,7 @@
 mod batch;
 mod candidates;
 mod function;
+mod level;
 mod pruning;
 mod scorer;
 mod size;

@@ -5,6 +5,7 @@
 //! Infinity there means that the family and all its supersets are ruled out.
 
 use super::batch::Batch;
+use super::level::{Level, Place, Prefix};
 use super::pruning::ChildRules;
 use super::scorer::SetScore;
 use super::{Family, Request};
@@ -12,7 +13,6 @@ use crate::data::{Strata, Table};
 use crate::graph::VarSet;
 use crate::run::{Control, Event, Stop};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -24,10 +24,9 @@ const FILLED: usize = 1;
 const BEST: usize = 2;
 /// What a kept family comes to cost, with the copies that the solvers make.
 const BYTES_PER_FAMILY: usize = 256;
-const BYTES_PER_PREFIX: usize = 112;
 
-/// The sets of one size, by their prefix (all but the last member): a record for each later position.
-type Level = FxHashMap<VarSet, Vec<f64>>;
+/// The members of a set, or something for each of them.
+type Members<T> = SmallVec<[T; 16]>;
 
 pub(super) struct Sweep<'a> {
     batch: &'a Batch<'a>,
@@ -46,13 +45,16 @@ pub(super) struct Sweep<'a> {
 /// What some prefixes yielded.
 #[derive(Default)]
 struct Harvest {
-    records: Vec<(VarSet, Vec<f64>)>,
+    prefixes: Vec<Prefix>,
     families: Vec<(usize, Family)>,
 }
 
 impl Harvest {
     fn join(mut self, mut other: Self) -> Self {
-        self.records.append(&mut other.records);
+        if self.prefixes.is_empty() && self.families.is_empty() {
+            return other;
+        }
+        self.prefixes.append(&mut other.prefixes);
         self.families.append(&mut other.families);
         self
     }
@@ -60,9 +62,11 @@ impl Harvest {
 
 /// The records of the subsets of P ∪ {v} that lack one member, for one prefix P and any v.
 struct Subsets<'a> {
-    prefix: Vec<usize>,
+    prefix: Members<usize>,
+    /// For each member of P, the place of P without it.
+    places: Members<Place>,
     /// For each member of P, the records of P without it, from the position after P's last.
-    without: Vec<Option<&'a [f64]>>,
+    without: Members<Option<&'a [f64]>>,
     /// The record of P itself.
     own: &'a [f64],
     ruled_out: &'a [f64],
@@ -76,7 +80,7 @@ impl<'a> Subsets<'a> {
 
     /// For each member of P ∪ {v} in turn, the record of the set without it.
     #[inline]
-    fn gather(&self, v: usize) -> SmallVec<[&'a [f64]; 16]> {
+    fn gather(&self, v: usize) -> Members<&'a [f64]> {
         let stride = self.own.len();
         let start = (v - self.next()) * stride;
         let mut records = SmallVec::new();
@@ -111,11 +115,11 @@ impl<'a> Sweep<'a> {
         for parents in 1..=self.max_parents.min(self.rules.len().saturating_sub(1)) {
             let harvest = self.next_level(&level, parents);
             harvest.families.into_iter().for_each(|(child, family)| families[child].push(family));
-            self.bytes.fetch_sub(level.values().map(|records| footprint(records)).sum(), Relaxed);
-            if harvest.records.is_empty() || self.stop.get().is_some() {
+            self.bytes.fetch_sub(level.prefixes.iter().map(Prefix::bytes).sum(), Relaxed);
+            if harvest.prefixes.is_empty() || self.stop.get().is_some() {
                 break;
             }
-            level = harvest.records.into_iter().collect();
+            level = Level::new(harvest.prefixes, level.prefixes.len());
         }
         self.stop.into_inner()
     }
@@ -131,9 +135,10 @@ impl<'a> Sweep<'a> {
             [set.value, f64::from(set.filled), best]
         };
         let scores = self.batch.extensions(&[], None, |_| true);
-        let records: Vec<f64> = scores.iter().zip(&self.rules).flat_map(record).collect();
-        self.bytes.fetch_add(footprint(&records), Relaxed);
-        Level::from_iter([(VarSet::new(), records)])
+        let records = scores.iter().zip(&self.rules).flat_map(record).collect();
+        let empty = Prefix { members: VarSet::new(), next: 0, without: SmallVec::new(), records };
+        self.bytes.fetch_add(empty.bytes(), Relaxed);
+        Level::new(vec![empty], 0)
     }
 
     /// A set is worth counting only if some subset of it is, so every prefix to count is a stem (a
@@ -141,14 +146,14 @@ impl<'a> Sweep<'a> {
     fn next_level(&self, level: &Level, parents: usize) -> Harvest {
         let stage =
             format!("scoring sets of {parents} parent{}", if parents == 1 { "" } else { "s" });
-        let weight = |records: &Vec<f64>| (records.len() as u64).pow(2);
-        let total: u64 = level.values().map(weight).sum();
+        let weight = |stem: &Prefix| (stem.records.len() as u64).pow(2);
+        let total: u64 = level.prefixes.iter().map(weight).sum();
         let done = AtomicU64::new(0);
-        let grow = |(stem, records): (&VarSet, &Vec<f64>)| {
-            let harvest = self.grow(level, stem, records);
-            let before = done.fetch_add(weight(records), Relaxed);
+        let grow = |(place, stem): (usize, &Prefix)| {
+            let harvest = self.grow(level, place);
+            let before = done.fetch_add(weight(stem), Relaxed);
             let percent = |work: u64| (100.0 * work as f64 / total as f64) as u64;
-            if before == 0 || percent(before) != percent(before + weight(records)) {
+            if before == 0 || percent(before) != percent(before + weight(stem)) {
                 self.control.report(Event::Progress {
                     stage: &stage,
                     done: percent(before),
@@ -157,32 +162,33 @@ impl<'a> Sweep<'a> {
             }
             harvest
         };
-        level.par_iter().map(grow).reduce(Harvest::default, Harvest::join)
+        level.prefixes.par_iter().enumerate().map(grow).reduce(Harvest::default, Harvest::join)
     }
 
-    fn grow(&self, level: &Level, stem: &VarSet, records: &[f64]) -> Harvest {
+    fn grow(&self, level: &Level, place: usize) -> Harvest {
         if self.stop.get().is_some() {
             return Harvest::default();
         }
-        let first = stem.iter().last().map_or(0, |last| last + 1);
+        let Prefix { members: stem, next: first, without, records } = &level.prefixes[place];
         let stride = BEST + stem.len() + 1;
-        let mut ruled_out = vec![RULED_OUT; stride];
+        let mut ruled_out = Members::from_elem(RULED_OUT, stride);
         (ruled_out[VALUE], ruled_out[FILLED]) = (f64::NAN, 0.0);
         let subsets = |last: usize| {
             let at = (last - first) * stride;
-            let others = stem.iter().map(|member| level.get(&stem.without(member).with(last)));
-            let without = others.map(|found| found.map(Vec::as_slice));
+            let mut places: Members<Place> = without.iter().map(|&other| level.extension(other, last)).collect();
+            let mut without: Members<_> = places.iter().map(|&other| level.records(other)).collect();
+            places.push(Some(place as u32));
+            without.push(Some(&records[at + stride..]));
             Subsets {
                 prefix: stem.iter().chain([last]).collect(),
-                without: without.chain([Some(&records[at + stride..])]).collect(),
+places, without,
                 own: &records[at..at + stride],
                 ruled_out: &ruled_out,
             }
         };
         let end = self.rules.len();
-        let mut prefixes: Vec<Subsets> = (first..end - 1).map(subsets).collect();
-        prefixes
-            .retain(|subsets| (subsets.next()..end).any(|v| self.is_worth_counting(subsets, v)));
+        let is_open = |subsets: &Subsets| (subsets.next()..end).any(|v| self.is_worth_counting(subsets, v));
+        let prefixes: Vec<Subsets> = (*first..end - 1).map(subsets).filter(is_open).collect();
         let Some(earliest) = prefixes.first() else { return Harvest::default() };
         let strata = self.batch.lanes.strata(stem.iter(), earliest.next());
         let harvests =
@@ -191,7 +197,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn is_worth_counting(&self, subsets: &Subsets, v: usize) -> bool {
-        let members: SmallVec<[usize; 16]> = subsets.prefix.iter().copied().chain([v]).collect();
+        let members: Members<usize> = subsets.prefix.iter().copied().chain([v]).collect();
         let records = subsets.gather(v);
         let filled = records.iter().map(|record| record[FILLED] as u32).max().unwrap_or(0);
         let cells: f64 = members.iter().map(|&member| self.batch.arities[member] as f64).product();
@@ -240,7 +246,7 @@ impl<'a> Sweep<'a> {
         let size = subsets.prefix.len() + 1;
         let is_last_level = size > self.max_parents;
         let cells: f64 = subsets.prefix.iter().map(|&p| self.batch.arities[p] as f64).product();
-        let mut members: SmallVec<[usize; 16]> =
+        let mut members: Members<usize> =
             subsets.prefix.iter().copied().chain([0]).collect();
         let mut next =
             Vec::with_capacity(if is_last_level { 0 } else { scores.len() * (BEST + size) });
@@ -266,8 +272,9 @@ impl<'a> Sweep<'a> {
         }
         let mut bytes = harvest.families.len() * BYTES_PER_FAMILY;
         if any_open {
-            bytes += footprint(&next);
-            harvest.records.push((subsets.prefix.iter().copied().collect(), next));
+            let prefix = Prefix { members: subsets.prefix.iter().copied().collect(), next: subsets.next(), without: SmallVec::from_slice(&subsets.places), records: next };
+            bytes += prefix.bytes();
+            harvest.prefixes = vec![prefix];
         }
         if bytes > 0 && self.bytes.fetch_add(bytes, Relaxed) + bytes > self.memory_limit {
             self.stop.get_or_init(|| Stop::MemoryLimit);
@@ -315,8 +322,4 @@ impl<'a> Sweep<'a> {
         }
         self.stop.get().is_some()
     }
-}
-
-fn footprint(records: &[f64]) -> usize {
-    size_of_val(records) + BYTES_PER_PREFIX
 }

@@ -134,7 +134,7 @@ impl<'a> Tree<'a> {
                     diver.round(&mut relaxation);
                 }
                 report(&diver.findings.incumbent, relaxation.bound);
-                let earlier = bounds.len().checked_sub(4).map(|round| bounds[round]);
+                let earlier = bounds.len().checked_sub(1 + (families.variables() / knob!("win", 20.0) as usize).max(3)).map(|round| bounds[round]);
                 if earlier.is_some_and(|bound| {
                     relaxation.bound - bound < knob!("rgain", 0.04) * (diver.cutoff() - bound)
                 }) {

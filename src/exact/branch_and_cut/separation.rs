@@ -5,7 +5,8 @@ use super::row::{Ledger, Row};
 use crate::exact::cuts::{self, Cut, LEAST_VIOLATION};
 use crate::graph::{Dag, VarSet};
 use crate::knob;
-use crate::run::{Control, Random};
+use crate::run::{Control, Random, seeded};
+use rand::RngCore;
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -59,14 +60,16 @@ impl Separator<'_> {
                 Dag::from_parents(choice.iter().map(|&f| families.parent_set(f).clone()).collect())
                     .find_cycle()
             });
-            let clusters = cuts::violated_clusters(variables, &point)
-                .into_iter()
-                .take(most)
-                .chain(cycle.map(VarSet::from_iter));
-            let mut new = clusters.map(|set| Cut::cluster(&set, 1)).collect_vec();
-            new.extend(cuts::violated_imset_cuts(variables, &point).into_iter().take(most));
-            for k in knob!("wlo", 1.0) as usize..=knob!("whi", 3.0) as usize {
-                let (cuts, spent) = cuts::violated_wide_cuts(variables, &point, k, random);
+            let narrow = || {
+                let clusters = cuts::violated_clusters(variables, &point).into_iter().take(most);
+                let clusters = clusters.chain(cycle.map(VarSet::from_iter));
+                let imset_cuts = cuts::violated_imset_cuts(variables, &point).into_iter().take(most);
+                clusters.map(|set| Cut::cluster(&set, 1)).chain(imset_cuts).collect_vec()
+            };
+            let seed = random.next_u64();
+            let wide = |k: usize| cuts::violated_wide_cuts(variables, &point, k, &mut seeded(seed, k as u64));
+            let (mut new, wide): (_, Vec<_>) = rayon::join(narrow, || (1..=3usize).into_par_iter().map(wide).collect());
+            for (cuts, spent) in wide {
                 new.extend(cuts);
                 work += spent;
             }

@@ -1,0 +1,60 @@
+//! The records of the sets of one size, grouped by their *prefix*: all but the last member.
+//!
+//! Prefixes lie in lexicographic order and know the places of their subsets, so that a sweep finds
+//! every record without hashing, and near the one before.
+
+use crate::graph::VarSet;
+use smallvec::SmallVec;
+
+/// A place in a level, or none if that prefix has no open family.
+pub type Place = Option<u32>;
+
+pub struct Prefix {
+    pub members: VarSet,
+    /// The position after the last member.
+    pub next: usize,
+    /// For each member, the place of this prefix without it in the level before.
+    pub without: SmallVec<[Place; 4]>,
+    /// One record for each position from `next`.
+    pub records: Vec<f64>,
+}
+
+impl Prefix {
+    pub fn bytes(&self) -> usize {
+        /// The allocator's overhead, and this prefix's entry in the next level's `starts`.
+        const OVERHEAD: usize = 48;
+        size_of::<Self>() + size_of_val(&self.without[..]) + size_of_val(&self.records[..]) + OVERHEAD
+    }
+}
+
+pub struct Level {
+    pub prefixes: Vec<Prefix>,
+    /// By place in the level before: where the prefixes that extend that one begin.
+    starts: Vec<u32>,
+}
+
+impl Level {
+    /// `prefixes` are in lexicographic order, and the level before had `stems` of them.
+    pub fn new(prefixes: Vec<Prefix>, stems: usize) -> Self {
+        let mut starts = vec![0; stems + 1];
+        for stem in prefixes.iter().filter_map(|prefix| *prefix.without.last()?) {
+            starts[stem as usize + 1] += 1;
+        }
+        (0..stems).for_each(|stem| starts[stem + 1] += starts[stem]);
+        Self { prefixes, starts }
+    }
+
+    /// The place of a prefix of the level before, extended by `last`.
+    #[inline]
+    pub fn extension(&self, stem: Place, last: usize) -> Place {
+        let (start, end) = (self.starts[stem? as usize], self.starts[stem? as usize + 1]);
+        let extensions = &self.prefixes[start as usize..end as usize];
+        let found = extensions.binary_search_by_key(&(last + 1), |prefix| prefix.next).ok()?;
+        Some(start + found as u32)
+    }
+
+    #[inline]
+    pub fn records(&self, place: Place) -> Option<&[f64]> {
+        Some(&self.prefixes[place? as usize].records)
+    }
+}
