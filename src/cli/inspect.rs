@@ -1,12 +1,12 @@
 //! `imset inspect`.
 
 use super::args::{ConstraintArgs, RunArgs, ScoreArgs};
-use crate::pipeline::DEFAULT_MAX_PARENTS;
 use super::console;
 use super::output::check_destination;
 use super::table_args::TableArgs;
 use crate::data::{Column, Table};
 use crate::format::table::{Input, draft_columns_file, shorten};
+use crate::pipeline::DEFAULT_MAX_PARENTS;
 use crate::run::{Error, Result, write_atomically};
 use crate::score::{self, Candidates, Request};
 use itertools::Itertools;

@@ -1,7 +1,6 @@
 //! `imset scores`.
 
 use super::args::{ConstraintArgs, RunArgs, ScoreArgs};
-use crate::pipeline::DEFAULT_MAX_PARENTS;
 use super::console;
 use super::output::{check_destination, save_or_print};
 use super::table_args::TableArgs;
@@ -9,6 +8,7 @@ use crate::format::jkl;
 use crate::format::shard::{Header, Job, ScoredChild, Shard, Task, to_lines};
 use crate::graph::VarSet;
 use crate::outcome::Provenance;
+use crate::pipeline::DEFAULT_MAX_PARENTS;
 use crate::run::{Error, ErrorKind, Result, Stop, write_atomically};
 use crate::score::{Candidates, Request, score_families};
 use std::path::{Path, PathBuf};

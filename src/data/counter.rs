@@ -101,10 +101,12 @@ impl Cells {
     pub fn renumber(&mut self) -> Vec<u32> {
         let mut sizes = self.tally();
         if sizes.contains(&0) {
-            let number = |used: &mut u32, &size: &u32| {
-                Some(std::mem::replace(used, *used + u32::from(size > 0)))
+            let mut used = 0;
+            let number = |&size: &u32| {
+                used += u32::from(size > 0);
+                used - u32::from(size > 0)
             };
-            let numbers = sizes.iter().scan(0, number).collect_vec();
+            let numbers = sizes.iter().map(number).collect_vec();
             self.of_row.iter_mut().for_each(|cell| *cell = numbers[*cell as usize]);
             sizes.retain(|&size| size > 0);
             self.range = sizes.len();

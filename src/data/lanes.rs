@@ -168,8 +168,11 @@ fn group_by_cell(
     cell_of: &[u32],
     sizes: &[u32],
 ) -> (Vec<u32>, Vec<Range<usize>>) {
-    let starts =
-        sizes.iter().scan(0, |start, &size| Some(std::mem::replace(start, *start + size as usize)));
+    let mut end = 0;
+    let starts = sizes.iter().map(|&size| {
+        end += size as usize;
+        end - size as usize
+    });
     let mut runs = starts.map(|start| start..start).collect_vec();
     let mut grouped = vec![0; cell_of.len()];
     for row in rows {

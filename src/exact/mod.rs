@@ -12,6 +12,8 @@ mod problem;
 mod search;
 #[cfg(test)]
 mod tests;
+mod tuning;
+mod turns;
 
 pub use cuts::Cut;
 pub use problem::{ImsetRow, Problem, Solution};
@@ -23,11 +25,6 @@ use crate::run::{Control, Result, seeded};
 use branch_and_cut::Tree;
 use families::{Families, Incumbent};
 use orders::Orders;
-
-/// More memory than this speeds the search up too little to be taken unasked.
-const AMPLE_MEMORY: usize = 1500 << 20;
-/// A quick search wanders for this many times the work of its first descent.
-const WANDERING: u64 = 10;
 
 /// Runs `work` with the problem's flat families, and returns the graph that it leaves as the best.
 fn with_orders(
@@ -61,7 +58,7 @@ pub fn order_search(problem: &Problem, order: Option<&[usize]>, control: &Contro
         let (mut walk, work) = orders.descend(order, incumbent, control);
         orders.wander(
             &mut walk,
-            WANDERING * work,
+            tuning::orders::QUICK_WANDER * work,
             incumbent,
             &mut seeded(problem.seed, 0),
             control,
@@ -80,14 +77,4 @@ pub fn repair(problem: &Problem, dag: &Dag, control: &Control) -> Option<Dag> {
         orders.offer(&orders.walk(order.clone()), incumbent)
     })
     .or_else(|| order_search(problem, Some(&order), control))
-}
-
-#[macro_export]
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *VALUE.get_or_init(|| {
-            std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($default)
-        })
-    }};
 }

@@ -2,6 +2,7 @@
 //! its predecessors; a move puts one variable in its best position.
 
 use super::families::{Families, Incumbent};
+use super::tuning::orders::{KICK, TEMPERATURE};
 use crate::graph::VarSet;
 use crate::run::{Control, Random};
 use itertools::Itertools;
@@ -131,7 +132,7 @@ impl<'a> Orders<'a> {
         while scratch.work < budget && control.stopped().is_none() {
             let mut trial = self.walk(self.shuffled(walk, random));
             scratch.work += 100 * variables as u64;
-            for _ in 0..random.random_range(1..=crate::knob!("kick", 6.0) as usize) {
+            for _ in 0..random.random_range(1..=KICK) {
                 let (variable, position) =
                     (random.random_range(0..variables), random.random_range(0..variables));
                 self.apply(&mut trial, variable, position, &mut scratch);
@@ -140,8 +141,7 @@ impl<'a> Orders<'a> {
             scratch.queue.shuffle(random);
             self.settle(&mut trial, &mut scratch, control);
             self.offer(&trial, incumbent);
-            let temperature =
-                crate::knob!("temp", 0.05) * incumbent.cost.min(walk.cost) / variables as f64;
+            let temperature = TEMPERATURE * incumbent.cost.min(walk.cost) / variables as f64;
             if trial.cost <= walk.cost - temperature * random.random::<f64>().ln() {
                 *walk = trial;
             }

@@ -136,7 +136,8 @@ pub fn learn(
     if max_parents != options.max_parents {
         outcome.notes.push("PC has no parent limit: --max-parents is ignored".into());
     }
-    outcome.provenance = Provenance { with_knowledge: !knowledge.is_empty(), ..options.provenance() };
+    outcome.provenance =
+        Provenance { with_knowledge: !knowledge.is_empty(), ..options.provenance() };
     let solving_seconds = control.elapsed() - started;
     outcome.stats = Stats { rows: Some(table.rows()), solving_seconds, ..Stats::default() };
     check(&outcome, Truth::Data(table, options.function), knowledge)?;

@@ -23,7 +23,10 @@ impl Prefix {
     pub fn bytes(&self) -> usize {
         /// The allocator's overhead, and this prefix's entry in the next level's `starts`.
         const OVERHEAD: usize = 48;
-        size_of::<Self>() + size_of_val(&self.without[..]) + size_of_val(&self.records[..]) + OVERHEAD
+        size_of::<Self>()
+            + size_of_val(&self.without[..])
+            + size_of_val(&self.records[..])
+            + OVERHEAD
     }
 }
 

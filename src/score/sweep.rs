@@ -175,20 +175,25 @@ impl<'a> Sweep<'a> {
         (ruled_out[VALUE], ruled_out[FILLED]) = (f64::NAN, 0.0);
         let subsets = |last: usize| {
             let at = (last - first) * stride;
-            let mut places: Members<Place> = without.iter().map(|&other| level.extension(other, last)).collect();
-            let mut without: Members<_> = places.iter().map(|&other| level.records(other)).collect();
+            let mut places: Members<Place> =
+                without.iter().map(|&other| level.extension(other, last)).collect();
+            let mut without: Members<_> =
+                places.iter().map(|&other| level.records(other)).collect();
             places.push(Some(place as u32));
             without.push(Some(&records[at + stride..]));
             Subsets {
                 prefix: stem.iter().chain([last]).collect(),
-places, without,
+                places,
+                without,
                 own: &records[at..at + stride],
                 ruled_out: &ruled_out,
             }
         };
         let end = self.rules.len();
-        let is_open = |subsets: &Subsets| (subsets.next()..end).any(|v| self.is_worth_counting(subsets, v));
-        let prefixes: Vec<Subsets> = (*first..end - 1).map(subsets).filter(is_open).collect();
+        let is_open =
+            |subsets: &Subsets| (subsets.next()..end).any(|v| self.is_worth_counting(subsets, v));
+        let mut prefixes = Vec::with_capacity(end - first);
+        prefixes.extend((*first..end - 1).map(subsets).filter(is_open));
         let Some(earliest) = prefixes.first() else { return Harvest::default() };
         let strata = self.batch.lanes.strata(stem.iter(), earliest.next());
         let harvests =
@@ -246,8 +251,7 @@ places, without,
         let size = subsets.prefix.len() + 1;
         let is_last_level = size > self.max_parents;
         let cells: f64 = subsets.prefix.iter().map(|&p| self.batch.arities[p] as f64).product();
-        let mut members: Members<usize> =
-            subsets.prefix.iter().copied().chain([0]).collect();
+        let mut members: Members<usize> = subsets.prefix.iter().copied().chain([0]).collect();
         let mut next =
             Vec::with_capacity(if is_last_level { 0 } else { scores.len() * (BEST + size) });
         let mut any_open = false;
@@ -272,7 +276,12 @@ places, without,
         }
         let mut bytes = harvest.families.len() * BYTES_PER_FAMILY;
         if any_open {
-            let prefix = Prefix { members: subsets.prefix.iter().copied().collect(), next: subsets.next(), without: SmallVec::from_slice(&subsets.places), records: next };
+            let prefix = Prefix {
+                members: subsets.prefix.iter().copied().collect(),
+                next: subsets.next(),
+                without: SmallVec::from_slice(&subsets.places),
+                records: next,
+            };
             bytes += prefix.bytes();
             harvest.prefixes = vec![prefix];
         }

@@ -2,7 +2,7 @@
 //! These estimates only steer. They prune nothing.
 
 use super::relaxation::{Decision, Relaxation};
-use crate::knob;
+use crate::exact::tuning::tree::{LOOKAHEAD, PROBE_PIVOTS, RELIABLE};
 use crate::run::Control;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -66,7 +66,12 @@ impl PseudoCosts {
     }
 
     /// The two branches, the more promising first; `None` if every variable has one family left.
-    pub fn choose(&mut self, relaxation: &mut Relaxation, cutoff: f64, control: &Control) -> Option<[Branch; 2]> {
+    pub fn choose(
+        &mut self,
+        relaxation: &mut Relaxation,
+        cutoff: f64,
+        control: &Control,
+    ) -> Option<[Branch; 2]> {
         let gap = cutoff - relaxation.bound;
         let merit =
             |gains: [f64; 2]| gains.iter().map(|gain| gain.clamp(1e-4 * gap, gap)).product::<f64>();
@@ -77,7 +82,7 @@ impl PseudoCosts {
         let mut best: Option<([f64; 2], [Branch; 2])> = None;
         let mut failures = 0;
         for (mut gains, branches) in ranked {
-            if branches.iter().any(|branch| self.seen(branch.decision).1 < knob!("rel", 2.0)) {
+            if branches.iter().any(|branch| self.seen(branch.decision).1 < RELIABLE) {
                 gains = branches.map(|branch| probe(relaxation, branch.decision, gap));
                 branches
                     .into_iter()
@@ -89,7 +94,7 @@ impl PseudoCosts {
             } else {
                 failures += 1;
             }
-            if failures >= knob!("look", 6.0) as usize || control.stopped().is_some() {
+            if failures >= LOOKAHEAD || control.stopped().is_some() {
                 break;
             }
         }
@@ -140,6 +145,7 @@ fn undecided_arc(relaxation: &Relaxation) -> Option<[Branch; 2]> {
 /// What a few dual pivots gain under a decision, up to `gap`.
 fn probe(relaxation: &mut Relaxation, decision: Decision, gap: f64) -> f64 {
     let families = relaxation.families;
-    let ruled_out = |family: usize| family < families.count() && decision.rules_out(families, family);
-    relaxation.lp.tableau.probe(|label| label.family().is_some_and(ruled_out), knob!("probe", 12.0) as usize, gap)
+    let ruled_out =
+        |family: usize| family < families.count() && decision.rules_out(families, family);
+    relaxation.lp.tableau.probe(|label| label.family().is_some_and(ruled_out), PROBE_PIVOTS, gap)
 }

@@ -7,8 +7,8 @@ use super::separation::{LocalEffort, Separator};
 use super::working_lp::{Basis, Columns};
 use crate::exact::families::Incumbent;
 use crate::exact::orders::Orders;
+use crate::exact::tuning::tree;
 use crate::graph::VarSet;
-use crate::knob;
 use crate::run::{Control, Random};
 use std::sync::Arc;
 
@@ -135,14 +135,14 @@ impl Diver<'_> {
 
     /// Rounds of cuts, for as long as each closes a fair share of the gap.
     fn tighten(&mut self, relaxation: &mut Relaxation) {
-        let sets = (knob!("tsets", 0.3) * relaxation.families.variables() as f64) as usize;
-        let local = Some(LocalEffort { set_size: knob!("tsize", 7.0) as usize, sets });
+        let sets = (tree::SETS_PER_VARIABLE * relaxation.families.variables() as f64) as usize;
+        let local = Some(LocalEffort { set_size: tree::SET_SIZE, sets });
         loop {
             let before = relaxation.bound;
             if !self.cut(relaxation, local) {
                 return;
             }
-            let paid = relaxation.bound - before > knob!("tgain", 0.1) * (self.cutoff() - before);
+            let paid = relaxation.bound - before > tree::LEAST_GAIN * (self.cutoff() - before);
             if !paid && relaxation.integral_choice().is_none() {
                 return;
             }

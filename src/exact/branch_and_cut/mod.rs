@@ -15,7 +15,7 @@ mod working_lp;
 use super::Cut;
 use super::families::{Families, Incumbent};
 use super::orders::Orders;
-use crate::knob;
+use super::tuning::{AMPLE_MEMORY, root, tree};
 use crate::run::{Control, Stop, seeded};
 use branching::PseudoCosts;
 use dive::{Diver, Findings, Node, Snapshot};
@@ -28,8 +28,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use working_lp::{Basis, Columns};
 
-/// Dives in a round. More would keep more cores busy, and share less of what they learn.
-const DIVES: usize = 8;
 /// An artificial family costs this many times the incumbent, so that little of one prunes a node.
 const ARTIFICIAL_COST: f64 = 20.0;
 
@@ -120,11 +118,11 @@ impl<'a> Tree<'a> {
 
         let mut diver = self.diver(incumbent, 0, control);
         diver.solve(&mut relaxation);
-        let sets = (knob!("rsets", 0.6) * families.variables() as f64) as usize + 4;
-        for set_size in [0, 6, 8, 10, 12].into_iter().filter(|&size| {
-            size <= knob!("rsize", 8.0) as usize && size >= knob!("rmin", 0.0) as usize
-        }) {
-            let local = (set_size > 0).then_some(LocalEffort { set_size, sets });
+        let sets =
+            (root::SETS_PER_VARIABLE * families.variables() as f64) as usize + root::EXTRA_SETS;
+        let window = (families.variables() / root::VARIABLES_PER_ROUND).max(root::SHORTEST_WINDOW);
+        for set_size in root::STAGES {
+            let local = set_size.map(|set_size| LocalEffort { set_size, sets });
             let mut bounds = vec![relaxation.bound];
             while self.bytes(&relaxation) < control.memory_limit() / 2
                 && diver.cut(&mut relaxation, local)
@@ -134,27 +132,12 @@ impl<'a> Tree<'a> {
                     diver.round(&mut relaxation);
                 }
                 report(&diver.findings.incumbent, relaxation.bound);
-                let earlier = bounds.len().checked_sub(1 + (families.variables() / knob!("win", 20.0) as usize).max(3)).map(|round| bounds[round]);
+                let earlier = bounds.len().checked_sub(1 + window).map(|round| bounds[round]);
                 if earlier.is_some_and(|bound| {
-                    relaxation.bound - bound < knob!("rgain", 0.04) * (diver.cutoff() - bound)
+                    relaxation.bound - bound < root::LEAST_GAIN * (diver.cutoff() - bound)
                 }) {
                     break;
                 }
-            }
-            if knob!("log", 0.0) > 0.0 {
-                eprintln!(
-                    "{:.3} n {} F {} size {set_size} rounds {} bound {:.3} gap {:.3} rows {} live {} work {}/{}",
-                    control.elapsed(),
-                    families.variables(),
-                    families.count(),
-                    bounds.len(),
-                    relaxation.bound,
-                    diver.cutoff() - relaxation.bound,
-                    relaxation.lp.tableau.basics.len(),
-                    (0..families.count()).filter(|&f| relaxation.is_live(f)).count(),
-                    relaxation.lp.tableau.work / 1000000,
-                    relaxation.work / 1000000
-                );
             }
         }
         diver.keep_tight_cuts(&relaxation);
@@ -187,18 +170,18 @@ impl<'a> Tree<'a> {
         let per_dive = 64 * rows * rows + 24 * self.columns.families.count();
         let held = self.ledger.load(Relaxed)
             + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
-        let needed = held + per_dive * DIVES.min(rayon::current_num_threads());
+        let needed = held + per_dive * tree::DIVES.min(rayon::current_num_threads());
         if needed > control.memory_limit() {
             return Some(Stop::MemoryLimit);
         }
-        if held > control.memory_limit().min(crate::exact::AMPLE_MEMORY) / 2 {
+        if held > control.memory_limit().min(AMPLE_MEMORY) / 2 {
             // Going deep closes nodes as fast as it opens them.
             self.open.sort_by_key(|node| node.depth);
         } else {
             self.open.sort_by(|a, b| b.bound.total_cmp(&a.bound));
         }
-        let nodes = self.open.split_off(self.open.len().saturating_sub(DIVES));
-        let budget = (knob!("dive", 4.0) * self.work as f64 / (self.nodes + 20) as f64) as u64;
+        let nodes = self.open.split_off(self.open.len().saturating_sub(tree::DIVES));
+        let budget = tree::DIVE_NODES * self.work / (self.nodes + tree::ROOT_NODES);
         let first = self.dives + 1;
         self.dives += nodes.len() as u64;
         let dive = |(number, node): (usize, Node)| {
@@ -242,6 +225,6 @@ impl<'a> Tree<'a> {
         self.open.retain(|node| node.bound < incumbent.cost - self.tolerance);
         let rows = tight.into_iter().chain(self.pool.drain(..)).unique_by(Arc::as_ptr);
         self.pool =
-            rows.take((knob!("pool", 30.0) as usize) * self.columns.families.variables()).collect();
+            rows.take(tree::POOL_PER_VARIABLE * self.columns.families.variables()).collect();
     }
 }

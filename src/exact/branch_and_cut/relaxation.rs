@@ -8,8 +8,8 @@ use super::simplex::Label;
 use super::working_lp::{Basis, Columns, WorkingLp, ZERO};
 use crate::exact::cuts::Weighted;
 use crate::exact::families::Families;
+use crate::exact::tuning::lp;
 use crate::graph::VarSet;
-use crate::knob;
 use crate::run::Control;
 use itertools::Itertools;
 
@@ -162,11 +162,8 @@ impl<'a> Relaxation<'a> {
         let (finest, mut is_exact) = (self.lp.columns.tolerance, false);
         for _ in 0..MOST_PRICINGS {
             // While the gap is wide, the last digits of the LP are not worth their pivots.
-            let share = if is_exact {
-                0.0
-            } else {
-                knob!("loose", 0.01) / self.families.variables() as f64
-            };
+            let share =
+                if is_exact { 0.0 } else { lp::LOOSENESS / self.families.variables() as f64 };
             let tolerance = finest.max(share * (cutoff - self.bound));
             let costs = &self.costs;
             let is_dead = |label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD));
@@ -181,7 +178,7 @@ impl<'a> Relaxation<'a> {
                 *cost = if excess >= room { DEAD } else { *cost };
             }
             let shortfall = self.lp.tableau.objective - bound;
-            let is_close = shortfall <= knob!("close", 0.03) * (cutoff - bound)
+            let is_close = shortfall <= lp::CLOSE_ENOUGH * (cutoff - bound)
                 && self.integral_choice().is_none();
             if !solved || is_close {
                 return;
@@ -241,11 +238,7 @@ impl<'a> Relaxation<'a> {
         self.add_chosen(|this| {
             let short = of_basic.iter().enumerate().filter(|(_, level)| **level > tolerance);
             let improving = |(child, level): (usize, &f64)| {
-                this.cheapest(
-                    this.families.of(child),
-                    level - tolerance,
-                    knob!("enter", 4.0) as usize,
-                )
+                this.cheapest(this.families.of(child), level - tolerance, lp::ENTERING)
             };
             short.flat_map(improving).collect()
         })
@@ -253,8 +246,9 @@ impl<'a> Relaxation<'a> {
 
     /// Keeps the working set near its size: drops idle cuts and dear families, or adds cheap ones.
     pub fn tidy(&mut self) {
-        self.lp.retire_rows(knob!("patience", 1.0) as u32);
-        let wanted = (knob!("cols", 0.6) * self.lp.tableau.basics.len() as f64) as usize + 40;
+        self.lp.retire_rows(lp::PATIENCE);
+        let wanted = (lp::COLUMNS_PER_ROW * self.lp.tableau.basics.len() as f64) as usize
+            + lp::EXTRA_COLUMNS;
         let costs = &self.costs;
         self.lp
             .tableau

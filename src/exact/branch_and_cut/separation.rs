@@ -3,11 +3,11 @@
 use super::relaxation::Relaxation;
 use super::row::{Ledger, Row};
 use crate::exact::cuts::{self, Cut, LEAST_VIOLATION};
+use crate::exact::tuning::cuts::{EXTRA, PER_VARIABLE, WIDEST};
 use crate::graph::{Dag, VarSet};
-use crate::knob;
 use crate::run::{Control, Random, seeded};
-use rand::RngCore;
 use itertools::Itertools;
+use rand::RngCore;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ impl Separator<'_> {
     ) -> usize {
         let families = relaxation.families;
         let variables = families.variables();
-        let most = (knob!("most", 0.5) * variables as f64) as usize + 10;
+        let most = (PER_VARIABLE * variables as f64) as usize + EXTRA;
         let mut support = vec![Vec::new(); variables];
         relaxation.support().for_each(|(f, value)| support[families.child(f)].push((f, value)));
         // The violation, over the row's length on the support.
@@ -63,20 +63,22 @@ impl Separator<'_> {
             let narrow = || {
                 let clusters = cuts::violated_clusters(variables, &point).into_iter().take(most);
                 let clusters = clusters.chain(cycle.map(VarSet::from_iter));
-                let imset_cuts = cuts::violated_imset_cuts(variables, &point).into_iter().take(most);
+                let imset_cuts =
+                    cuts::violated_imset_cuts(variables, &point).into_iter().take(most);
                 clusters.map(|set| Cut::cluster(&set, 1)).chain(imset_cuts).collect_vec()
             };
             let seed = random.next_u64();
-            let wide = |k: usize| cuts::violated_wide_cuts(variables, &point, k, &mut seeded(seed, k as u64));
-            let (mut new, wide): (_, Vec<_>) = rayon::join(narrow, || (1..=3usize).into_par_iter().map(wide).collect());
+            let wide = |k: usize| {
+                cuts::violated_wide_cuts(variables, &point, k, &mut seeded(seed, k as u64))
+            };
+            let (mut new, wide): (_, Vec<_>) =
+                rayon::join(narrow, || (1..=WIDEST).into_par_iter().map(wide).collect());
             for (cuts, spent) in wide {
                 new.extend(cuts);
                 work += spent;
             }
             work += 2000 * point.len() as u64;
-            if let Some(effort) = local
-                .filter(|_| found.len() + new.len() < (knob!("lgate", 1.0) * most as f64) as usize)
-            {
+            if let Some(effort) = local.filter(|_| found.len() + new.len() < most) {
                 let by_child = cuts::by_child(variables, &point);
                 let sets = cuts::tied_sets(&by_child, effort.set_size, effort.sets, random);
                 let going = sets.par_iter().filter(|_| self.control.stopped().is_none());

@@ -230,14 +230,23 @@ impl Tableau {
     /// What up to `pivots` dual pivots add to the objective without these variables, up to
     /// `enough`. The tableau is put back as it was, from copies of the rows that changed.
     pub fn probe(&mut self, is_banned: impl Fn(Label) -> bool, pivots: usize, enough: f64) -> f64 {
-        let before = (self.basics.clone(), self.nonbasics.clone(), self.reduced.clone(), self.objective, self.pivots);
+        let before = (
+            self.basics.clone(),
+            self.nonbasics.clone(),
+            self.reduced.clone(),
+            self.objective,
+            self.pivots,
+        );
         self.basics.iter_mut().for_each(|basic| basic.banned |= is_banned(basic.label));
         let columns = self.reduced.iter_mut().zip(&self.nonbasics);
         columns.filter(|(_, label)| is_banned(**label)).for_each(|(reduced, _)| *reduced = BARRED);
         let (mut copies, width) = (std::mem::take(&mut self.copies), self.width());
         let (mut copied, mut is_copied) = (Vec::new(), vec![false; self.basics.len()]);
         for _ in 0..pivots {
-            let Some(row) = self.leaving_row().filter(|_| self.objective < before.3 + enough) else { break };
+            let Some(row) = self.leaving_row().filter(|_| self.objective < before.3 + enough)
+            else {
+                break;
+            };
             let Some(column) = self.entering_column(row) else { break };
             for (row, cells) in self.cells.chunks_exact(self.stride).enumerate() {
                 if cells[column].abs() >= NOISE && !std::mem::replace(&mut is_copied[row], true) {

@@ -7,6 +7,7 @@
 use super::covering::{Covering, PRICE_TOLERANCE};
 use super::weighted_orders::WeightedOrders;
 use super::{Cut, LEAST_VIOLATION, Shape, Weighted};
+use crate::exact::tuning::cuts::{HEAVY_ENOUGH, STRONGEST_TIE, TIE_NOISE};
 use crate::graph::{VarSet, bits, strong_components};
 use crate::run::Random;
 use itertools::Itertools;
@@ -46,7 +47,7 @@ pub fn tied_sets(
         if component[parent] == component[child] {
             let holding = families[child].iter().filter(|family| family.parents.contains(parent));
             let arc: f64 = holding.map(|family| family.value).sum();
-            let strength = arc.min(crate::knob!("cap", 0.5));
+            let strength = arc.min(STRONGEST_TIE);
             ties[child].push((parent, strength));
             ties[parent].push((child, strength));
         }
@@ -59,8 +60,7 @@ pub fn tied_sets(
         let mut pull: Vec<(usize, f64)> = Vec::new();
         while set.len() < size {
             for &(other, strength) in ties[newest].iter().filter(|tie| !set.contains(tie.0)) {
-                let strength =
-                    strength * (1.0 + crate::knob!("noise", 3.0) * random.random::<f64>());
+                let strength = strength * (1.0 + TIE_NOISE * random.random::<f64>());
                 match pull.iter_mut().find(|entry| entry.0 == other) {
                     Some(entry) => entry.1 += strength,
                     None => pull.push((other, strength)),
@@ -146,9 +146,7 @@ fn best_weights(
         *work += (entries.len() * entries.len() / 3 + 6 * known.len()) as u64;
         let weighed = known.iter().map(|&column| (covering.weight_of(column), column));
         let heaviest = weighed.max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, column)) =
-            heaviest.filter(|(weight, _)| *weight > 1.0 + crate::knob!("kn", 0.05))
-        {
+        if let Some((_, column)) = heaviest.filter(|(weight, _)| *weight > 1.0 + HEAVY_ENOUGH) {
             covering.enter(column);
             continue;
         }

@@ -5,8 +5,8 @@
 //! A tabu search adds or drops one variable at a time; one pass over the point prices every move.
 
 use super::{Cut, LEAST_VIOLATION, Weighted};
+use crate::exact::tuning::cuts::{EXTRA_WIDE_STARTS, WIDE_STARTS_PER_VARIABLE, WIDE_STEPS};
 use crate::graph::VarSet;
-use crate::knob;
 use crate::run::Random;
 use itertools::Itertools;
 use rand::prelude::*;
@@ -28,13 +28,14 @@ pub fn violated_wide_cuts(
         .collect_vec();
     let mut found: FxHashMap<VarSet, f64> = FxHashMap::default();
     let (mut changes, mut work) = (vec![0.0; variables], 0);
-    let starts = entries.choose_multiple(random, 4 + (knob!("wstarts", 0.08) * variables as f64) as usize);
+    let count = (WIDE_STARTS_PER_VARIABLE * variables as f64) as usize + EXTRA_WIDE_STARTS;
+    let starts = entries.choose_multiple(random, count);
     let starts = starts.map(|(child, parents, _)| parents.iter().chain([child]).copied().collect());
     for mut set in starts.chain([entries.iter().map(|entry| entry.0).collect::<VarSet>()]) {
         let mut inside = (0..variables).map(|variable| set.contains(variable)).collect_vec();
         let mut frozen_until = vec![0; variables];
         let mut best: Option<(VarSet, f64)> = None;
-        for step in 0..set.len() + knob!("wsteps", 25.0) as usize {
+        for step in 0..set.len() + WIDE_STEPS {
             let left_side = price_moves(&entries, &inside, k, &mut changes);
             if set.len() > k
                 && left_side

@@ -8,7 +8,7 @@ mod patterns;
 mod subsets;
 
 use super::families::{Families, Incumbent};
-use crate::knob;
+use super::tuning::dp::{PATTERNS, WIDTH_PER_SUBSET, WORK_PER_MOVE, WORK_PER_SUBSET};
 use crate::run::{Control, Random, Stop, seeded};
 use itertools::Itertools;
 use layers::{Aim, BYTES_PER_STATE, Layers};
@@ -60,7 +60,7 @@ impl<'a> Dp<'a> {
 
     /// About what the next attempt will take; `None` if memory allows no larger one.
     pub fn next_work(&self) -> Option<u64> {
-        (!self.is_spent).then_some(knob!("dpw", 150.0) as u64 * (1 << self.level))
+        (!self.is_spent).then_some(WORK_PER_SUBSET << self.level)
     }
 
     fn takes_all_subsets(&self) -> bool {
@@ -96,9 +96,8 @@ impl<'a> Dp<'a> {
         let (families, variables) = (self.families, self.families.variables());
         let all = (0..variables).collect_vec();
         let lookups = all.iter().map(|&child| Lookup::new(families, child, &all)).collect_vec();
-        let count = knob!("pats", 3.0) as usize;
         let bytes = |size: usize| {
-            count
+            (PATTERNS + 1)
                 * (variables / size + 1).min(variables.div_ceil(size))
                 * SubsetCosts::bytes_needed(size)
         };
@@ -107,19 +106,21 @@ impl<'a> Dp<'a> {
             .find(|&size| bytes(size) <= self.memory / 2)
             .unwrap_or(1);
         if size > self.group_size {
-            self.patterns.clear();
+            // A lucky split into smaller groups can beat every new one.
+            self.patterns.truncate(1);
             let mut rivalry = patterns::rivalry(&lookups, &mut self.random);
-            for _ in 0..count {
+            for _ in 0..PATTERNS {
                 let groups = patterns::split(&mut rivalry, size, &mut self.random);
                 self.patterns.push(Pattern::new(families, &groups, control)?);
                 self.work +=
                     groups.iter().map(|group| 2 * (group.len() as u64) << group.len()).sum::<u64>();
             }
+            let whole = |pattern: &Pattern| pattern.bound(u64::MAX >> (64 - variables));
+            self.patterns.sort_by(|a, b| whole(b).total_cmp(&whole(a)));
             self.group_size = size;
         }
-        let t0 = control.elapsed();
         let widest = (self.memory.saturating_sub(bytes(size)) / BYTES_PER_STATE).max(1);
-        let width = widest.min((knob!("width", 0.06) * (1u64 << self.level) as f64) as usize);
+        let width = widest.min((WIDTH_PER_SUBSET * (1u64 << self.level) as f64) as usize);
         let layers = Layers { families, lookups: &lookups, patterns: &self.patterns, control };
         for (aim, width) in [(Aim::Graph, width.div_ceil(16)), (Aim::Bound, width)] {
             let pass = layers.search(incumbent.cost - self.tolerance, width, aim)?;
@@ -127,20 +128,7 @@ impl<'a> Dp<'a> {
                 incumbent.offer(families, &choice);
             }
             self.bound = self.bound.max(pass.bound);
-            self.work += 15 * variables as u64 * pass.states;
-            if knob!("log", 0.0) > 0.0 {
-                eprintln!(
-                    "{t0:.3} {:.3} dp size {size} width {width} states {} h {:.2} bound {:.2} inc {:.2}",
-                    control.elapsed(),
-                    pass.states,
-                    self.patterns
-                        .iter()
-                        .map(|p| p.bound(u64::MAX >> (64 - variables)))
-                        .fold(0.0, f64::max),
-                    self.bound,
-                    incumbent.cost
-                );
-            }
+            self.work += WORK_PER_MOVE * variables as u64 * pass.states;
             if self.bound >= incumbent.cost - self.tolerance {
                 self.bound = f64::INFINITY;
                 break;

@@ -5,8 +5,8 @@
 use super::lookup::Lookup;
 use super::subsets::SubsetCosts;
 use crate::exact::families::Families;
+use crate::exact::tuning::dp::FADING;
 use crate::graph::bits;
-use crate::knob;
 use crate::run::{Control, Random};
 use itertools::Itertools;
 use ndarray::Array2;
@@ -56,10 +56,7 @@ pub fn rivalry(lookups: &[Lookup], random: &mut Random) -> Array2<f64> {
     let variables = lookups.len();
     let mut rivalry = Array2::zeros((variables, variables));
     for _ in 0..SAMPLES {
-        let mut remaining = random.next_u64() & random.next_u64();
-        if knob!("dens", 0.0) > 0.0 {
-            remaining |= random.next_u64() & random.next_u64();
-        }
+        let remaining = random.next_u64() & random.next_u64();
         for (child, lookup) in lookups.iter().enumerate() {
             for parent in 0..variables {
                 let loss =
@@ -89,7 +86,7 @@ pub fn split(rivalry: &mut Array2<f64>, size: usize, random: &mut Random) -> Vec
     });
     let group = attempts.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1).unwrap_or_default();
     for ((a, b), weight) in rivalry.indexed_iter_mut() {
-        *weight *= if group[a] == group[b] { knob!("fade", 0.5) } else { 1.0 };
+        *weight *= if group[a] == group[b] { FADING } else { 1.0 };
     }
     (0..variables.div_ceil(size))
         .map(|number| group.iter().positions(|&g| g == number).collect())

@@ -1,0 +1,118 @@
+//! How the search spends its effort. These constants change its speed and never its answer's score.
+//!
+//! *Work* is a count of steps, each about a nanosecond, that stands in for time so that a search is
+//! the same on every machine. The *gap* is the distance from a node's bound to the incumbent.
+
+/// More memory than this speeds the search up too little to be taken unasked.
+pub const AMPLE_MEMORY: usize = 1500 << 20;
+
+pub mod turns {
+    /// The DP and the tree get equal work at this many families for each variable…
+    pub const EVEN_DENSITY: f64 = 60.0;
+    /// …and this many variables.
+    pub const EVEN_VARIABLES: f64 = 32.0;
+    /// Each further variable multiplies the DP's share by this.
+    pub const SHARE_PER_VARIABLE: f64 = 0.8;
+    /// However few the variables, they multiply it by no more.
+    pub const MOST_SHARE: f64 = 8.0;
+    /// What a root is expected to cost for each family, which gives the DP its first turns.
+    pub const ROOT_WORK_PER_FAMILY: u64 = 4000;
+    /// Local search before the root, for each family: fixing needs a good incumbent.
+    pub const FIRST_WANDER_PER_FAMILY: u64 = 300;
+    /// Local search runs when it has had under one part in this many of the work…
+    pub const WANDER_DUE: u64 = 12;
+    /// …until it has had one in this many.
+    pub const WANDER_DONE: u64 = 10;
+    /// The search starts again if the root leaves under this share of the families.
+    pub const RESTART_SHARE: f64 = 0.6;
+}
+
+pub mod orders {
+    /// The most variables that a kick moves.
+    pub const KICK: usize = 6;
+    /// A worse order is usually accepted if it loses under this share of a variable's mean cost.
+    pub const TEMPERATURE: f64 = 0.05;
+    /// A quick search wanders for this many times the work of its first descent.
+    pub const QUICK_WANDER: u64 = 10;
+}
+
+pub mod root {
+    /// The set size of local cuts in each stage; the first has none. Larger sets cost more than they gain.
+    pub const STAGES: [Option<usize>; 3] = [None, Some(6), Some(8)];
+    /// Sets tried for local cuts in a round: this many for each variable, and a few more.
+    pub const SETS_PER_VARIABLE: f64 = 0.6;
+    pub const EXTRA_SETS: usize = 4;
+    /// A stage ends when a window of rounds closes under this share of the gap.
+    pub const LEAST_GAIN: f64 = 0.04;
+    /// The window has a round for this many variables: a large LP gains slowly but for long, and
+    /// branching on it gains next to nothing.
+    pub const VARIABLES_PER_ROUND: usize = 20;
+    pub const SHORTEST_WINDOW: usize = 3;
+}
+
+pub mod tree {
+    /// Dives in a round. More would keep more cores busy, and share less of what they learn.
+    pub const DIVES: usize = 8;
+    /// A dive ends after the work of this many mean nodes.
+    pub const DIVE_NODES: u64 = 4;
+    /// The root, which is in that mean, counts as this many nodes more.
+    pub const ROOT_NODES: u64 = 20;
+    /// Cuts that the pool keeps for each variable.
+    pub const POOL_PER_VARIABLE: usize = 30;
+    /// Local cuts at a node: the size of the sets, and their number for each variable.
+    pub const SET_SIZE: usize = 7;
+    pub const SETS_PER_VARIABLE: f64 = 0.3;
+    /// A node branches when a round of cuts closes under this share of its gap.
+    pub const LEAST_GAIN: f64 = 0.1;
+    /// An arc's pseudo-costs are trusted after this many observations.
+    pub const RELIABLE: f64 = 2.0;
+    /// Dual pivots in a strong-branching probe.
+    pub const PROBE_PIVOTS: usize = 12;
+    /// The choice of an arc ends after this many in a row that are no better.
+    pub const LOOKAHEAD: usize = 6;
+}
+
+pub mod lp {
+    /// Reduced costs that could together move the bound by this share of the gap are left negative.
+    pub const LOOSENESS: f64 = 0.01;
+    /// Pricing ends when the bound is within this share of the gap from the LP's value.
+    pub const CLOSE_ENOUGH: f64 = 0.03;
+    /// Families that one pricing adds for each variable.
+    pub const ENTERING: usize = 4;
+    /// A cut leaves after being slack in more rounds than this; the pool can bring it back.
+    pub const PATIENCE: u32 = 1;
+    /// Nonbasic families kept: this many for each row, and a few more.
+    pub const COLUMNS_PER_ROW: f64 = 0.6;
+    pub const EXTRA_COLUMNS: usize = 40;
+}
+
+pub mod cuts {
+    /// Cuts added in a round: this many for each variable, and a few more.
+    pub const PER_VARIABLE: f64 = 0.5;
+    pub const EXTRA: usize = 10;
+    /// The largest k of a wide cut.
+    pub const WIDEST: usize = 3;
+    /// Starts of the search for wide cuts: this many for each variable, and a few more.
+    pub const WIDE_STARTS_PER_VARIABLE: f64 = 0.08;
+    pub const EXTRA_WIDE_STARTS: usize = 4;
+    /// Its steps, beyond one for each member of the start.
+    pub const WIDE_STEPS: usize = 25;
+    /// An arc ties its ends no more strongly for being above this: only a fractional one can be cut.
+    pub const STRONGEST_TIE: f64 = 0.5;
+    /// Ties are raised at random by up to this many times, so that each round tries other sets.
+    pub const TIE_NOISE: f64 = 3.0;
+    /// A known DAG that is over the limit by this share enters without a search for the heaviest.
+    pub const HEAVY_ENOUGH: f64 = 0.05;
+}
+
+pub mod dp {
+    /// Splits of the variables made in each attempt.
+    pub const PATTERNS: usize = 3;
+    /// What is left of a rivalry that a split has kept together.
+    pub const FADING: f64 = 0.5;
+    /// A layer's width and an attempt's expected work, for each subset of a group.
+    pub const WIDTH_PER_SUBSET: f64 = 0.06;
+    pub const WORK_PER_SUBSET: u64 = 300;
+    /// The work of a state, for each variable. Most of it is waiting for memory.
+    pub const WORK_PER_MOVE: u64 = 20;
+}
