@@ -113,7 +113,7 @@ impl<'a> Dp<'a> {
                 let groups = patterns::split(&mut rivalry, size, &mut self.random);
                 self.patterns.push(Pattern::new(families, &groups, control)?);
                 self.work +=
-                    groups.iter().map(|group| 2 * (group.len() as u64) << group.len()).sum::<u64>();
+                    groups.iter().map(|group| (2 * group.len() as u64) << group.len()).sum::<u64>();
             }
             let whole = |pattern: &Pattern| pattern.bound(u64::MAX >> (64 - variables));
             self.patterns.sort_by(|a, b| whole(b).total_cmp(&whole(a)));
