@@ -122,3 +122,13 @@ fn nothing_is_written_for_a_wrong_name_or_unfinished_scoring() {
     scratch.error(&["export", "data.csv", "-o", "m.lp", "--time-limit", "0"]);
     assert!(!scratch.path("m.lp").exists() && !scratch.path("m.lp.json").exists());
 }
+
+/// Never regenerate these files: they stand for the maps that users have stored.
+#[test]
+fn a_stored_map_still_imports() {
+    let stored = |ending| project_file(&format!("tests/stored/export-v1.{ending}"));
+    let found = Scratch::new().json(&["import", &stored("lp.json"), &stored("sol")]);
+    assert!((found["score"].as_f64().unwrap() + 4340.181116).abs() < 1e-6);
+    let lines = json!([["Season", "Rain"], ["Season", "Warmth"]]);
+    assert_eq!(found["essential_graph"], json!({"directed": [], "undirected": lines}));
+}

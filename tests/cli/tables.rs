@@ -1,6 +1,6 @@
 //! The reader's flags, and `inspect`.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, project_file};
 use serde_json::{Value, json};
 use std::process::Stdio;
 
@@ -96,4 +96,14 @@ fn a_stalled_pipe_ends_at_the_time_limit() {
     let _open = child.stdin.take();
     let output = child.wait_with_output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("time limit came while reading"));
+}
+
+/// The workbook's first sheet holds the rows of `survey`, under a title.
+#[test]
+fn a_workbook_reads_like_its_csv() {
+    let (scratch, workbook) = (survey(), project_file("tests/cli/survey.xlsx"));
+    assert_eq!(scratch.json(&["inspect", &workbook])["columns"], inspect(&scratch, &[])["columns"]);
+    let other = scratch.json(&["inspect", &workbook, "--sheet", "Other"]);
+    assert_eq!(other["variables"], json!(["left", "right"]));
+    assert!(scratch.error(&["inspect", &workbook, "--sheet", "Absent"]).contains("Answers"));
 }
