@@ -7,7 +7,7 @@ use crate::format::knowledge::read_knowledge;
 use crate::format::table::Input;
 use crate::knowledge::Knowledge;
 use crate::pipeline::{DEFAULT_MAX_PARENTS, ESS_RANGE, Settings, Source, WarmStart};
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Result, memory};
 use crate::score::{Score, ScoreFunction};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -37,7 +37,7 @@ impl RunArgs {
             control = control.with_time_limit(limit);
         }
         if let Some(bytes) = self.memory_limit {
-            control = control.with_memory_limit(bytes);
+            control = control.with_memory_limit(memory::usable(bytes));
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.use_current_thread().build_global().map_err(Error::internal)?;

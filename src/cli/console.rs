@@ -4,12 +4,13 @@ use crate::run::{Control, Error, Event, Result};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
+/// Interrupts this soon after the first are echoes of it: `timeout` sends each signal twice.
+const ECHO: Duration = Duration::from_secs(1);
 
 /// Writes a result to standard output. A reader that has gone away, such as `head`, is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -42,14 +43,14 @@ pub fn clear_progress() {
 }
 
 pub fn was_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+    INTERRUPTED.get().is_some()
 }
 
-/// Lets Ctrl-C end the run gently (a second one ends it at once), and shows progress on a terminal.
+/// Lets Ctrl-C end the run gently (a later one ends it at once), and shows progress on a terminal.
 pub fn attach(control: Control) -> Result<Control> {
     let switch = control.clone();
     let on_interrupt = move || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+        if INTERRUPTED.get_or_init(Instant::now).elapsed() > ECHO {
             std::process::exit(130);
         }
         switch.interrupt();

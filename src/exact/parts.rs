@@ -6,6 +6,7 @@
 use super::Problem;
 use crate::graph::{Dag, VarSet, strong_components};
 use crate::knowledge::{Knowledge, Statement};
+use crate::run::Control;
 use crate::score::{Candidates, Family};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -21,36 +22,48 @@ pub struct Part {
     origins: Vec<Vec<usize>>,
 }
 
-/// The parts, smallest first; `None` if the problem is all one.
-pub fn split(problem: &Problem) -> Option<Vec<Part>> {
+/// The parts, smallest first; `None` if the problem is all one, or the run is stopped first.
+pub fn split(problem: &Problem, control: &Control) -> Option<Vec<Part>> {
     let offered = |list: &Vec<Family>| {
         let mut parents = VarSet::new();
         list.iter().for_each(|family| parents.add_all(&family.parents));
         parents
     };
-    let components =
-        strong_components(&problem.candidates.families.iter().map(offered).collect_vec());
+    let offered = problem.candidates.families.iter().map(offered).collect_vec();
+    let components = strong_components(&offered);
     if components.len() == 1 || !problem.rows.is_empty() {
         return None;
     }
     let mut earlier = VarSet::new();
     let parts = components.into_iter().map(|members| {
-        let part = Part::new(problem, members, &earlier);
+        let part = Part::new(problem, members, &offered, &earlier, control)?;
         earlier.add_all(&part.members.iter().copied().collect());
-        part
+        Some(part)
     });
-    Some(parts.sorted_by_key(|part| part.members.len()).collect())
+    let mut parts: Vec<Part> = parts.collect::<Option<_>>()?;
+    parts.sort_by_key(|part| part.members.len());
+    Some(parts)
 }
 
 impl Part {
-    /// `earlier` holds the components that can give this one parents.
-    fn new(whole: &Problem, members: Vec<usize>, earlier: &VarSet) -> Self {
+    /// `offered` holds each variable's possible parents, and `earlier` the components that can give
+    /// this one parents.
+    fn new(
+        whole: &Problem,
+        members: Vec<usize>,
+        offered: &[VarSet],
+        earlier: &VarSet,
+        control: &Control,
+    ) -> Option<Self> {
         let mut numbers = vec![None; whole.variables()];
         members.iter().enumerate().for_each(|(number, &member)| numbers[member] = Some(number));
         let inside = |set: &VarSet| -> VarSet { set.iter().filter_map(|v| numbers[v]).collect() };
         let mut knowledge = Knowledge::none(members.len());
         let (mut lists, mut origins) = (Vec::new(), Vec::new());
         for (child, &member) in members.iter().enumerate() {
+            if control.stopped().is_some() {
+                return None;
+            }
             let neighbours = whole.knowledge.required_neighbours(member);
             let protected = inside(neighbours);
             protected
@@ -58,12 +71,14 @@ impl Part {
                 .for_each(|other| knowledge.add(Statement::RequireAdjacency(child, other)));
             // An adjacency with an earlier component can only be an arc from it.
             let needed = neighbours.intersection(earlier);
+            // Families that lose no parent stay distinct, and are not worth comparing.
+            let is_unchanged = !offered[member].intersects(earlier);
             let mut kept = FxHashSet::default();
             let project = |(origin, family): (usize, &Family)| {
                 let parents = inside(&family.parents);
                 let keep = needed.is_subset(&family.parents)
-                    && !is_beaten(&parents, &protected, &kept)
-                    && kept.insert(parents.clone());
+                    && (is_unchanged
+                        || !is_beaten(&parents, &protected, &kept) && kept.insert(parents.clone()));
                 keep.then_some((Family { parents, score: family.score }, origin))
             };
             let (list, places) =
@@ -90,7 +105,7 @@ impl Part {
         let cuts = whole.cuts.iter().filter_map(|cut| cut.renumbered(|v| numbers[v])).collect();
         let problem =
             Problem { candidates, knowledge, rows: Vec::new(), start, cuts, seed: whole.seed };
-        Self { members, problem, origins }
+        Some(Self { members, problem, origins })
     }
 
     /// Writes a solution of the part into a graph of the whole problem.

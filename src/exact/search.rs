@@ -46,7 +46,7 @@ impl Search {
         if problem.candidates.families.iter().any(Vec::is_empty) {
             return Ok(Solution::infeasible());
         }
-        match parts::split(problem) {
+        match parts::split(problem, &self.control) {
             Some(parts) => self.solve_parts(problem, &parts),
             None => solve_connected(self, problem),
         }

@@ -1,4 +1,4 @@
-//! How much memory a run may take when the user does not say.
+//! How much memory a run may take.
 
 use std::sync::OnceLock;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
@@ -15,4 +15,13 @@ pub fn default_limit() -> usize {
         let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
         (system.total_memory().min(container) as f64 * SAFE_SHARE) as usize
     })
+}
+
+/// What a run may plan with, if the whole process is to stay within `bytes`.
+pub fn usable(bytes: usize) -> usize {
+    /// The program's own code and stacks.
+    const PROGRAM: usize = 20 << 20;
+    /// The rest is for the allocator's slack and what the estimates miss.
+    const PLANNED_SHARE: f64 = 0.8;
+    ((bytes.saturating_sub(PROGRAM) as f64 * PLANNED_SHARE) as usize).max(bytes / 4)
 }

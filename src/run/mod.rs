@@ -3,7 +3,7 @@
 mod atomic;
 mod control;
 mod error;
-mod memory;
+pub mod memory;
 mod vector;
 
 pub use atomic::write_atomically;

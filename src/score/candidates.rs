@@ -2,6 +2,7 @@
 
 use crate::graph::{Dag, VarSet};
 use crate::run::Stop;
+use rayon::prelude::*;
 
 /// A parent set of some variable, with its local score.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,11 +23,11 @@ pub struct Candidates {
 
 impl Candidates {
     pub(crate) fn new(names: Vec<String>, mut families: Vec<Vec<Family>>) -> Self {
-        for list in &mut families {
+        families.par_iter_mut().for_each(|list| {
             list.sort_unstable_by(|a, b| {
                 b.score.total_cmp(&a.score).then_with(|| a.parents.cmp(&b.parents))
             });
-        }
+        });
         Self { names, families, cut_short: None }
     }
 

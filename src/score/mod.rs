@@ -26,6 +26,8 @@ use sweep::Sweep;
 
 /// The share of the memory limit that the counting lanes may take.
 const LANES_SHARE: usize = 4;
+/// Unfinished scoring proves nothing, and more families than this would only delay the graph.
+const KEPT_WHEN_CUT_SHORT: usize = 400_000;
 
 /// Which families to score.
 #[derive(Debug, Clone, Copy)]
@@ -61,6 +63,9 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
     let batch = Batch::new(table, &scorer, &columns, control.memory_limit() / LANES_SHARE);
     let mut families = vec![Vec::new(); table.variables()];
     let cut_short = Sweep::new(table, &batch, request, control).run(&mut families);
+    if cut_short.is_some() {
+        families.iter_mut().for_each(|list| thin(list, KEPT_WHEN_CUT_SHORT / table.variables()));
+    }
 
     for child in variables.filter(|&child| request.wants(child)) {
         // The least that the knowledge asks for, so that even a sweep cut short leaves a graph.
@@ -76,4 +81,17 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
         }
     }
     Ok(Candidates { cut_short, ..Candidates::new(table.names(), families) })
+}
+
+/// Keeps about `count` families of a list in order of size: the best of each size, since a graph
+/// needs small families as well as good ones.
+fn thin(list: &mut Vec<Family>, count: usize) {
+    let quota = count / list.last().map_or(1, |largest| largest.parents.len());
+    let best = list.chunk_by_mut(|a, b| a.parents.len() == b.parents.len()).flat_map(|alike| {
+        if alike.len() > quota {
+            alike.select_nth_unstable_by(quota, |a, b| b.score.total_cmp(&a.score));
+        }
+        alike.iter().take(quota).cloned()
+    });
+    *list = best.collect();
 }

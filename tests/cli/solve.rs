@@ -85,7 +85,7 @@ fn an_interrupt_still_writes_the_best_graph() {
     while ticks() < 30 {
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
-    let signal = format!("kill -INT {}", child.id());
+    let signal = format!("kill -INT {0} && kill -INT {0}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
     assert_eq!(child.wait().unwrap().code(), Some(130));
     let result: serde_json::Value = serde_json::from_str(&scratch.read("r.json")).unwrap();

@@ -30,6 +30,10 @@ use working_lp::{Basis, Columns};
 
 /// An artificial family costs this many times the incumbent, so that little of one prunes a node.
 const ARTIFICIAL_COST: f64 = 20.0;
+/// What a dive holds for each cell of a square tableau (it is wider, grows, and is copied by probes),
+/// and for each family.
+const BYTES_PER_CELL: usize = 48;
+const BYTES_PER_FAMILY: usize = 24;
 
 pub struct Tree<'a> {
     columns: Columns<'a>,
@@ -124,7 +128,7 @@ impl<'a> Tree<'a> {
         for set_size in root::STAGES {
             let local = set_size.map(|set_size| LocalEffort { set_size, sets });
             let mut bounds = vec![relaxation.bound];
-            while self.bytes(&relaxation) < control.memory_limit() / 2
+            while self.bytes(&relaxation) < control.memory_limit()
                 && diver.cut(&mut relaxation, local)
             {
                 bounds.push(relaxation.bound);
@@ -167,11 +171,12 @@ impl<'a> Tree<'a> {
             .open
             .last()
             .map_or(0, |node| node.start.basis.rows.len() + self.columns.families.variables());
-        let per_dive = 64 * rows * rows + 24 * self.columns.families.count();
+        let per_dive =
+            BYTES_PER_CELL * rows * rows + BYTES_PER_FAMILY * self.columns.families.count();
         let held = self.ledger.load(Relaxed)
             + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
-        let needed = held + per_dive * tree::DIVES.min(rayon::current_num_threads());
-        if needed > control.memory_limit() {
+        let at_once = control.memory_limit().saturating_sub(held) / per_dive;
+        if at_once == 0 {
             return Some(Stop::MemoryLimit);
         }
         if held > control.memory_limit().min(AMPLE_MEMORY) / 2 {
@@ -187,7 +192,15 @@ impl<'a> Tree<'a> {
         let dive = |(number, node): (usize, Node)| {
             self.diver(incumbent, first + number as u64, control).dive(node, budget)
         };
-        let findings = nodes.into_par_iter().with_max_len(1).enumerate().map(dive).collect();
+        let in_turn =
+            if at_once < rayon::current_num_threads() { tree::DIVES.div_ceil(at_once) } else { 1 };
+        let findings = nodes
+            .into_par_iter()
+            .with_min_len(in_turn)
+            .with_max_len(1)
+            .enumerate()
+            .map(dive)
+            .collect();
         self.merge(findings, incumbent);
         None
     }

@@ -12,10 +12,13 @@ use crate::run::Control;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-/// What each state of the widest layer comes to: itself, its successors, and the trail.
-pub const BYTES_PER_STATE: usize = 200;
 /// Successors are bounded in batches, so that their cache misses overlap.
 const BATCH: usize = 512;
+
+/// What each state of the widest layer comes to: itself, its successors, and the trail of the layers before.
+pub fn bytes_per_state(variables: usize) -> usize {
+    100 + 6 * variables
+}
 
 #[derive(Clone, Copy)]
 struct State {

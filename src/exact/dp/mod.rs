@@ -11,7 +11,7 @@ use super::families::{Families, Incumbent};
 use super::tuning::dp::{PATTERNS, WIDTH_PER_SUBSET, WORK_PER_MOVE, WORK_PER_SUBSET};
 use crate::run::{Control, Random, Stop, seeded};
 use itertools::Itertools;
-use layers::{Aim, BYTES_PER_STATE, Layers};
+use layers::{Aim, Layers, bytes_per_state};
 use lookup::Lookup;
 use patterns::Pattern;
 use subsets::SubsetCosts;
@@ -119,7 +119,7 @@ impl<'a> Dp<'a> {
             self.patterns.sort_by(|a, b| whole(b).total_cmp(&whole(a)));
             self.group_size = size;
         }
-        let widest = (self.memory.saturating_sub(bytes(size)) / BYTES_PER_STATE).max(1);
+        let widest = (self.memory.saturating_sub(bytes(size)) / bytes_per_state(variables)).max(1);
         let width = widest.min((WIDTH_PER_SUBSET * (1u64 << self.level) as f64) as usize);
         let layers = Layers { families, lookups: &lookups, patterns: &self.patterns, control };
         for (aim, width) in [(Aim::Graph, width.div_ceil(16)), (Aim::Bound, width)] {
