@@ -11,6 +11,7 @@ use crate::exact::tuning::tree;
 use crate::graph::VarSet;
 use crate::run::{Control, Random};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A subproblem that waits to be solved.
 pub struct Node {
@@ -61,6 +62,8 @@ pub struct Findings {
     pub tight: Vec<Arc<Row>>,
     pub nodes: u64,
     pub work: u64,
+    /// What its relaxation took.
+    pub bytes: usize,
 }
 
 impl Diver<'_> {
@@ -109,6 +112,7 @@ impl Diver<'_> {
             }
         }
         self.findings.work += relaxation.total_work();
+        self.findings.bytes = relaxation.bytes();
         self.findings
     }
 
@@ -122,7 +126,9 @@ impl Diver<'_> {
 
     /// One round of cuts. False if there is nothing more to do at this node.
     pub fn cut(&mut self, relaxation: &mut Relaxation, local: Option<LocalEffort>) -> bool {
-        if relaxation.bound >= self.cutoff() || self.control.stopped().is_some() {
+        let is_full =
+            relaxation.bytes() + self.separator.ledger.load(Relaxed) > self.control.memory_limit();
+        if relaxation.bound >= self.cutoff() || is_full || self.control.stopped().is_some() {
             return false;
         }
         relaxation.tidy();

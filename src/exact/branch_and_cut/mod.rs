@@ -30,10 +30,6 @@ use working_lp::{Basis, Columns};
 
 /// An artificial family costs this many times the incumbent, so that little of one prunes a node.
 const ARTIFICIAL_COST: f64 = 20.0;
-/// What a dive holds for each cell of a square tableau (it is wider, grows, and is copied by probes),
-/// and for each family.
-const BYTES_PER_CELL: usize = 48;
-const BYTES_PER_FAMILY: usize = 24;
 
 pub struct Tree<'a> {
     columns: Columns<'a>,
@@ -45,6 +41,8 @@ pub struct Tree<'a> {
     pool: Vec<Arc<Row>>,
     pseudo_costs: PseudoCosts,
     ledger: Ledger,
+    /// The most that a relaxation has taken.
+    bytes_per_dive: usize,
     dives: u64,
     pub nodes: u64,
     pub work: u64,
@@ -80,6 +78,7 @@ impl<'a> Tree<'a> {
             pool: Vec::new(),
             pseudo_costs: PseudoCosts::default(),
             ledger: Ledger::default(),
+            bytes_per_dive: 1,
             dives: 0,
             nodes: 0,
             work: 0,
@@ -128,9 +127,7 @@ impl<'a> Tree<'a> {
         for set_size in root::STAGES {
             let local = set_size.map(|set_size| LocalEffort { set_size, sets });
             let mut bounds = vec![relaxation.bound];
-            while self.bytes(&relaxation) < control.memory_limit()
-                && diver.cut(&mut relaxation, local)
-            {
+            while diver.cut(&mut relaxation, local) {
                 bounds.push(relaxation.bound);
                 if bounds.len() % 3 == 0 && relaxation.bound < diver.cutoff() {
                     diver.round(&mut relaxation);
@@ -153,7 +150,8 @@ impl<'a> Tree<'a> {
             branch: None,
             start: Snapshot::of(&relaxation),
         });
-        (findings.nodes, findings.work) = (1, relaxation.total_work());
+        (findings.nodes, findings.work, findings.bytes) =
+            (1, relaxation.total_work(), relaxation.bytes());
         self.merge(vec![findings], incumbent);
         Root {
             live: (0..families.count()).map(|family| relaxation.is_live(family)).collect(),
@@ -161,21 +159,11 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn bytes(&self, relaxation: &Relaxation) -> usize {
-        self.ledger.load(Relaxed) + 3 * relaxation.lp.tableau.bytes()
-    }
-
     /// One round of dives, unless memory has run out.
     pub fn grow(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
-        let rows = self
-            .open
-            .last()
-            .map_or(0, |node| node.start.basis.rows.len() + self.columns.families.variables());
-        let per_dive =
-            BYTES_PER_CELL * rows * rows + BYTES_PER_FAMILY * self.columns.families.count();
         let held = self.ledger.load(Relaxed)
             + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
-        let at_once = control.memory_limit().saturating_sub(held) / per_dive;
+        let at_once = control.memory_limit().saturating_sub(held) / self.bytes_per_dive;
         if at_once == 0 {
             return Some(Stop::MemoryLimit);
         }
@@ -220,6 +208,7 @@ impl<'a> Tree<'a> {
                 tight: Vec::new(),
                 nodes: 0,
                 work: 0,
+                bytes: 0,
             },
         }
     }
@@ -233,6 +222,7 @@ impl<'a> Tree<'a> {
             tight.append(&mut found.tight);
             self.nodes += found.nodes;
             self.work += found.work;
+            self.bytes_per_dive = self.bytes_per_dive.max(found.bytes);
         }
         self.pseudo_costs.log.clear();
         self.open.retain(|node| node.bound < incumbent.cost - self.tolerance);

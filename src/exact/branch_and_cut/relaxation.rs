@@ -75,6 +75,11 @@ impl<'a> Relaxation<'a> {
         self.costs.chunks(64).map(word).collect()
     }
 
+    /// With room for the tableau to be copied, by a probe or as it grows, and to grow in one round.
+    pub fn bytes(&self) -> usize {
+        3 * self.lp.tableau.bytes() + 3 * size_of_val(&self.costs[..])
+    }
+
     pub fn total_work(&self) -> u64 {
         self.work + self.lp.tableau.work
     }

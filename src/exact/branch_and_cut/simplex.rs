@@ -43,6 +43,7 @@ pub struct Basic {
 #[derive(Default)]
 pub struct Tableau {
     cells: Vec<f64>,
+    most_cells: usize,
     stride: usize,
     pub basics: Vec<Basic>,
     pub nonbasics: Vec<Label>,
@@ -82,8 +83,9 @@ impl Tableau {
         &self.cells[row * self.stride..][..self.nonbasics.len()]
     }
 
+    /// The most that the cells have taken.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..])
+        size_of::<f64>() * self.cells.len().max(self.most_cells)
     }
 
     /// Adds the row label + Σ coefficient(variable)·variable = limit, with `label` basic.
@@ -137,6 +139,7 @@ impl Tableau {
 
     /// The last row takes its place.
     pub fn remove_row(&mut self, row: usize) {
+        self.most_cells = self.most_cells.max(self.cells.len());
         let last = self.cells.len() - self.stride;
         self.cells.copy_within(last.., row * self.stride);
         self.cells.truncate(last);
