@@ -5,6 +5,7 @@
 //! of threads.
 
 mod branching;
+mod cells;
 mod dive;
 mod relaxation;
 mod row;

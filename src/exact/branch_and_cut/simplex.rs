@@ -8,6 +8,8 @@
 //! takes an edit without being factorised again, which is where a general solver spends its time.
 //! Nothing here has to be right for a proof to be: bounds are recomputed from the duals.
 
+use super::cells::{Cells, LANES};
+
 /// A value this far below 0 is infeasible.
 const FEASIBILITY: f64 = 1e-9;
 const SMALLEST_PIVOT: f64 = 1e-7;
@@ -15,8 +17,6 @@ const SMALLEST_PIVOT: f64 = 1e-7;
 const NOISE: f64 = 1e-12;
 /// The reduced cost of a banned column, which no ratio test then takes.
 const BARRED: f64 = f64::INFINITY;
-/// Rows are padded to a multiple of this, with zeros.
-const LANES: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Label {
@@ -42,7 +42,8 @@ pub struct Basic {
 
 #[derive(Default)]
 pub struct Tableau {
-    cells: Vec<f64>,
+    /// Rows are padded with zeros to whole lines.
+    cells: Cells,
     most_cells: usize,
     stride: usize,
     pub basics: Vec<Basic>,
@@ -55,7 +56,7 @@ pub struct Tableau {
     lengths: Vec<f64>,
     pub pivots: u64,
     pub work: u64,
-    pivot_row: Vec<f64>,
+    pivot_row: Cells,
     copies: Vec<f64>,
 }
 
@@ -91,9 +92,9 @@ impl Tableau {
     /// Adds the row label + Σ coefficient(variable)·variable = limit, with `label` basic.
     pub fn add_row(&mut self, label: Label, limit: f64, coefficient: impl Fn(Label) -> f64) {
         let (start, width) = (self.cells.len(), self.width());
-        self.cells.extend(self.nonbasics.iter().map(|&label| coefficient(label)));
-        self.cells.resize(start + self.stride, 0.0);
+        self.cells.resize(start + self.stride);
         let (old, new) = self.cells.split_at_mut(start);
+        new.iter_mut().zip(&self.nonbasics).for_each(|(cell, &label)| *cell = coefficient(label));
         let mut value = limit;
         for (basic, cells) in self.basics.iter().zip(old.chunks_exact(self.stride)) {
             let factor = coefficient(basic.label);
@@ -118,7 +119,8 @@ impl Tableau {
         let column = self.nonbasics.len();
         if column == self.stride {
             let stride = (self.stride * 5 / 4 + LANES).next_multiple_of(LANES);
-            let mut wider = vec![0.0; self.basics.len() * stride];
+            let mut wider = Cells::default();
+            wider.resize(self.basics.len() * stride);
             for (new, old) in
                 wider.chunks_exact_mut(stride).zip(self.cells.chunks_exact(self.stride))
             {
@@ -142,7 +144,7 @@ impl Tableau {
         self.most_cells = self.most_cells.max(self.cells.len());
         let last = self.cells.len() - self.stride;
         self.cells.copy_within(last.., row * self.stride);
-        self.cells.truncate(last);
+        self.cells.resize(last);
         self.basics.swap_remove(row);
     }
 
@@ -179,8 +181,11 @@ impl Tableau {
         let scale = self.cells[row * stride + column].recip();
         let mut pivot_row = std::mem::take(&mut self.pivot_row);
         let clean = |cell: &f64| if cell.abs() < NOISE { 0.0 } else { cell * scale };
-        pivot_row.clear();
-        pivot_row.extend(self.cells[row * stride..][..width].iter().map(clean));
+        pivot_row.resize(width);
+        pivot_row
+            .iter_mut()
+            .zip(&self.cells[row * stride..])
+            .for_each(|(new, cell)| *new = clean(cell));
         pivot_row[column] = scale;
         let step = self.basics[row].value * scale;
 
@@ -195,7 +200,8 @@ impl Tableau {
             &mut products,
         );
         if let Some(entering) = products.get(column).map(|square| 1.0 + square) {
-            for ((length, ratio), product) in self.lengths.iter_mut().zip(&pivot_row).zip(&products)
+            for ((length, ratio), product) in
+                self.lengths.iter_mut().zip(&*pivot_row).zip(&products)
             {
                 *length = (*length - 2.0 * ratio * product + ratio * ratio * entering)
                     .max(1.0 + ratio * ratio);
