@@ -50,7 +50,7 @@ def threads(bench: Bench) -> str:
     rows = []
     for name in ["hailfinder20000", "pigs1000"]:
         rows.append([f"scoring {name}", *(bench.score(instances[name], count)[0] for count in (1, 2))])
-    for name in ["wdbc", "alarm20000", "hailfinder20000", "carpo100", "win95pts1000"]:
+    for name in ["wdbc", "hailfinder20000", "carpo100", "win95pts1000", "pigs1000"]:
         scores = bench.score(instances[name], 2)[1]
         rows.append([f"solving {name}", *(bench.solve(scores, threads=count) for count in (1, 2))])
     lines = ([label, seconds(one), seconds(two), f"{one.seconds / two.seconds:.2f}"] for label, one, two in rows)
@@ -67,14 +67,17 @@ def growth(bench: Bench) -> str:
         return replace(instance, table=path)
 
     def line(instance: Instance) -> list[object]:
-        result = bench.solve(*instance.arguments).result
+        run = bench.solve(*instance.arguments, "--time-limit", bench.limit)
+        result = run.result
         stats = result["stats"]
         steps = [f"{stats['seconds'][step]:.3f}" for step in ("scoring", "solving")]
+        if not run.proved:
+            steps[1] = f"– (gap {result['bound'] - result['score']:.0f})"
         return [len(result["variables"]), stats["rows"], instance.max_parents, stats["candidates"], *steps]
 
     base = bench.sample("alarm.bif", 1000)
     instances = [narrowed(base, columns) for columns in (10, 20, 30)] + [base]
-    instances += [bench.sample("alarm.bif", rows) for rows in (10_000, 100_000)]
+    instances += [bench.sample("alarm.bif", rows) for rows in (3_000, 10_000, 30_000, 100_000)]
     instances += [replace(base, max_parents=limit) for limit in (1, 2, 4, 5)]
     return table(["variables", "rows", "parent limit", "candidates", "scoring", "solving"], bench.each(line, instances))
 
