@@ -84,6 +84,8 @@ pub mod lp {
     /// Nonbasic families kept: this many for each row, and a few more.
     pub const COLUMNS_PER_ROW: f64 = 0.6;
     pub const EXTRA_COLUMNS: usize = 40;
+    /// A pivot that changes fewer cells is over too soon to pay for waking another thread.
+    pub const CELLS_TO_SHARE: usize = 250_000;
 }
 
 pub mod cuts {

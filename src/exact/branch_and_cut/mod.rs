@@ -7,6 +7,7 @@
 mod branching;
 mod cells;
 mod dive;
+mod elimination;
 mod relaxation;
 mod row;
 mod separation;

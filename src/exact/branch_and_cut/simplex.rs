@@ -9,6 +9,7 @@
 //! Nothing here has to be right for a proof to be: bounds are recomputed from the duals.
 
 use super::cells::{Cells, LANES};
+use super::elimination::{Target, eliminate};
 
 /// A value this far below 0 is infeasible.
 const FEASIBILITY: f64 = 1e-9;
@@ -190,16 +191,19 @@ impl Tableau {
         let step = self.basics[row].value * scale;
 
         let mut products = vec![0.0; if measuring { width } else { 0 }];
-        let touched = eliminate(
-            &mut self.cells,
-            stride,
-            &mut self.basics,
-            &pivot_row,
-            column,
-            step,
-            &mut products,
-        );
-        if let Some(entering) = products.get(column).map(|square| 1.0 + square) {
+        let (mut targets, mut squares) = (Vec::with_capacity(self.basics.len()), 0.0);
+        for (cells, basic) in self.cells.chunks_exact_mut(stride).zip(&mut self.basics) {
+            let factor = std::mem::take(&mut cells[column]);
+            if factor.abs() >= NOISE {
+                (basic.value, basic.norm) = (basic.value - factor * step, 0.0);
+                squares += factor * factor;
+                targets.push(Target { factor, cells });
+            }
+        }
+        eliminate(&mut targets, &pivot_row, &mut products);
+        let touched = targets.len();
+        if measuring {
+            let entering = 1.0 + squares;
             for ((length, ratio), product) in
                 self.lengths.iter_mut().zip(&*pivot_row).zip(&products)
             {
@@ -361,35 +365,6 @@ crate::run::vectorised! {
         for row in cells.chunks_exact(stride) {
             sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += cell * cell);
         }
-    }
-}
-
-crate::run::vectorised! {
-    /// Clears a column from every row with the pivot row, and says how many rows that changed.
-    /// `products`, unless empty, gets that column's product with each column as they were.
-    fn eliminate(cells: &mut [f64], stride: usize, basics: &mut [Basic], pivot_row: &[f64], column: usize, step: f64, products: &mut [f64]) -> usize {
-        let mut touched = 0;
-        for (row, basic) in cells.chunks_exact_mut(stride).zip(basics) {
-            let factor = row[column];
-            if factor.abs() < NOISE {
-                row[column] = 0.0;
-                continue;
-            }
-            let blocks = row.as_chunks_mut::<LANES>().0.iter_mut().zip(pivot_row.as_chunks::<LANES>().0);
-            if products.is_empty() {
-                blocks.for_each(|(cells, pivot)| *cells = std::array::from_fn(|j| cells[j] - factor * pivot[j]));
-            } else {
-                for ((cells, &pivot), sums) in blocks.zip(products.as_chunks_mut::<LANES>().0) {
-                    let (old, so_far) = (*cells, *sums);
-                    *sums = std::array::from_fn(|j| so_far[j] + factor * old[j]);
-                    *cells = std::array::from_fn(|j| old[j] - factor * pivot[j]);
-                }
-            }
-            row[column] = -factor * pivot_row[column];
-            (basic.value, basic.norm) = (basic.value - factor * step, 0.0);
-            touched += 1;
-        }
-        touched
     }
 }
 
