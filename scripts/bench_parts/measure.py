@@ -68,11 +68,15 @@ def time_once(command: Sequence[object], kill_after: float) -> Run:
         return Run(seconds, usage.ru_maxrss / 1024, output.read(), status == 0)
 
 
+def median(runs: Sequence[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
 def time_process(command: Sequence[object], kill_after: float = 86400) -> Run:
     runs = [time_once(command, kill_after)]
     if runs[0].seconds < SHORT:
         runs += [time_once(command, kill_after) for _ in range(2)]
-    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+    return median(runs)
 
 
 @dataclass

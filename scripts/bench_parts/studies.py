@@ -1,18 +1,24 @@
 """Measurements beside the suite, each from the CSV unless it says otherwise."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 
-from .measure import Bench, Instance, Run, seconds, table
+from .measure import Bench, Instance, Run, median, seconds, table
+
+THREADS = (1, 2)
+
+
+def on_each_thread_count(bench: Bench, instance: Instance) -> tuple[Run, list[object]]:
+    """The last run, and the cells for each run's seconds and the peak memory."""
+    runs = [bench.solve(*instance.arguments, "--time-limit", 600, threads=count) for count in THREADS]
+    return runs[-1], [*(seconds(run, run.proved) for run in runs), f"{max(run.megabytes for run in runs):.0f}"]
 
 
 def from_csv(bench: Bench) -> str:
-    def line(instance: Instance) -> list[object]:
-        run = bench.solve(*instance.arguments, "--time-limit", 600)
-        return [instance.name, seconds(run, run.proved), f"{run.megabytes:.0f}"]
-
     names = "nltcs letter msnbc mushroom alarm20000 hailfinder20000 carpo500 autos sensors".split()
-    return table(["instance", "seconds", "MB"], bench.each(line, (bench.instances()[name] for name in names)))
+    lines = ([name, *on_each_thread_count(bench, bench.instances()[name])[1]] for name in names)
+    return table(["instance", "one thread", "two", "MB"], lines)
 
 
 def anytime(bench: Bench) -> str:
@@ -36,24 +42,32 @@ def anytime(bench: Bench) -> str:
 
 
 def unlimited(bench: Bench) -> str:
-    def line(instance: Instance) -> list[object]:
-        run = bench.solve(*replace(instance, max_parents="none").arguments)
-        result = run.result
-        return [instance.name, result["stats"]["candidates"], f"{result['score']:.6f}", seconds(run, run.proved), f"{run.megabytes:.0f}"]
+    def line(name: str) -> list[object]:
+        run, cells = on_each_thread_count(bench, replace(bench.instances()[name], max_parents="none"))
+        return [name, run.result["stats"]["candidates"], f"{run.result['score']:.6f}", *cells]
 
-    instances = [bench.instances()[name] for name in ["parkinsons", "hepatitis", "nltcs", "voting", "zoo", "wine"]]
-    return table(["instance", "candidates", "optimum", "seconds", "MB"], bench.each(line, instances))
+    names = ["parkinsons", "hepatitis", "nltcs", "voting", "zoo", "wine"]
+    return table(["instance", "candidates", "optimum", "one thread", "two", "MB"], map(line, names))
 
 
 def threads(bench: Bench) -> str:
-    instances = bench.instances()
-    rows = []
-    for name in ["hailfinder20000", "pigs1000"]:
-        rows.append([f"scoring {name}", *(bench.score(instances[name], count)[0] for count in (1, 2))])
-    for name in ["wdbc", "hailfinder20000", "carpo100", "win95pts1000", "pigs1000"]:
-        scores = bench.score(instances[name], 2)[1]
-        rows.append([f"solving {name}", *(bench.solve(scores, threads=count) for count in (1, 2))])
-    lines = ([label, seconds(one), seconds(two), f"{one.seconds / two.seconds:.2f}"] for label, one, two in rows)
+    def line(label: str, measure: Callable[[int], Run]) -> list[object]:
+        # In turns, so that a slow spell of the machine falls on both counts.
+        rounds = [[measure(count) for count in THREADS] for _ in range(3)]
+        one, two = (median(runs) for runs in zip(*rounds))
+        return [label, seconds(one), seconds(two), f"{one.seconds / two.seconds:.2f}"]
+
+    def scoring(name: str) -> list[object]:
+        return line(f"scoring {name}", lambda count: bench.score(bench.instances()[name], count)[0])
+
+    def solving(name: str) -> list[object]:
+        scores = bench.score(bench.instances()[name], 2)[1]
+        return line(f"solving {name}", lambda count: bench.solve(scores, threads=count))
+
+    lines = [
+        *map(scoring, ["hailfinder20000", "pigs1000"]),
+        *map(solving, ["wdbc", "hailfinder20000", "carpo100", "win95pts1000", "pigs1000"]),
+    ]
     return table(["step", "one thread", "two", "ratio"], lines)
 
 
