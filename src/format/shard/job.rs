@@ -7,9 +7,9 @@ use crate::knowledge::{Knowledge, Statement};
 use crate::outcome::{Outcome, Provenance, Stats};
 use crate::score::{Score, ScoreFunction};
 use itertools::Itertools;
+use ring::digest::{Context, SHA256};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use sha2::{Digest, Sha256};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
@@ -112,12 +112,12 @@ pub fn are_pairs(lists: [&Vec<(usize, usize)>; 3], variables: usize) -> bool {
 }
 
 fn digest(table: &Table) -> String {
-    let mut hash = Sha256::new();
+    let mut hash = Context::new(&SHA256);
     for column in &table.columns {
-        hash.update(json!([column.name, column.states, column.missing]).to_string());
-        hash.update(column.cells.iter().flat_map(|cell| cell.to_le_bytes()).collect_vec());
+        hash.update(json!([column.name, column.states, column.missing]).to_string().as_bytes());
+        hash.update(&column.cells.iter().flat_map(|cell| cell.to_le_bytes()).collect_vec());
     }
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hash.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Arcs are `(parent, child)`.

@@ -7,12 +7,15 @@ use super::records::{Records, Row, trimmed};
 use super::source::Watch;
 use super::{MAX_ROWS, MAX_STATES, ReadOptions};
 use crate::run::{Event, Result};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// The code of a cell whose value is the next of [`Cells::numbers`].
 pub const NUMBER: u16 = u16::MAX;
 /// The code of text that came after the dictionary was full.
 pub const UNLISTED: u16 = u16::MAX - 1;
+/// Few enough to stay in the cache, and enough to be worth another thread's time.
+const CELLS_PER_BATCH: usize = 1 << 14;
 const ROWS_BETWEEN_CHECKS: usize = 1 << 14;
 /// Below this the memory limit is not looked up, which would slow a small run.
 const SMALL_BYTES: usize = 8 << 20;
@@ -75,22 +78,20 @@ pub fn collect(
 ) -> Result<Vec<Census>> {
     let by_delimiter = if records.delimiter == b';' { Style::PointOrComma } else { Style::Point };
     let style = options.decimal.map_or(by_delimiter, Style::Stated);
-    let width = layout.names.len();
-    let mut columns: Vec<Cells> = (0..width).map(|_| Cells::new()).collect();
-    let (mut row, mut rows) = (Row::default(), 0);
-    while records.next(&mut row)? {
-        let ends_in_delimiter =
-            || layout.trailing_delimiter && row.len() == width + 1 && row.text(width).is_empty();
-        if row.len() != width && !ends_in_delimiter() {
-            return Err(records.error(&row, wrong_length(&row, rows, layout)));
-        }
-        for (column, cell) in columns.iter_mut().zip(&row.cells) {
-            column.push(cell, style);
-        }
-        rows += 1;
-        if rows % ROWS_BETWEEN_CHECKS == 0 {
+    let mut columns: Vec<Cells> = layout.names.iter().map(|_| Cells::new()).collect();
+    let (mut batch, mut next, mut rows) = (Vec::new(), Vec::new(), 0);
+    read_batch(records, layout, rows, &mut batch)?;
+    while !batch.is_empty() {
+        rows += batch.len();
+        // Other threads store this batch while the next is parsed.
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| store(&batch, &mut columns, style));
+            read_batch(records, layout, rows, &mut next)
+        })?;
+        if rows % ROWS_BETWEEN_CHECKS < batch.len() {
             check_size(&columns, rows, watch)?;
         }
+        std::mem::swap(&mut batch, &mut next);
     }
     if rows < 2 {
         return Err(watch.error("only one row of data; at least two are needed"));
@@ -105,6 +106,38 @@ pub fn collect(
         }
     }
     Ok(counted)
+}
+
+/// Refills `batch`, reusing its rows' memory. It is left empty at the end of the file.
+fn read_batch(
+    records: &mut Records,
+    layout: &Layout,
+    rows_before: usize,
+    batch: &mut Vec<Row>,
+) -> Result<()> {
+    let width = layout.names.len();
+    let mut filled = 0;
+    while filled * width < CELLS_PER_BATCH {
+        batch.resize_with(batch.len().max(filled + 1), Row::default);
+        let row = &mut batch[filled];
+        if !records.next(row)? {
+            break;
+        }
+        let ends_in_delimiter =
+            || layout.trailing_delimiter && row.len() == width + 1 && row.text(width).is_empty();
+        if row.len() != width && !ends_in_delimiter() {
+            return Err(records.error(row, wrong_length(row, rows_before + filled, layout)));
+        }
+        filled += 1;
+    }
+    batch.truncate(filled);
+    Ok(())
+}
+
+fn store(batch: &[Row], columns: &mut [Cells], style: Style) {
+    columns.par_iter_mut().enumerate().for_each(|(position, column)| {
+        batch.iter().for_each(|row| column.push(&row.cells[position], style));
+    });
 }
 
 fn wrong_length(row: &Row, rows_before: usize, layout: &Layout) -> String {

@@ -178,7 +178,7 @@ impl Census {
         for value in self.present() {
             numbers.extend(value.number.into_iter().cycle().take(value.count));
         }
-        numbers.sort_unstable_by(f64::total_cmp);
+        numbers.sort_unstable_by(|a, b| a.partial_cmp(b).expect("numbers are finite"));
         numbers
     }
 

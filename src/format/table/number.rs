@@ -28,7 +28,7 @@ fn plain(text: &str) -> Option<f64> {
     if let Some(magnitude) = text.strip_prefix('\u{2212}') {
         return plain(&format!("-{magnitude}"));
     }
-    let digits = text.trim_start_matches(['+', '-']);
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     let too_long = digits.len() > EXACT_DIGITS && digits.bytes().all(|byte| byte.is_ascii_digit());
     let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
     // Adding zero turns -0 into 0.

@@ -9,6 +9,7 @@ use super::{Discretize, FEW_VALUES, Missing, ReadOptions, bins, shorten, states,
 use crate::data::Column;
 use crate::run::Result;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 const DEFAULT_BINS: usize = 3;
 /// Whole numbers that are distinct in this share of the cells identify rows.
@@ -32,10 +33,14 @@ pub fn apply(
 ) -> Result<Vec<Column>> {
     let settings = settings_by_column(&columns, options).map_err(|cause| watch.error(cause))?;
     let (mut kept, mut plans) = (Vec::new(), Vec::new());
-    for (column, settings) in columns.into_iter().zip(settings) {
+    let decide = |(column, settings): (&Census, &ColumnSettings)| {
         watch.check()?;
-        let fate = fate(&column, &settings, options);
-        match fate.map_err(|cause| watch.error(format!("`{}` {cause}", shorten(&column.name))))? {
+        fate(column, settings, options)
+            .map_err(|cause| watch.error(format!("`{}` {cause}", shorten(&column.name))))
+    };
+    let fates: Vec<_> = columns.par_iter().zip(&settings).map(decide).collect();
+    for ((column, settings), fate) in columns.into_iter().zip(settings).zip(fates) {
+        match fate? {
             Fate::LeftOut(kind, reason) => notices.about(kind, &column.name, reason),
             fate => {
                 kept.push(column);

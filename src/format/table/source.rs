@@ -6,7 +6,7 @@ use crate::format::text::{self, Lines};
 use crate::run::{Control, Error, ErrorKind, Result, Stop};
 use calamine::{Data, Reader};
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
+use ring::digest::{Context, SHA256};
 use std::cell::RefCell;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
@@ -38,7 +38,7 @@ impl Source {
         let opened = text::open(path).map_err(failed)?;
         let bytes: Box<dyn Read> =
             if path.is_file() { opened } else { Box::new(Pipe::new(opened, watch.clone())) };
-        let digest = Checksum::default();
+        let digest = Checksum::new();
         let bytes = text::unzip(Hashed(bytes, digest.clone()));
         let (magic, mut bytes) = bytes.and_then(text::peek).map_err(failed)?;
         let from_workbook = magic == b"PK\x03\x04" || magic == b"\xd0\xcf\x11\xe0";
@@ -98,12 +98,16 @@ impl Watch {
     }
 }
 
-#[derive(Clone, Default)]
-pub struct Checksum(Rc<RefCell<Sha256>>);
+#[derive(Clone)]
+pub struct Checksum(Rc<RefCell<Context>>);
 
 impl Checksum {
+    fn new() -> Self {
+        Self(Rc::new(RefCell::new(Context::new(&SHA256))))
+    }
+
     pub fn hexadecimal(&self) -> String {
-        format!("{:02x}", self.0.take().finalize().iter().format(""))
+        format!("{:02x}", self.0.borrow().clone().finish().as_ref().iter().format(""))
     }
 }
 

@@ -146,3 +146,20 @@ fn a_written_table_reads_back() {
     assert!(text.starts_with("'=1+1,") && text.contains("\n'@x,"), "{text}");
     assert_eq!(read(&text).columns, table.columns);
 }
+
+#[test]
+fn a_long_table_keeps_its_rows_in_order_and_its_line_numbers() {
+    for rows in [8191, 8192, 8193, 30_000] {
+        let cells = (0..rows).map(|row| ["p", "qq", "r"][row * row / 7 % 3]).collect_vec();
+        let text = with_cells(&cells);
+        assert!(labels(&read(&text).columns[0]) == cells);
+        let error = read_as("t.csv", &(text + "p\n"), &ReadOptions::default()).unwrap_err();
+        assert!(error.to_string().contains(&format!("line {}: 1 cell", rows + 2)), "{error}");
+    }
+}
+
+#[test]
+fn the_checksum_is_that_of_sha256sum() {
+    let expected = "5238b283bbfe36d229ecdfecfd41ea9c0913c43713499f1d88a9606517cad298";
+    assert_eq!(read(CLEAN).reading.unwrap().sha256, expected);
+}
