@@ -1,5 +1,6 @@
 //! Files in and out.
 
+mod checksum;
 pub mod graph;
 pub mod ilp;
 pub mod jkl;

@@ -2,12 +2,12 @@
 
 use crate::analysis::bootstrap::{Replicate, average};
 use crate::data::{Reading, Table};
+use crate::format::checksum::Checksum;
 use crate::graph::VarSet;
 use crate::knowledge::{Knowledge, Statement};
 use crate::outcome::{Outcome, Provenance, Stats};
 use crate::score::{Score, ScoreFunction};
 use itertools::Itertools;
-use ring::digest::{Context, SHA256};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -112,12 +112,12 @@ pub fn are_pairs(lists: [&Vec<(usize, usize)>; 3], variables: usize) -> bool {
 }
 
 fn digest(table: &Table) -> String {
-    let mut hash = Context::new(&SHA256);
+    let hash = Checksum::new();
     for column in &table.columns {
         hash.update(json!([column.name, column.states, column.missing]).to_string().as_bytes());
         hash.update(&column.cells.iter().flat_map(|cell| cell.to_le_bytes()).collect_vec());
     }
-    hash.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+    hash.hexadecimal()
 }
 
 /// Arcs are `(parent, child)`.

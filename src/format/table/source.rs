@@ -2,15 +2,13 @@
 
 use super::ReadOptions;
 use super::notices::Notices;
+use crate::format::checksum::Checksum;
 use crate::format::text::{self, Lines};
 use crate::run::{Control, Error, ErrorKind, Result, Stop};
 use calamine::{Data, Reader};
 use itertools::Itertools;
-use ring::digest::{Context, SHA256};
-use std::cell::RefCell;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -98,25 +96,12 @@ impl Watch {
     }
 }
 
-#[derive(Clone)]
-pub struct Checksum(Rc<RefCell<Context>>);
-
-impl Checksum {
-    fn new() -> Self {
-        Self(Rc::new(RefCell::new(Context::new(&SHA256))))
-    }
-
-    pub fn hexadecimal(&self) -> String {
-        format!("{:02x}", self.0.borrow().clone().finish().as_ref().iter().format(""))
-    }
-}
-
 struct Hashed(Box<dyn Read>, Checksum);
 
 impl Read for Hashed {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.0.read(buffer)?;
-        self.1.0.borrow_mut().update(&buffer[..length]);
+        self.1.update(&buffer[..length]);
         Ok(length)
     }
 }
