@@ -1,17 +1,17 @@
 //! SHA-256, as `sha256sum` prints it.
 
 use itertools::Itertools;
-use ring::digest::{Context, SHA256};
+use sha2::{Digest, Sha256};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Clones share one sum, so a reader can feed it from inside a parser.
 #[derive(Clone)]
-pub struct Checksum(Rc<RefCell<Context>>);
+pub struct Checksum(Rc<RefCell<Sha256>>);
 
 impl Checksum {
     pub fn new() -> Self {
-        Self(Rc::new(RefCell::new(Context::new(&SHA256))))
+        Self(Rc::new(RefCell::new(Sha256::new())))
     }
 
     pub fn update(&self, bytes: &[u8]) {
@@ -19,6 +19,6 @@ impl Checksum {
     }
 
     pub fn hexadecimal(&self) -> String {
-        format!("{:02x}", self.0.borrow().clone().finish().as_ref().iter().format(""))
+        format!("{:02x}", self.0.borrow().clone().finalize().iter().format(""))
     }
 }
