@@ -13,7 +13,7 @@ pub use marks::Marks;
 use crate::data::{Reading, Schema};
 use crate::graph::{Dag, Pdag};
 use crate::run::Stop;
-use crate::score::ScoreFunction;
+use crate::score::{Score, ScoreFunction};
 use serde::{Deserialize, Serialize};
 
 /// How a run ended.
@@ -59,6 +59,18 @@ pub struct Provenance {
     pub with_knowledge: bool,
     /// The method's own settings, such as `alpha` or `formulation`.
     pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Provenance {
+    /// What parameters are fitted by. A result that names no score stands for BDeu.
+    pub fn function_or_bdeu(&self) -> ScoreFunction {
+        self.function.unwrap_or(stored_function(Score::Bdeu, None, None))
+    }
+}
+
+/// The function that a stored file names. What it leaves out is 1, whatever the defaults become.
+pub fn stored_function(score: Score, ess: Option<f64>, penalty: Option<f64>) -> ScoreFunction {
+    ScoreFunction { score, ess: ess.unwrap_or(1.0), penalty: penalty.unwrap_or(1.0) }
 }
 
 /// The size and cost of a run.
@@ -121,14 +133,40 @@ impl Outcome {
         self.named(self.dag.iter().flat_map(Dag::arcs))
     }
 
-    /// The essential graph's arrows, as `(from, to)`: every DAG of the class has them.
+    /// The arrows that the text prints, as `(from, to)`: those of the essential graph, and the lines
+    /// that the knowledge, the score's model or a score file directs.
     pub fn arrows(&self) -> Vec<(&str, &str)> {
+        self.named(self.printed().arrows())
+    }
+
+    /// The lines that the text prints: edges whose direction nothing tells.
+    pub fn lines(&self) -> Vec<(&str, &str)> {
+        self.named(self.printed().lines())
+    }
+
+    /// The arrows of the essential graph alone, which is the interventional one after experiments.
+    pub fn essential_arrows(&self) -> Vec<(&str, &str)> {
         self.named(self.essential.arrows())
     }
 
-    /// The essential graph's lines, whose direction the score cannot tell.
-    pub fn lines(&self) -> Vec<(&str, &str)> {
+    /// The lines of the essential graph alone, whatever the knowledge says of them.
+    pub fn essential_lines(&self) -> Vec<(&str, &str)> {
         self.named(self.essential.lines())
+    }
+
+    /// The essential graph, with an arrow for each line that the result shows as one.
+    pub(crate) fn printed(&self) -> Pdag {
+        let mut graph = self.essential.clone();
+        let directed = self.marks.directed_lines().filter(|&(a, b)| self.essential.has_line(a, b));
+        directed.for_each(|(from, to)| graph.set_arrow(from, to));
+        graph
+    }
+
+    /// A graph with no claim, whose fields a test may then set.
+    #[cfg(test)]
+    pub(crate) fn of(variables: &[String], dag: &Dag) -> Self {
+        let (essential, dag) = (Pdag::essential(dag), Some(dag.clone()));
+        Self { variables: variables.into(), essential, dag, ..Self::default() }
     }
 
     /// Caveats to pass on to the user, one line each.

@@ -39,15 +39,14 @@ pub struct Replicate {
 
 impl Replicate {
     fn new(index: usize, outcome: Outcome, seconds: f64) -> Self {
-        let mut graph = outcome.essential;
-        outcome.marks.directed_lines().for_each(|(from, to)| graph.set_arrow(from, to));
+        let graph = outcome.printed();
         Self {
             index,
             status: outcome.status,
             score: outcome.score,
             arrows: graph.arrows().collect(),
             lines: graph.lines().collect(),
-            missingness_edges: outcome.marks.missingness_edges,
+            missingness_edges: outcome.marks.missingness_edges.clone(),
             seconds,
             ruled_out: ruled_out_note(&outcome.notes).cloned(),
         }

@@ -20,11 +20,6 @@ fn parse(text: &str, file: &str) -> Result<Graph> {
     super::parse(text, file, &GraphOptions::default())
 }
 
-fn outcome(names: &[String], dag: &Dag) -> Outcome {
-    let (essential, dag) = (Pdag::essential(dag), Some(dag.clone()));
-    Outcome { variables: names.to_vec(), essential, dag, ..Outcome::default() }
-}
-
 fn strings<const N: usize>(names: [&str; N]) -> Vec<String> {
     names.map(String::from).into()
 }
@@ -40,7 +35,8 @@ fn every_format_reads_back_against_its_data_whatever_the_names() {
         }
         let names = table.names();
         for format in FORMATS {
-            let (text, _) = outcome(&names, &dag).writer().table(&table).render(format).unwrap();
+            let (text, _) =
+                Outcome::of(&names, &dag).writer().table(&table).render(format).unwrap();
             let read = parse(&text, "f").and_then(|graph| graph.dag_over(&names));
             let read = read.unwrap_or_else(|error| panic!("{format:?}: {error}\n{text}"));
             assert_eq!(Pdag::essential(&read), Pdag::essential(&dag), "{text}");
@@ -52,7 +48,7 @@ fn every_format_reads_back_against_its_data_whatever_the_names() {
 #[test]
 fn writes_each_format_as_its_tool_does() {
     let names = strings(["a", "b c", "=d", "<e>", "f"]);
-    let outcome = outcome(&names, &Dag::from_arcs(5, [(0, 2), (1, 2), (0, 3)]));
+    let outcome = Outcome::of(&names, &Dag::from_arcs(5, [(0, 2), (1, 2), (0, 3)]));
     let text = |format| outcome.writer().render(format).unwrap().0;
     assert_eq!(text(ModelString), "[a][b c][=d|a:b c][<e>|a][f]\n");
     assert_eq!(text(Arcs), "from,to\na,'=d\na,<e>\nb c,'=d\n");
@@ -166,7 +162,7 @@ fn damaged_files_never_panic() {
     let mut refused = 0;
     for format in FORMATS {
         let (text, _) =
-            outcome(&table.names(), &dag).writer().table(&table).render(format).unwrap();
+            Outcome::of(&table.names(), &dag).writer().table(&table).render(format).unwrap();
         for _ in 0..1000 {
             let mut characters = text.chars().collect_vec();
             for _ in 0..random.random_range(1..4) {

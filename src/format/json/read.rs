@@ -6,9 +6,9 @@ use crate::network::Network;
 use crate::outcome::{
     ArcStrength, BeyondLimit, Bootstrap, CrossValidation, EdgeSupport, Finding, Loss, Marks,
     Outcome, Provenance, RankedClass, Ranking, Relaxation, Stats, TracePoint, WarmStartReport,
+    stored_function,
 };
 use crate::run::{Error, Result};
-use crate::score::ScoreFunction;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -41,9 +41,8 @@ fn outcome(document: Document) -> Result<Outcome> {
     };
     let (marks, findings) = (numbers.marks(&document)?, numbers.findings(&document)?);
     let Document { settings, stats, .. } = document;
-    let usual = ScoreFunction::default();
-    let (ess, penalty) =
-        (settings.ess.unwrap_or(usual.ess), settings.penalty.unwrap_or(usual.penalty));
+    let function =
+        settings.score.map(|score| stored_function(score, settings.ess, settings.penalty));
     Ok(Outcome {
         lacks_certificate: false,
         status: document.status,
@@ -53,7 +52,7 @@ fn outcome(document: Document) -> Result<Outcome> {
         essential,
         marks,
         provenance: Provenance {
-            function: settings.score.map(|score| ScoreFunction { score, ess, penalty }),
+            function,
             max_parents: settings.max_parents,
             method: settings.method,
             seed: settings.seed,

@@ -150,3 +150,16 @@ fn faulty_json_is_refused_with_its_cause() {
         assert!(message.starts_with("r.json: ") && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn arrows_are_those_that_the_text_prints() {
+    let text = json!({
+        "variables": ["a", "b", "c", "d", "e"],
+        "dag": [["b", "a"], ["b", "c"], ["c", "d"], ["b", "e"]],
+        "knowledge_arrows": [["b", "a"]], "model_arrows": [["b", "c"]], "score_arrows": [["c", "d"]],
+    });
+    let outcome = from_json(&text.to_string(), "r.json").unwrap();
+    assert_eq!(outcome.arrows(), [("b", "a"), ("b", "c"), ("c", "d")]);
+    assert_eq!(outcome.lines(), [("b", "e")]);
+    assert_eq!((outcome.essential_arrows().len(), outcome.essential_lines().len()), (0, 4));
+}

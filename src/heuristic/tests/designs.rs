@@ -55,8 +55,14 @@ fn methods_with(score: Score) -> impl Iterator<Item = Options> {
 
 /// Every edge by name: an arrow once, and a line both ways.
 fn edges(outcome: &Outcome) -> Vec<String> {
-    let lines = outcome.lines().into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-    outcome.arrows().into_iter().chain(lines).map(|(a, b)| format!("{a}{b}")).sorted().collect()
+    let lines = outcome.essential_lines().into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    outcome
+        .essential_arrows()
+        .into_iter()
+        .chain(lines)
+        .map(|(a, b)| format!("{a}{b}"))
+        .sorted()
+        .collect()
 }
 
 #[test]
