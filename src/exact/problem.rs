@@ -22,6 +22,19 @@ pub struct Problem {
     /// Graphs that score no more than this are not looked for, though one may be returned.
     pub floor: f64,
     pub seed: u64,
+    /// How the parent sets that the candidates lack bear on a claim.
+    pub omitted: Omitted,
+}
+
+/// What a list of local scores leaves out.
+#[derive(Debug, Clone)]
+pub enum Omitted {
+    /// Nothing that the problem allows, or nothing that scoring again would not give.
+    Nothing,
+    /// Sets that a legal subset beats: no optimum needs them, but the runners-up may.
+    Beaten,
+    /// Sets that a requirement may need. No graph beats the optimum of this relaxation.
+    Needed(std::sync::Arc<Problem>),
 }
 
 impl Problem {
@@ -38,6 +51,7 @@ impl Problem {
             cuts: Vec::new(),
             floor: f64::NEG_INFINITY,
             seed: 0,
+            omitted: Omitted::Nothing,
         }
     }
 
