@@ -1,0 +1,126 @@
+//! Other networks and other settings: the runners-up, the parent limit's cost, cross-validation.
+
+use super::markup::{Cell, Section, hint, list, number, paragraph, table};
+use super::page::Page;
+use crate::outcome::Status;
+use crate::report::changes::{ChangedEdge, LimitCost, changes, tally};
+use crate::report::notation::{grouped, points};
+use crate::report::summary::parent_limit;
+use crate::report::tables::trial_score;
+use crate::score::Score;
+
+impl Page<'_> {
+    pub(super) fn runners_up(&self, drawn: bool) -> Option<Section> {
+        let outcome = self.view.outcome;
+        let ranking = outcome.ranking()?;
+        let best = ranking.classes.first()?;
+        let rows = ranking.classes.iter().zip(1..ranking.classes.len() + 1).map(|(class, rank)| {
+            let loss = (best.score - class.score).max(0.0);
+            let changed = changes(&best.essential, &class.essential);
+            let difference = match rank {
+                1 => "The network in the picture".into(),
+                _ => self.difference(&format!("Rank {rank}"), &changed, drawn),
+            };
+            vec![
+                Cell::number(rank as f64, rank.to_string()),
+                Cell::number(loss, points(loss)),
+                Cell::number(loss, if rank == 1 { String::new() } else { odds(loss) }),
+                Cell::words(if rank <= ranking.proved { "yes" } else { "no" }),
+                Cell::words(difference).sorted_by(changed.len() as f64),
+            ]
+        });
+        let caveat = match outcome.provenance.function.map(|function| function.score) {
+            Some(Score::Bdeu | Score::Bge) => "The odds are Bayes factors.",
+            Some(Score::Bic | Score::BicG | Score::BicCg) => "The odds approximate Bayes factors.",
+            _ => "The odds are only a guide with this score, and not true Bayes factors.",
+        };
+        let knowledge = match outcome.provenance.with_knowledge {
+            true => " The directions compared are those before the prior knowledge adds its own.",
+            false => "",
+        };
+        let header = ["Rank", "Points behind", "Odds against", "Rank proved", "How it differs"];
+        let body = paragraph(
+            "The best networks, in order. A link that changes in a close rival is in doubt. The \
+             odds say how strongly the data favour the first network over each.",
+        ) + &table(&[], &header, rows)
+            + &hint(&format!(
+                "{caveat} Networks that differ only in the directions of their lines count as one, \
+                 so these are the best equivalence classes.{knowledge}"
+            ));
+        Some(Section { id: "runners-up", title: "Runners-up", body })
+    }
+
+    pub(super) fn limit_cost(&self, drawn: bool) -> Option<Section> {
+        let outcome = self.view.outcome;
+        let LimitCost { gain, parents_needed, changes } = LimitCost::of(outcome)?;
+        let allowed =
+            outcome.provenance.max_parents.map_or("only so many arrows".into(), |limit| {
+                format!("at most {}", number(limit, "arrow"))
+            });
+        let body = paragraph(&format!(
+            "To make a proof possible, the search allowed {allowed} into each variable. A quick \
+             search without that limit found a network that scores <strong>{} points more</strong>. \
+             A parent limit of {parents_needed} would admit it. It is not proved to be the best.",
+            points(gain)
+        )) + &self.difference("Without the parent limit", &changes, drawn);
+        Some(Section { id: "limit", title: "What the parent limit costs", body })
+    }
+
+    /// The changes in sum and one by one. The script draws them from the list.
+    fn difference(&self, title: &str, changes: &[ChangedEdge], drawn: bool) -> String {
+        let item = |edge: &ChangedEdge| {
+            let ChangedEdge { change, from, to, directed } = *edge;
+            format!(
+                "<span data-change=\"{change}\" data-from=\"{from}\" data-to=\"{to}\" \
+                 data-directed=\"{directed}\">{}: {}</span>",
+                change.words(),
+                self.link(from, to, directed),
+                change = change.name()
+            )
+        };
+        let button = if drawn { "<button class=\"show\">Show on the picture</button>" } else { "" };
+        format!(
+            "<div class=\"difference\" data-title=\"{title}\"><details><summary>{}</summary>{}\
+             </details>{button}</div>",
+            tally(changes, "link"),
+            list(changes.iter().map(item))
+        )
+    }
+
+    pub(super) fn cross_validation(&self) -> Option<Section> {
+        let found = self.view.outcome.cross_validation()?;
+        let rows = found.trials.iter().enumerate().map(|(place, trial)| {
+            let setting = format!("{}, {}", trial_score(trial), parent_limit(trial.max_parents));
+            let best =
+                if place == found.best { " <strong class=\"tag\">best</strong>" } else { "" };
+            vec![
+                Cell::words(setting + best),
+                Cell::number(trial.log_likelihood, grouped(trial.log_likelihood, 4)),
+                Cell::number(
+                    trial.standard_error,
+                    format!("± {}", grouped(trial.standard_error, 4)),
+                ),
+                Cell::number(trial.edges, grouped(trial.edges, 1)),
+                Cell::words(if trial.status == Status::Optimal { "yes" } else { "no" }),
+            ]
+        });
+        let header = ["Setting", "Prediction", "Standard error", "Links on average", "All proved"];
+        let explanation = format!(
+            "The rows were split into {} parts. For each setting, a network was learned without \
+             one part and then asked to predict it, part by part: this is cross-validation. The \
+             prediction is the log-likelihood per unseen row, and higher is better. The picture \
+             uses the best setting on all the rows.",
+            found.folds
+        );
+        let body = paragraph(&explanation) + &table(&[], &header, rows);
+        Some(Section { id: "validation", title: "Which setting predicts best", body })
+    }
+}
+
+/// The odds that a difference of scores stands for.
+fn odds(loss: f64) -> String {
+    match loss.exp() {
+        1e6.. => "over a million to 1".into(),
+        odds => format!("{} to 1", grouped(odds, usize::from(odds < 10.0))),
+    }
+}

@@ -1,0 +1,116 @@
+//! The report: one page that needs nothing from outside itself, written for a reader who has never
+//! heard of a DAG. It goes from the findings in sentences, through the picture and the evidence,
+//! to the solver's details. So it says "link" for an edge and "value" for a state.
+
+mod alternatives;
+mod background;
+mod distribution;
+mod explorer;
+mod findings;
+mod glossary;
+mod links;
+mod markup;
+mod notes;
+mod page;
+mod panel;
+mod progress;
+mod verdict;
+
+pub use page::Page;
+
+use super::plain::escaped;
+use itertools::Itertools;
+use markup::{Section, number};
+
+/// Even if a name slipped through unescaped, the page could load and send nothing. The one image
+/// is the picture itself, on its way to a PNG.
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+const STYLE: &str = concat!(
+    include_str!("style/page.css"),
+    include_str!("style/tables.css"),
+    include_str!("style/explorer.css"),
+    include_str!("style/picture.css"),
+    include_str!("style/panel.css"),
+    include_str!("style/print.css"),
+);
+
+/// One module, in which each file uses only those before it.
+const SCRIPT: &str = concat!(
+    include_str!("script/dom.js"),
+    include_str!("script/tables.js"),
+    include_str!("script/viewport.js"),
+    include_str!("script/picture.js"),
+    include_str!("script/changes.js"),
+    include_str!("script/tooltip.js"),
+    include_str!("script/search.js"),
+    include_str!("script/save.js"),
+    include_str!("script/explorer.js"),
+);
+
+impl Page<'_> {
+    pub fn render(&self) -> String {
+        let outcome = self.view.outcome;
+        let file = outcome.reading.as_ref().map(|reading| reading.file.as_str());
+        let file = file.and_then(|path| path.rsplit(['/', '\\']).next());
+        let file = file.filter(|name| !matches!(*name, "" | "-")).map(escaped);
+        let heading = |of: Option<String>| {
+            format!(
+                "How the variables{} are linked",
+                of.map_or(String::new(), |of| format!(" in {of}"))
+            )
+        };
+        let rows = outcome.stats.rows.map(|rows| number(rows, "row"));
+        let sizes =
+            [number(outcome.variables.len(), "variable"), number(self.edges.all.len(), "link")];
+        let (explorer, drawn) = self.explorer();
+        let sections = [
+            Some(explorer),
+            self.links(),
+            self.rarer_links(),
+            self.runners_up(drawn),
+            self.limit_cost(drawn),
+            self.cross_validation(),
+            self.assumptions(),
+            self.reading(),
+            Some(self.glossary()),
+            Some(self.details()),
+        ];
+        let sections = sections.into_iter().flatten().collect_vec();
+        format!(
+            r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<header>
+<p class="eyebrow">Bayesian network · {sizes}</p>
+<h1>{heading}</h1>
+<nav aria-label="Contents">{contents}</nav>
+</header>
+<main>
+<div id="summary">
+{verdict}{findings}</div>
+{sections}</main>
+<script type="module">
+{SCRIPT}</script>
+</body>
+</html>
+"#,
+            title = heading(file.clone()),
+            heading = heading(file.map(|file| format!("<bdi>{file}</bdi>"))),
+            sizes = rows.into_iter().chain(sizes).join(" · "),
+            contents = sections.iter().map(Section::link).join(" "),
+            verdict = self.verdict(),
+            findings = self.findings(),
+            sections = sections.iter().map(Section::render).join(""),
+        )
+    }
+}

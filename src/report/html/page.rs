@@ -1,0 +1,31 @@
+//! What every section is made from, and how they all name variables and links.
+
+use super::markup;
+use crate::report::edges::Edges;
+use crate::report::fitted::Fit;
+use crate::report::notation::display_name;
+use crate::report::view::View;
+
+pub struct Page<'a> {
+    pub view: View<'a>,
+    pub edges: Edges,
+    pub fitted: Fit<'a>,
+    pub focus: Option<usize>,
+}
+
+impl Page<'_> {
+    /// A variable's name or label, isolated so that its script cannot turn the text around it.
+    pub(super) fn name(&self, variable: usize) -> String {
+        markup::isolated(display_name(self.view.outcome, variable))
+    }
+
+    /// The same, as a link that picks the variable.
+    pub(super) fn mention(&self, variable: usize) -> String {
+        format!("<a href=\"#variable-{variable}\">{}</a>", self.name(variable))
+    }
+
+    pub(super) fn link(&self, from: usize, to: usize, directed: bool) -> String {
+        let joint = if directed { "→" } else { "—" };
+        format!("{} {joint} {}", self.mention(from), self.mention(to))
+    }
+}

@@ -1,0 +1,25 @@
+//! A result as text, DOT, SVG and HTML.
+
+mod changes;
+mod dot;
+mod edges;
+mod fitted;
+mod html;
+mod notation;
+mod picture;
+mod plain;
+mod remarks;
+mod render;
+mod scale;
+mod scene;
+mod signs;
+mod style;
+mod summary;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod text;
+mod view;
+
+pub use render::find_focus;
+pub use view::View;

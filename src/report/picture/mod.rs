@@ -1,0 +1,184 @@
+//! The essential graph as a picture, which needs no style sheet, script or font file.
+
+mod key;
+mod label;
+mod rows;
+mod stroke;
+
+pub use key::{KeyRow, SAMPLE_LENGTH, key_rows};
+
+use super::edges::Edge;
+use super::notation::{Notation, counted, display_name, grouped};
+use super::plain::escaped;
+use super::scene::Scene;
+use super::style::{INK, SOFT_INK};
+use super::summary::caption;
+use crate::layout::{Effort, Layout, MOST_PASSINGS, Point, Size, lay_out};
+use crate::outcome::Outcome;
+use crate::run::Control;
+use itertools::Itertools;
+use label::{FONT_SIZE, LINE_HEIGHT, Label};
+use rows::Rows;
+use stroke::{NEAR_HEAD, NEAR_TAIL, stroke};
+
+/// No reader could follow more, and a browser would crawl.
+pub const MOST_EDGES: usize = 5_000;
+const MARGIN: f64 = 16.0;
+/// The key needs this much, however narrow the graph.
+const LEAST_WIDTH: f64 = 340.0;
+/// Room at the left for a tier's name, and around its boxes.
+const TIER_INDENT: f64 = 26.0;
+const TIER_PADDING: f64 = 11.0;
+
+/// Draws the pictures of one result, within one budget of work.
+pub struct Painter<'a> {
+    outcome: &'a Outcome,
+    rows: Rows,
+    effort: Effort<'a>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(outcome: &'a Outcome, control: &'a Control) -> Self {
+        Self { outcome, rows: Rows::of(outcome), effort: Effort::new(control) }
+    }
+
+    /// The scene with its key, or a sentence that says why it is too dense to draw.
+    pub fn svg(&mut self, scene: &Scene) -> Result<String, String> {
+        let edges = grouped(scene.edges.len() as f64, 0);
+        let too_dense = |cause: String| format!("This network is too dense to draw: {cause}.");
+        if scene.edges.len() > MOST_EDGES {
+            let most = grouped(MOST_EDGES as f64, 0);
+            return Err(too_dense(format!("it has {edges} links, and a picture holds {most}")));
+        }
+        let (body, size) = self.drawing(scene).ok_or_else(|| {
+            let most = grouped(MOST_PASSINGS as f64, 0);
+            too_dense(format!("its {edges} links would pass a row of boxes over {most} times"))
+        })?;
+        let focus = scene.focus.map(|focus| {
+            let name = Notation::typeset(self.outcome).name(focus);
+            format!("Only {name} and the variables linked to it are shown.")
+        });
+        let captions = focus.into_iter().chain([caption(self.outcome)]).collect_vec();
+        let name = format!(
+            "A network of {} and {}",
+            counted(scene.variables.len(), "variable"),
+            counted(scene.edges.len(), "link")
+        );
+        Ok(document(&name, &body, size, &scene.edges, &captions))
+    }
+
+    /// What stands for a picture that cannot be drawn.
+    pub fn apology(&self, sentence: String) -> String {
+        let advice = "Draw one variable's neighbourhood, or read the links in the other outputs.";
+        let captions = [sentence.clone(), advice.into(), caption(self.outcome)];
+        document(&sentence, "", Size::default(), &[], &captions)
+    }
+
+    fn drawing(&mut self, scene: &Scene) -> Option<(String, Size)> {
+        let order = self.rows.top_down(scene);
+        let mut ranks = vec![0; order.len()];
+        for (rank, &variable) in order.iter().enumerate() {
+            ranks[scene.place(variable)?] = rank;
+        }
+        let rank = |variable| scene.place(variable).map_or(0, |place| ranks[place]);
+        let labels = order.iter().map(|&v| Label::new(display_name(self.outcome, v))).collect_vec();
+        let boxes = labels.iter().map(|label| label.size).collect_vec();
+        let links = scene.edges.iter().map(|edge| (rank(edge.from), rank(edge.to)));
+        let links = links.map(|(a, b)| (a.min(b), a.max(b))).collect_vec();
+        let tiered = order.iter().any(|&variable| self.rows.tier[variable].is_some());
+        let bands = order.iter().filter(|_| tiered).map(|&v| self.rows.band(v)).collect_vec();
+        let Layout { size, centres, routes } = lay_out(&boxes, &links, &bands, &mut self.effort)?;
+
+        let leaving = scene.edges.iter().counts_by(|edge| edge.from);
+        let arriving = scene.edges.iter().counts_by(|edge| edge.to);
+        let mut body = String::new();
+        for (edge, mut route) in scene.edges.iter().zip(routes) {
+            if rank(edge.from) > rank(edge.to) {
+                route.reverse();
+            }
+            let fans_out = leaving[&edge.from] > arriving[&edge.to];
+            body += &self.edge(edge, route, if fans_out { NEAR_HEAD } else { NEAR_TAIL });
+        }
+        for &variable in &scene.variables {
+            let (label, centre) = (&labels[rank(variable)], centres[rank(variable)]);
+            body += &self.node(variable, label, centre, scene.focus == Some(variable));
+        }
+        if !tiered {
+            return Some((body, size));
+        }
+        let size = Size {
+            width: size.width + TIER_INDENT + TIER_PADDING,
+            height: size.height + 2.0 * TIER_PADDING,
+        };
+        let strips = (0..order.len()).chunk_by(|&rank| self.rows.tier[order[rank]]);
+        let strips = strips.into_iter().filter_map(|(tier, members)| {
+            let sides =
+                members.flat_map(|m| [-0.5, 0.5].map(|s| centres[m].y + s * boxes[m].height));
+            Some(strip(tier?, sides.minmax().into_option()?, size.width))
+        });
+        let strips: String = strips.collect();
+        let shift = format!("translate({TIER_INDENT} {TIER_PADDING})");
+        Some((format!("{strips}<g transform=\"{shift}\">\n{body}</g>\n"), size))
+    }
+
+    fn edge(&self, edge: &Edge, route: Vec<Point>, sign_place: f64) -> String {
+        let ends = Notation::typeset(self.outcome).edge(edge);
+        let title = [ends].into_iter().chain(edge.remarks()).map(|line| escaped(&line)).join("\n");
+        format!(
+            "<g class=\"edge\" data-from=\"{}\" data-to=\"{}\"><title>{title}</title>{}</g>\n",
+            edge.from,
+            edge.to,
+            stroke(edge, route, sign_place)
+        )
+    }
+
+    fn node(&self, variable: usize, label: &Label, centre: Point, in_focus: bool) -> String {
+        let (width, height) = (label.size.width, label.size.height);
+        let baseline =
+            centre.y + FONT_SIZE * 0.35 - LINE_HEIGHT * (label.lines.len() as f64 - 1.0) / 2.0;
+        let mut lines = label.lines.iter().enumerate().map(|(index, line)| {
+            let y = baseline + LINE_HEIGHT * index as f64;
+            format!("<text x=\"{:.1}\" y=\"{y:.1}\">{}</text>", centre.x, escaped(line))
+        });
+        let paint = if in_focus { "\"#fdecb8\" stroke-width=\"2.5\"" } else { "\"#f4f7fa\"" };
+        format!(
+            "<g class=\"node\" data-variable=\"{variable}\" text-anchor=\"middle\" fill=\"#16202b\">\
+             <title>{}</title><rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width}\" height=\"{height}\" \
+             rx=\"7\" fill={paint} stroke=\"{INK}\"/>{}</g>\n",
+            escaped(display_name(self.outcome, variable)),
+            centre.x - width / 2.0,
+            centre.y - height / 2.0,
+            lines.join("")
+        )
+    }
+}
+
+/// The shaded row of a tier whose boxes reach from `top` to `bottom`.
+fn strip(tier: usize, (top, bottom): (f64, f64), width: f64) -> String {
+    let height = bottom - top + 2.0 * TIER_PADDING;
+    format!(
+        "<g class=\"tier\"><rect y=\"{top:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"7\" \
+         fill=\"#e6ebf0\"/><text transform=\"translate(16 {:.1}) rotate(-90)\" \
+         text-anchor=\"middle\" font-size=\"12\" fill=\"{SOFT_INK}\">Tier {}</text></g>\n",
+        top + height / 2.0,
+        tier + 1
+    )
+}
+
+/// A drawing above its key. `name` holds none of the user's text. The report shows the key apart,
+/// and crops the picture to `data-drawing-height`.
+fn document(name: &str, body: &str, size: Size, edges: &[Edge], captions: &[String]) -> String {
+    let inner = size.width.max(LEAST_WIDTH);
+    let (key, key_height) = key::key(&key_rows(edges), captions, inner);
+    let [width, key_top] = [inner, size.height].map(|extent| (extent + 2.0 * MARGIN).ceil());
+    let height = key_top + key_height + MARGIN;
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\" data-drawing-height=\"{key_top}\" role=\"img\" \
+         aria-label=\"{name}\" font-family=\"Helvetica, Arial, sans-serif\" \
+         font-size=\"{FONT_SIZE}\">\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n\
+         <g class=\"drawing\" transform=\"translate({:.1} {MARGIN})\">\n{body}</g>\n\
+         <g class=\"key\" transform=\"translate({MARGIN} {key_top})\">\n{key}</g>\n</svg>\n",
+        MARGIN + (inner - size.width) / 2.0
+    )
+}
