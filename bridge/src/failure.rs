@@ -1,21 +1,21 @@
 //! Why a call failed.
 
-use imset::ErrorKind;
+use imset::{ErrorKind, Message};
 
 /// An error, from which each package makes one of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Failure {
     /// The library's kind in snake case, or `argument` for an unknown name or a wrong type.
     pub kind: &'static str,
-    pub message: String,
+    pub message: Message,
 }
 
 impl Failure {
-    pub(crate) fn new(kind: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: &'static str, message: impl Into<Message>) -> Self {
         Self { kind, message: message.into() }
     }
 
-    pub(crate) fn usage(message: impl Into<String>) -> Self {
+    pub(crate) fn usage(message: impl Into<Message>) -> Self {
         Self::new("usage", message)
     }
 
@@ -34,6 +34,6 @@ impl From<imset::Error> for Failure {
             ErrorKind::Stopped => "stopped",
             _ => "internal",
         };
-        Self::new(kind, error.to_string())
+        Self::new(kind, error)
     }
 }

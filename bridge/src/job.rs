@@ -2,7 +2,7 @@
 //! used, so calls may overlap, and a forked child has nothing to inherit.
 
 use crate::{Arguments, Failure, Language, Reply, Result, commands, options};
-use imset::{Control, Event};
+use imset::{Control, Event, Message};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -125,7 +125,7 @@ impl Shared {
         self.state().progress = (event.to_string(), share);
     }
 
-    fn remark(&self, is_warning: bool, message: &str) {
+    fn remark(&self, is_warning: bool, message: impl Into<Message>) {
         let (message, mut state) = (self.language.reword(message), self.state());
         if !state.notes.contains(&message) {
             state.warnings.extend(is_warning.then(|| message.clone()));
@@ -135,7 +135,7 @@ impl Shared {
 
     fn end(&self, ending: Result<Reply>) {
         let worded = |failure: Failure| Failure {
-            message: self.language.reword(&failure.message),
+            message: self.language.reword(&failure.message).into(),
             ..failure
         };
         self.state().ending = Some(ending.map_err(worded));
@@ -148,11 +148,11 @@ impl Call {
         self.shared.language
     }
 
-    pub fn remark(&self, is_warning: bool, message: &str) {
+    pub fn remark(&self, is_warning: bool, message: impl Into<Message>) {
         self.shared.remark(is_warning, message);
     }
 
-    pub fn note_all(&self, notes: impl IntoIterator<Item = impl AsRef<str>>) {
-        notes.into_iter().for_each(|note| self.remark(false, note.as_ref()));
+    pub fn note_all(&self, notes: impl IntoIterator<Item = impl Into<Message>>) {
+        notes.into_iter().for_each(|note| self.remark(false, note));
     }
 }

@@ -1,6 +1,6 @@
 //! The library's hints, worded as each language's arguments.
 
-use imset::{Hint, Setting};
+use imset::{Hint, Message, Setting};
 
 /// Who is calling.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ const SWITCHES: [Setting; 9] = [
 ];
 
 impl Language {
-    pub(crate) fn reword(self, message: &str) -> String {
+    pub(crate) fn reword(self, message: impl Into<Message>) -> String {
         imset::reword(message, self.wording())
     }
 

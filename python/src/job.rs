@@ -52,7 +52,7 @@ impl Job {
         fields.set_item("notes", self.0.notes())?;
         fields.set_item("warnings", self.0.warnings())?;
         match self.0.finish() {
-            Err(failure) => fields.set_item("failure", (failure.kind, failure.message))?,
+            Err(failure) => fields.set_item("failure", (failure.kind, failure.message.as_str()))?,
             Ok(reply) => {
                 fields.set_item("json", reply.json)?;
                 fields.set_item("text", reply.text)?;

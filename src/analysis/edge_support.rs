@@ -5,7 +5,7 @@ use crate::exact::{self, Engine, Problem, Solution};
 use crate::graph::{Dag, Pdag};
 use crate::knowledge::Statement;
 use crate::outcome::{EdgeSupport, Loss};
-use crate::run::{Control, Event, Result};
+use crate::run::{Control, Event, Note, NoteKind, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -19,7 +19,7 @@ pub fn measure(
     essential: &Pdag,
     engine: Engine,
     control: &Control,
-) -> Result<(Vec<EdgeSupport>, Option<String>)> {
+) -> Result<(Vec<EdgeSupport>, Option<Note>)> {
     let Some(best) = &optimum.best else { return Ok((Vec::new(), None)) };
     let (arrows, lines) = (essential.arrows().collect_vec(), essential.lines().collect_vec());
     let edges = arrows.iter().chain(&lines);
@@ -80,7 +80,10 @@ pub fn measure(
             Some(_) => "a limit came first",
             None => "not every gap could be closed",
         };
-        format!("{cause}: some edges' support is given as an interval")
+        Note::new(
+            NoteKind::Unfinished,
+            format!("{cause}: some edges' support is given as an interval"),
+        )
     });
     Ok((edges.zip(of_edges).enumerate().map(support).collect(), note))
 }

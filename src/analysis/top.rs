@@ -16,7 +16,7 @@ mod tests;
 use crate::exact::{Engine, Families, Problem, Solution};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::outcome::{Gap, RankedClass, Ranking, optimality_tolerance};
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Note, NoteKind, Result};
 use crate::score::{Candidates, Recovered};
 use itertools::Itertools;
 use listing::Listing;
@@ -48,7 +48,7 @@ struct Entry {
 }
 
 /// The classes, and a note if not all are proved.
-pub fn rank(request: &Request, control: &Control) -> Result<(Ranking, Option<String>)> {
+pub fn rank(request: &Request, control: &Control) -> Result<(Ranking, Option<Note>)> {
     let Request { problem, first, count, regimes, .. } = *request;
     let Some((dag, score)) = first.best.clone() else { return Ok((Ranking::default(), None)) };
     let room = (control.memory_limit() / BYTES_PER_VARIABLE / problem.variables()).max(1);
@@ -69,7 +69,10 @@ pub fn rank(request: &Request, control: &Control) -> Result<(Ranking, Option<Str
     let note = (proved < classes.len() || (is_cut_short && proved < count)).then(|| {
         let cause =
             if is_cut_short { "a limit came first" } else { "not every gap could be closed" };
-        format!("{cause}: {proved} of the {count} best classes are proved")
+        Note::new(
+            NoteKind::Unfinished,
+            format!("{cause}: {proved} of the {count} best classes are proved"),
+        )
     });
     let ranked = |(essential, Entry { dag, score, .. })| RankedClass { score, dag, essential };
     Ok((Ranking { classes: classes.into_iter().map(ranked).collect(), proved }, note))

@@ -1,5 +1,6 @@
 //! The record of how a file became a table.
 
+use crate::run::{Message, Note, NoteKind};
 use serde::{Deserialize, Serialize};
 
 const WARNINGS: [&str; 11] = [
@@ -34,10 +35,15 @@ pub struct Decision {
     /// The columns concerned; none for the file as a whole.
     pub columns: Vec<String>,
     /// One line for people, with the flag that overrides it.
-    pub message: String,
+    #[serde(flatten)]
+    pub message: Message,
 }
 
 impl Decision {
+    pub fn note(&self) -> Note {
+        Note::new(NoteKind::Reading, &self.message).about(&self.columns)
+    }
+
     /// Whether this points to a likely fault in the data, and not just to a choice of the reader.
     pub fn is_warning(&self) -> bool {
         WARNINGS.contains(&self.kind.as_str())

@@ -3,6 +3,7 @@
 use super::unbinned::Unbinned;
 use super::{Decision, Design, Reading, Schema};
 use crate::graph::VarSet;
+use crate::run::{Message, Note, NoteKind};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -82,7 +83,7 @@ pub struct Table {
     pub(crate) design: Design,
     pub(crate) unbinned: Option<Arc<Unbinned>>,
     /// Advice that goes with the notes, but is no decision.
-    pub(crate) aside: Option<String>,
+    pub(crate) aside: Option<Message>,
 }
 
 impl Table {
@@ -120,16 +121,15 @@ impl Table {
     }
 
     /// What the reader decided or noticed, one line each: bins, missing cells, columns left out.
-    pub fn notes(&self) -> Vec<&str> {
+    pub fn notes(&self) -> Vec<Note> {
         self.remarks().map(|(_, message)| message).collect()
     }
 
     /// The same lines, each with whether it is a warning of a likely fault in the data.
-    pub fn remarks(&self) -> impl Iterator<Item = (bool, &str)> {
+    pub fn remarks(&self) -> impl Iterator<Item = (bool, Note)> {
         let decisions = self.reading.iter().flat_map(|reading| &reading.decisions);
-        let decisions =
-            decisions.map(|decision| (decision.is_warning(), decision.message.as_str()));
-        decisions.chain(self.aside.as_deref().map(|aside| (false, aside)))
+        let decisions = decisions.map(|decision| (decision.is_warning(), decision.note()));
+        decisions.chain(self.aside.iter().map(|aside| (false, Note::new(NoteKind::Reading, aside))))
     }
 
     /// The distinct sets of variables that experiments set; none for observations alone.

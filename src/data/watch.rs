@@ -1,6 +1,6 @@
 //! The limits on reading, and the name that its errors begin with.
 
-use crate::run::{Control, Error, ErrorKind, Result, Stop};
+use crate::run::{Control, Error, ErrorKind, Message, Result, Stop};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -34,10 +34,10 @@ impl Watch {
             Some(Stop::Interrupted) => "interrupted while reading",
             Some(_) => "the time limit came while reading; raise ‹time_limit›",
         };
-        Err(Error::new(ErrorKind::Stopped, format!("{}: {cause}", self.file)))
+        Err(Error::with_message(ErrorKind::Stopped, cause).about(&self.file))
     }
 
-    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+    pub fn error(&self, cause: impl Into<Message>) -> Error {
         Error::in_file(&self.file, cause)
     }
 

@@ -1,6 +1,7 @@
 //! One DAG from the edges that many graphs agree on.
 
 use super::{Dag, Pdag, VarSet};
+use crate::run::{Note, NoteKind};
 
 /// A DAG on the given edges, and notes on where it had to depart from them.
 ///
@@ -11,7 +12,7 @@ pub fn consensus(
     arrows: &[(usize, usize)],
     lines: &[(usize, usize)],
     allows_arc: impl Fn(usize, usize) -> bool,
-) -> (Dag, Vec<String>) {
+) -> (Dag, Vec<Note>) {
     let mut dag = Dag::empty(names.len());
     let mut notes = Vec::new();
     for &(from, to) in arrows {
@@ -26,8 +27,9 @@ pub fn consensus(
         }
         let (from, to, fate) =
             (&names[from], &names[to], if reversed { "reversed" } else { "left out" });
-        notes.push(format!(
-            "{from} -> {to} would close a cycle in the averaged graph, so it is {fate}"
+        notes.push(Note::new(
+            NoteKind::Inconsistent,
+            format!("{from} -> {to} would close a cycle in the averaged graph, so it is {fate}"),
         ));
     }
     let mut pattern = Pdag::from_dag(&dag);
@@ -39,11 +41,11 @@ pub fn consensus(
         let (from, to) = if is_ancestor(&dag, b, a) { (b, a) } else { (a, b) };
         dag.add_arc(from, to);
     }
-    notes.push(
+    notes.push(Note::new(
+        NoteKind::Inconsistent,
         "the frequent edges fit no one equivalence class, so some arrows of the averaged graph \
-         have no majority: see each edge's direction"
-            .into(),
-    );
+         have no majority: see each edge's direction",
+    ));
     (dag, notes)
 }
 

@@ -1,7 +1,7 @@
 //! A graph with its variables' names, wherever it came from.
 
 use super::{Dag, NameIndex, Pdag, suggestion};
-use crate::run::{Error, Result};
+use crate::run::{Error, Note, Result};
 use itertools::Itertools;
 
 /// A graph over named variables: a result, a network's structure, or another tool's file.
@@ -23,7 +23,7 @@ pub struct Graph {
     pub(crate) omits_isolated: bool,
     /// Whether `printed` has arrows that somebody chose, beyond the class's. A DAG's are arbitrary.
     pub(crate) has_chosen_arrows: bool,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
 }
 
 impl Graph {
@@ -117,7 +117,7 @@ impl Graph {
     }
 
     /// How the file was understood, to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 }

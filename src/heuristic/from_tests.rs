@@ -9,7 +9,7 @@ use super::{Algorithm, Options, pc, relax};
 use crate::data::Table;
 use crate::graph::{Dag, Pdag};
 use crate::outcome::{Finding, Outcome, Relaxation};
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, advice, message};
 use itertools::Itertools;
 use std::time::Duration;
 
@@ -110,8 +110,12 @@ fn salvage(
             (Some(dag), "this graph comes from a short hill climb")
         }
     };
-    outcome.notes.push(format!(
-        "the independence tests did not finish, so {what}; ‹max_depth=2› would shorten them"
+    outcome.notes.push(Note::new(
+        NoteKind::Unfinished,
+        message!(
+            "the independence tests did not finish, so {what}{}",
+            advice(message!("; {} would shorten them", Setting::MaxDepth.to(2)))
+        ),
     ));
     dag
 }

@@ -23,7 +23,7 @@ use crate::data::Table;
 use crate::graph::Dag;
 use crate::knowledge::Restrictions;
 use crate::outcome::{Outcome, Provenance, Stats, Truth, check};
-use crate::run::{Control, Result};
+use crate::run::{Control, Note, NoteKind, Result, Setting, message};
 use crate::score::ScoreFunction;
 use by_name::Numbering;
 use climb::{Steps, hill_climb};
@@ -62,7 +62,10 @@ pub fn learn(
         outcome.essential = class(table, dag);
     }
     if options.parent_limit() != options.max_parents {
-        outcome.notes.push("PC has no parent limit: ‹max_parents› is ignored".into());
+        outcome.notes.push(Note::new(
+            NoteKind::SettingIgnored,
+            message!("PC has no parent limit: {} is ignored", Setting::MaxParents),
+        ));
     }
     outcome.provenance =
         Provenance { with_knowledge: !knowledge.is_empty(), ..options.provenance() };

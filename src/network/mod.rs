@@ -23,7 +23,7 @@ pub use random::{RandomShape, random_network};
 
 use crate::data::Schema;
 use crate::graph::Dag;
-use crate::run::{Error, Result};
+use crate::run::{Error, Note, Result};
 use ndarray::Array2;
 
 /// The most probabilities that one network may hold: 160 MB, and over 30 times what Mildew needs.
@@ -38,7 +38,7 @@ pub struct Network {
     pub(crate) nodes: Vec<Node>,
     /// How the cells of the training table became its variables.
     pub(crate) schema: Option<Schema>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
 }
 
 impl Network {
@@ -52,7 +52,7 @@ impl Network {
     }
 
     /// How its file was understood, to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 

@@ -12,7 +12,7 @@ pub use marks::Marks;
 
 use crate::data::{Reading, Schema};
 use crate::graph::{Dag, Pdag};
-use crate::run::Stop;
+use crate::run::{Note, Stop};
 use crate::score::{Score, ScoreFunction};
 use serde::{Deserialize, Serialize};
 
@@ -101,7 +101,7 @@ pub struct Outcome {
     /// How cells became variables; `None` for a score file and for results stored without it.
     pub(crate) schema: Option<Schema>,
     /// Caveats for the user, one line each.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
     /// What the method and the analyses found besides the graph, at most one of each kind.
     pub(crate) findings: Vec<Finding>,
     pub(crate) lacks_certificate: bool,
@@ -170,7 +170,7 @@ impl Outcome {
     }
 
     /// Caveats to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 

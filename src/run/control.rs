@@ -1,6 +1,7 @@
 //! Deadline, cancellation, memory budget and progress for one run.
 
-use super::{Error, ErrorKind, Result};
+use super::{Error, ErrorKind, Note, Result, Setting, message};
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -17,11 +18,15 @@ impl Stop {
     /// The error of work that this left with nothing to give. `doing` is such as "reading".
     pub fn error(self, doing: &str) -> Error {
         let cause = match self {
-            Self::TimeLimit => format!("the time limit came while {doing}; raise ‹time_limit›"),
-            Self::MemoryLimit => format!("memory ran short while {doing}; raise ‹memory_limit›"),
-            Self::Interrupted => format!("interrupted while {doing}"),
+            Self::TimeLimit => {
+                message!("the time limit came while {doing}; raise {}", Setting::TimeLimit)
+            }
+            Self::MemoryLimit => {
+                message!("memory ran short while {doing}; raise {}", Setting::MemoryLimit)
+            }
+            Self::Interrupted => message!("interrupted while {doing}"),
         };
-        Error::new(ErrorKind::Stopped, cause)
+        Error::with_message(ErrorKind::Stopped, cause)
     }
 }
 
@@ -53,13 +58,13 @@ pub enum Event<'a> {
     #[non_exhaustive]
     Note {
         /// One line; see [`reword`](super::reword).
-        message: &'a str,
+        message: &'a Note,
     },
     /// The same for a likely fault in the input.
     #[non_exhaustive]
     Warning {
         /// One line; see [`reword`](super::reword).
-        message: &'a str,
+        message: &'a Note,
     },
 }
 

@@ -1,18 +1,20 @@
 //! The one error type. How a solve ended is a status, never an error.
 
-use super::{Hint, reword};
+use super::hint::Hint;
+use super::{Message, message};
+
 use std::fmt::Display;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// What went wrong, in one line fit to show a user. A setting that would help stands in it as
-/// `‹max_parents›`, which [`reword`] turns into the caller's own term.
+/// What went wrong, in one line fit to show a user. [`reword`](crate::reword) puts the settings
+/// that it names into the caller's own terms.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{message}")]
+#[error("{}", message.as_str())]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    message: Message,
     line: Option<usize>,
 }
 
@@ -22,6 +24,8 @@ pub struct Error {
 pub enum ErrorKind {
     /// A file or table cannot be read, written or understood.
     Input,
+    /// A column in memory is of a type that has no reading.
+    Mistyped,
     /// The settings are out of range or do not go together.
     Usage,
     /// No DAG satisfies the constraints.
@@ -47,51 +51,63 @@ impl Error {
 
     /// The settings that would help, in the order in which the message names them.
     pub fn hints(&self) -> Vec<Hint<'_>> {
-        let mut hints = Vec::new();
-        reword(&self.message, |hint| {
-            hints.push(hint);
-            String::new()
-        });
-        hints
+        self.message.hints()
     }
 
     /// The same error, with what it is about in front, such as a file's name.
     pub fn about(self, subject: impl Display) -> Self {
-        Self { line: self.line, ..Self::new(self.kind, format!("{subject}: {}", self.message)) }
+        let message = message!("{subject}: {}", self.message);
+        Self { line: self.line, ..Self::with_message(self.kind, message) }
     }
 
     /// An error of the caller's own, to pass on with the library's.
-    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
-        // Causes quote users' text, which may hold line breaks or terminal escapes.
-        Self { kind, message: message.to_string().replace(char::is_control, " "), line: None }
+    pub fn new(kind: ErrorKind, cause: impl Display) -> Self {
+        Self::with_message(kind, cause.to_string())
     }
 
-    pub(crate) fn input(cause: impl Display) -> Self {
-        Self::new(ErrorKind::Input, cause)
+    /// The same for one that names settings.
+    pub fn with_message(kind: ErrorKind, message: impl Into<Message>) -> Self {
+        Self { kind, message: message.into().on_one_line(), line: None }
     }
 
-    pub(crate) fn in_file(file: impl Display, cause: impl Display) -> Self {
-        Self::input(format!("{file}: {cause}"))
+    pub(crate) fn input(cause: impl Into<Message>) -> Self {
+        Self::with_message(ErrorKind::Input, cause)
+    }
+
+    pub(crate) fn in_file(file: impl Display, cause: impl Into<Message>) -> Self {
+        Self::input(cause).about(file)
     }
 
     /// `line` counts from 1.
-    pub(crate) fn at_line(file: impl Display, line: usize, cause: impl Display) -> Self {
-        Self { line: Some(line), ..Self::in_file(file, format!("line {line}: {cause}")) }
+    pub(crate) fn at_line(file: impl Display, line: usize, cause: impl Into<Message>) -> Self {
+        Self { line: Some(line), ..Self::in_file(format!("{file}: line {line}"), cause) }
     }
 
-    pub(crate) fn usage(cause: impl Display) -> Self {
-        Self::new(ErrorKind::Usage, cause)
+    pub(crate) fn usage(cause: impl Into<Message>) -> Self {
+        Self::with_message(ErrorKind::Usage, cause)
     }
 
-    pub(crate) fn infeasible(cause: impl Display) -> Self {
-        Self::new(ErrorKind::Infeasible, cause)
+    pub(crate) fn infeasible(cause: impl Into<Message>) -> Self {
+        Self::with_message(ErrorKind::Infeasible, cause)
     }
 
-    pub(crate) fn too_large(cause: impl Display) -> Self {
-        Self::new(ErrorKind::TooLarge, cause)
+    pub(crate) fn too_large(cause: impl Into<Message>) -> Self {
+        Self::with_message(ErrorKind::TooLarge, cause)
     }
 
     pub(crate) fn internal(cause: impl Display) -> Self {
         Self::new(ErrorKind::Internal, format!("internal error, please report it: {cause}"))
+    }
+}
+
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        error.message
+    }
+}
+
+impl From<&Error> for Message {
+    fn from(error: &Error) -> Self {
+        error.message.clone()
     }
 }

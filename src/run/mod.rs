@@ -1,16 +1,23 @@
-//! What every long computation shares: errors, limits, progress, seeds and safe writes.
+//! What every long computation shares: errors, notes, limits, progress, seeds and safe writes.
 
 mod atomic;
 mod control;
 mod error;
 mod hint;
 pub mod memory;
+mod message;
+mod note;
 mod vector;
 
+pub use self::message::{Draft, Message, reword};
+#[allow(unused_imports)]
+pub(crate) use self::message::{Part, advice, quoted};
+pub(crate) use crate::message;
 pub use atomic::write_atomically;
 pub use control::{Control, Event, Stop};
 pub use error::{Error, ErrorKind, Result};
-pub use hint::{Hint, Setting, reword};
+pub use hint::{Hint, Setting};
+pub use note::{Note, NoteKind};
 use rand::SeedableRng;
 pub(crate) use vector::vectorised;
 

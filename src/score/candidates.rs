@@ -3,7 +3,7 @@
 use super::ScoreFunction;
 use crate::graph::{Dag, VarSet};
 use crate::knowledge::Restrictions;
-use crate::run::Stop;
+use crate::run::{Note, Stop};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ pub struct Candidates {
     /// families is a bound on the problem only with this added.
     pub(crate) given_up: f64,
     /// Caveats for the user, one line each.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
 }
 
 /// What candidates were made with. They hold an optimum for these settings or a lower parent limit.

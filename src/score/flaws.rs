@@ -6,13 +6,11 @@ use super::scorer::{Group, Scorer};
 use super::set_function::Flaw;
 use super::validate::named;
 use crate::graph::VarSet;
-use crate::run::{Control, Result};
-
-const OPENING: &str = "parent sets are ruled out where";
+use crate::run::{Control, Note, NoteKind, Result, message};
 
 /// The first of a result's notes that tells of such parent sets.
-pub fn ruled_out_note(notes: &[String]) -> Option<&String> {
-    notes.iter().find(|note| note.starts_with(OPENING))
+pub fn ruled_out_note(notes: &[Note]) -> Option<&Note> {
+    notes.iter().find(|note| note.kind() == NoteKind::RuledOut)
 }
 
 /// A relation that the table itself holds is an error. One that shows only on a few rows rules its
@@ -21,7 +19,7 @@ pub(super) fn explain_flaws(
     scorer: &Scorer,
     group: &Group,
     suspects: impl IntoIterator<Item = VarSet>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<()> {
     let table = scorer.table;
     for set in suspects {
@@ -38,9 +36,12 @@ pub(super) fn explain_flaws(
             Some(Flaw::TooFewRows) => "a regression would have too few rows",
             None => continue,
         };
-        let opening = format!("{OPENING} {cause}");
+        let opening = format!("parent sets are ruled out where {cause}");
         if !notes.iter().any(|note| note.starts_with(&opening)) {
-            notes.push(format!("{opening}, as with {} in one family", named(table, &set)));
+            notes.push(Note::new(
+                NoteKind::RuledOut,
+                message!("{opening}, as with {} in one family", named(table, &set)),
+            ));
         }
     }
     Ok(())
@@ -49,7 +50,7 @@ pub(super) fn explain_flaws(
 impl Scorer<'_> {
     /// Notes the edges from discrete variables that no graph can have, which a search that lists no
     /// families would pass over in silence.
-    pub fn explain_flawed_edges(&self, notes: &mut Vec<String>, control: &Control) -> Result<()> {
+    pub fn explain_flawed_edges(&self, notes: &mut Vec<Note>, control: &Control) -> Result<()> {
         if matches!(self.function.score.model(), Model::Discrete | Model::Gaussian) {
             return Ok(());
         }

@@ -5,6 +5,7 @@ use super::plan::{Plan, Source};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::knowledge::Restrictions;
 use crate::outcome::{Marks, Outcome};
+use crate::run::{Message, Note, NoteKind, Setting, message, quoted};
 use crate::score::directed_by_scores;
 use itertools::Itertools;
 
@@ -68,18 +69,19 @@ pub fn constraint_marks(
     }
 }
 
-fn limit_note(outcome: &Outcome, dag: &Dag) -> Option<String> {
+fn limit_note(outcome: &Outcome, dag: &Dag) -> Option<Note> {
     let limit = outcome.provenance.max_parents.filter(|&limit| limit < dag.variables() - 1)?;
     let full = dag.families().filter(|(_, parents)| parents.len() == limit).collect_vec();
-    let named =
-        full.iter().take(NAMED).map(|(child, _)| format!("`{}`", outcome.variables[*child]));
+    let names = full.iter().map(|(child, _)| &outcome.variables[*child]);
     let more = match full.len() {
         0 => return None,
         1..=NAMED => String::new(),
         count => format!(" and {} more", count - NAMED),
     };
-    Some(format!(
-        "the parent limit of {limit} is reached by {}{more}: a higher ‹max_parents› may score better",
-        named.format(", ")
-    ))
+    let message = message!(
+        "the parent limit of {limit} is reached by {}{more}: a higher {} may score better",
+        Message::join(names.clone().take(NAMED).map(quoted), ", "),
+        Setting::MaxParents
+    );
+    Some(Note::new(NoteKind::ParentLimit, message).about(names))
 }

@@ -8,7 +8,9 @@ use crate::analysis::bootstrap::{Harvest, Replicate, Resampling, average};
 use crate::data::Table;
 use crate::format::shard::{Header, Job, Journal, Shard, Task, to_lines};
 use crate::outcome::{self, Marks, Outcome, Stats};
-use crate::run::{Control, Error, ErrorKind, Event, Result, Stop};
+use crate::run::{
+    Control, Error, ErrorKind, Event, Note, NoteKind, Result, Setting, Stop, message,
+};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::path::PathBuf;
@@ -78,10 +80,11 @@ pub fn bootstrap(
     }
     let mut outcome = averaged(run.header, replicates)?;
     outcome.status = control.stopped().unwrap_or(Stop::TimeLimit).into();
-    outcome.notes.push(account);
+    outcome.notes.push(Note::new(NoteKind::Unfinished, account));
     if stand_ins {
-        let advice = "only unfinished replicates are counted; try ‹replicate_time_limit›";
-        outcome.notes.push(advice.into());
+        let advice = message!("only unfinished replicates are counted")
+            .advise(message!("try {}", Setting::ReplicateTimeLimit));
+        outcome.notes.push(Note::new(NoteKind::Unfinished, advice));
     }
     Ok(outcome)
 }
@@ -102,7 +105,7 @@ pub fn bootstrap_shard(
 }
 
 fn nothing_written(account: &str) -> Error {
-    Error::new(ErrorKind::Stopped, format!("nothing is written: {account}"))
+    Error::with_message(ErrorKind::Stopped, format!("nothing is written: {account}"))
 }
 
 struct Run {
@@ -127,8 +130,10 @@ impl Run {
         let (mut journal, stored) = options.journal.as_ref().map(open).transpose()?.unzip();
         let stored = stored.unwrap_or_default();
         if let Some(path) = options.journal.as_ref().filter(|_| !stored.is_empty()) {
-            let message =
-                &format!("resuming with {} replicates from {}", stored.len(), path.display());
+            let message = &Note::new(
+                NoteKind::Resumed,
+                format!("resuming with {} replicates from {}", stored.len(), path.display()),
+            );
             control.report(Event::Note { message });
         }
         let done: FxHashSet<usize> = stored.iter().map(|replicate| replicate.index).collect();

@@ -10,7 +10,7 @@ pub use crate::graph::Graph;
 pub use crate::knowledge::Knowledge;
 pub use comparison::Comparison;
 
-use crate::run::Result;
+use crate::run::{Note, NoteKind, Result, Setting, message};
 
 /// How [`compare`] takes its graphs.
 #[derive(Debug, Clone, Default)]
@@ -53,21 +53,26 @@ pub fn compare(graph: &Graph, truth: &Graph, options: &CompareOptions) -> Result
     let mut comparison = Comparison::new(&alignment.names, &classes, false);
     for Graph { file, dag, has_chosen_arrows, .. } in [graph, truth] {
         if dag.is_none() {
-            comparison
-                .note(format!("{file}: no DAG fits this graph, so it is compared as written"));
+            comparison.note(Note::new(
+                NoteKind::Inconsistent,
+                format!("{file}: no DAG fits this graph, so it is compared as written"),
+            ));
         } else if *has_chosen_arrows {
-            comparison.note(format!(
-                "{file}: some of its arrows, such as those from knowledge, are lines in its \
-                 equivalence class and count as lines; ‹as_printed› gives a distance of {}",
-                printed.shd()
+            comparison.note(Note::new(
+                NoteKind::Directions,
+                message!(
+                    "{file}: some of its arrows, such as those from knowledge, are lines in its \
+                 equivalence class and count as lines; {} gives a distance of {}",
+                    Setting::AsPrinted,
+                    printed.shd()
+                ),
             ));
         }
     }
     if [graph, truth].iter().filter(|graph| graph.is_interventional()).count() == 1 {
         comparison.note(
-            "only one of the graphs has arrows that experiments decide; they are kept, and count as \
-             errors where the other's class has a line"
-                .into(),
+            Note::new(NoteKind::Directions, "only one of the graphs has arrows that experiments decide; they are kept, and count as \
+             errors where the other's class has a line"),
         );
     }
     Ok(comparison)

@@ -11,7 +11,7 @@ use crate::exact::mip::complete_model;
 use crate::exact::model::Model;
 use crate::format::ilp::{self, ColumnMap, Context, StartFormat};
 use crate::graph::Dag;
-use crate::run::{Control, Error, ErrorKind, Result, Stop, write_atomically};
+use crate::run::{Control, Error, ErrorKind, Note, NoteKind, Result, Stop, write_atomically};
 use crate::score::{Candidates, Scorer};
 use commands::{Files, MAP};
 use itertools::Itertools;
@@ -35,7 +35,7 @@ pub struct Export {
     names: Vec<String>,
     map: ColumnMap,
     start: Option<Dag>,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 /// The integer program for a table, in the settings' formulation.
@@ -76,7 +76,7 @@ impl Export {
         let map = ColumnMap::new(&model, &names, &plan.stated, context);
         let start = problem.start.clone().filter(|dag| problem.feasible_score(dag).is_some());
         if start.is_none() && plan.warm_start.is_some() {
-            notes.push("no start is written: none is feasible".into());
+            notes.push(Note::new(NoteKind::StartUnused, "no start is written: none is feasible"));
         }
         Ok(Self { model, names, map, start, notes })
     }
@@ -109,7 +109,7 @@ impl Export {
     }
 
     /// Caveats to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 }
@@ -153,7 +153,7 @@ fn incomplete(stop: Stop) -> Error {
         Stop::MemoryLimit => "memory ran short (raise ‹memory_limit› or lower ‹max_parents›)",
         Stop::Interrupted => "the run was interrupted",
     };
-    Error::new(
+    Error::with_message(
         ErrorKind::Stopped,
         format!("nothing is exported: {cause} before every family was scored"),
     )

@@ -8,7 +8,7 @@ pub use recommend::Recommendation;
 
 use super::{Plan, Settings, Source};
 use crate::data::{Reading, Table};
-use crate::run::{Control, Hint, Result, reword};
+use crate::run::{Control, Hint, Message, Result, message, reword};
 use crate::score::Candidates;
 use cost::Cost;
 use itertools::Itertools;
@@ -20,10 +20,10 @@ pub struct Inspection {
     /// Users' own names and states, which are never reworded.
     contents: String,
     /// Lines that may name settings.
-    findings: Vec<String>,
+    findings: Vec<Message>,
     facts: Value,
     reading: Option<Reading>,
-    advice: Option<String>,
+    advice: Option<Message>,
     recommendations: Vec<Recommendation>,
     commands: Vec<String>,
 }
@@ -39,7 +39,7 @@ pub fn inspect(table: &Table, settings: &Settings, control: &Control) -> Result<
     facts["parent_sets"] = json!(cost.parent_sets.round());
     Ok(Inspection {
         contents,
-        findings: left_out.chain([String::new(), cost.summary.clone()]).collect(),
+        findings: left_out.chain([Message::default(), cost.summary.into()]).collect(),
         facts,
         reading: table.reading.clone(),
         recommendations: recommend::for_table(
@@ -48,7 +48,7 @@ pub fn inspect(table: &Table, settings: &Settings, control: &Control) -> Result<
             cost.quick_limit,
             control,
         ),
-        advice: cost.advice,
+        advice: cost.advice.map(Message::from),
         commands: Vec::new(),
     })
 }
@@ -89,8 +89,8 @@ impl Inspection {
     pub fn to_text(&self, wording: impl Fn(Hint) -> String) -> String {
         let mut lines = self.findings.iter().chain(&self.advice).cloned().collect_vec();
         if !self.recommendations.is_empty() {
-            lines.extend([String::new(), "Recommended:".into()]);
-            lines.extend(self.recommendations.iter().map(|found| format!("  {}", found.line())));
+            lines.extend([Message::default(), "Recommended:".into()]);
+            lines.extend(self.recommendations.iter().map(|found| message!("  {}", found.line())));
         }
         let lines = lines.iter().map(|line| reword(line, &wording) + "\n");
         let commands = self.commands.iter().map(|command| format!("\n{command}\n"));
@@ -105,7 +105,7 @@ impl Inspection {
         if json.get("columns").is_some() {
             let mut reading = self.reading.clone();
             for decision in reading.iter_mut().flat_map(|reading| &mut reading.decisions) {
-                decision.message = reword(&decision.message, &wording);
+                decision.message.reword(&wording);
             }
             let recommended = self.recommendations.iter().map(|found| {
                 json!({"setting": found.setting().name(), "value": found.value(), "reason": found.reason()})

@@ -9,7 +9,7 @@ use crate::graph::VarSet;
 use crate::heuristic;
 use crate::network::Network;
 use crate::outcome::{BeyondLimit, Finding, Gap, Outcome, Status};
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Note, NoteKind, Result, message};
 use crate::score::{Candidates, Model};
 use std::time::Duration;
 
@@ -102,7 +102,9 @@ fn add_network(outcome: &mut Outcome, table: &Table, plan: &Plan, control: &Cont
     }
     match Network::fit_within(table, dag, plan.function, plan.seed, &control.with_grace(GRACE)) {
         Ok(network) => outcome.add(Finding::Network(network)),
-        Err(cause) => outcome.notes.push(format!("the network is not fitted: {cause}")),
+        Err(cause) => outcome
+            .notes
+            .push(Note::new(NoteKind::NotFitted, message!("the network is not fitted: {}", cause))),
     }
 }
 

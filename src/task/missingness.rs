@@ -6,6 +6,7 @@ use super::plan::{Plan, Source};
 use crate::data::Table;
 use crate::graph::{Dag, VarSet};
 use crate::outcome::{Outcome, optimality_tolerance};
+use crate::run::{Note, NoteKind, Setting, advice, message};
 use crate::score::Scorer;
 use itertools::Itertools;
 
@@ -36,10 +37,10 @@ pub fn mark(outcome: &mut Outcome, dag: &Dag, table: &Table, plan: &Plan) {
 
     let (marked, all) = (edges.len() + directions.len(), dag.arcs().count());
     if marked >= MANY && marked as f64 >= MANY_SHARE * all as f64 {
-        outcome.notes.push(format!(
+        outcome.notes.push(Note::new(NoteKind::Missingness, message!(
             "{marked} of the {all} edges, or their directions, rest on missing cells, which count \
-             as a state here; ‹missing=em› treats them as unknown instead"
-        ));
+             as a state here{}", advice(message!("; {} treats them as unknown instead", Setting::Missing.to("em")))
+        )));
     }
     (outcome.marks.missingness_edges, outcome.marks.missingness_directions) = (edges, directions);
 }

@@ -9,7 +9,7 @@ use crate::graph::{Dag, VarSet};
 use crate::heuristic::{self, Algorithm};
 use crate::knowledge::{Restrictions, Statement};
 use crate::outcome::{Provenance, option_name};
-use crate::run::{Control, Error, Event, Result};
+use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message};
 use crate::score::{self, Candidates, Model, Score, ScoreFunction};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
@@ -71,7 +71,7 @@ pub struct Plan {
     /// `None` for exact search.
     pub heuristic: Option<heuristic::Options>,
     /// What was decided or noticed, one line each. The listeners have heard them.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Plan {
@@ -101,6 +101,8 @@ impl Plan {
             Some(knowledge) => knowledge.resolve(&names, max_parents)?,
             None => (Restrictions::none(names.len()), Vec::new()),
         };
+        let warnings =
+            warnings.into_iter().map(|w| Note::new(NoteKind::UnknownName, w)).collect_vec();
         warnings.iter().for_each(|message| control.report(Event::Warning { message }));
         notes.extend(warnings);
         let warm_start = match &settings.warm_start {
@@ -154,12 +156,17 @@ impl Plan {
     /// Refuses the analyses of one exact solve for a task that is made of many runs.
     pub fn refuse_analyses(&self, task: &str) -> Result<()> {
         if self.top.is_some() || self.edge_support {
-            let cause = format!("‹top› and ‹edge_support› analyse one exact solve, and not {task}");
+            let cause = message!(
+                "{} and {} analyse one exact solve, and not {task}",
+                Setting::Top,
+                Setting::EdgeSupport
+            );
             return Err(Error::usage(cause));
         }
         if self.certificate.is_some() {
-            return Err(Error::usage(format!(
-                "‹certificate› proves one exact solve, and not {task}"
+            return Err(Error::usage(message!(
+                "{} proves one exact solve, and not {task}",
+                Setting::Certificate
             )));
         }
         Ok(())
@@ -189,42 +196,64 @@ impl Settings {
         let faults = [
             (
                 !ESS_RANGE.contains(&ess),
-                "‹ess›, the equivalent sample size, must be from 1e-12 to 1e6",
+                message!("{}, the equivalent sample size, must be from 1e-12 to 1e6", Setting::Ess),
             ),
             (
                 !(0.0 < penalty && penalty <= MOST_PENALTY),
-                "‹penalty› must be above 0 and at most 1e6",
+                message!("{} must be above 0 and at most 1e6", Setting::Penalty),
             ),
-            (self.top == Some(0), "‹top› must be at least 1"),
+            (self.top == Some(0), message!("{} must be at least 1", Setting::Top)),
             (
                 self.alpha.is_some_and(|alpha| !(0.0 < alpha && alpha < 1.0)),
-                "‹alpha› must be a number between 0 and 1, such as 0.05",
+                message!("{} must be a number between 0 and 1, such as 0.05", Setting::Alpha),
             ),
             (
                 self.solver == Solver::Dp && self.top.is_some(),
-                "‹solver=dp› cannot rank classes: use ‹solver=auto› with ‹top›",
+                message!(
+                    "{} cannot rank classes: use {} with {}",
+                    Setting::Solver.to("dp"),
+                    Setting::Solver.to("auto"),
+                    Setting::Top
+                ),
             ),
             (
                 is_exact && (self.sets_tests() || self.published),
-                "the options of the heuristics need ‹algorithm›",
+                message!("the options of the heuristics need {}", Setting::Algorithm),
             ),
             (
                 self.published && self.algorithm != Some(Algorithm::Relax),
-                "‹published› applies to RELAX alone",
+                message!("{} applies to RELAX alone", Setting::Published),
             ),
             (
                 !is_exact && (steers_search || self.top.is_some() || self.edge_support),
-                "‹solver›, ‹formulation›, ‹warm_start›, ‹top› and ‹edge_support› are for exact \
-                 search, and not for ‹algorithm›",
+                message!(
+                    "{}, {}, {}, {} and {} are for exact \
+                 search, and not for {}",
+                    Setting::Solver,
+                    Setting::Formulation,
+                    Setting::WarmStart,
+                    Setting::Top,
+                    Setting::EdgeSupport,
+                    Setting::Algorithm
+                ),
             ),
             (
                 self.certificate.is_some() && !is_exact,
-                "‹certificate› needs exact search: ‹algorithm› proves nothing",
+                message!(
+                    "{} needs exact search: {} proves nothing",
+                    Setting::Certificate,
+                    Setting::Algorithm
+                ),
             ),
             (
                 self.certificate.is_some()
                     && (self.solver.backend().is_some() || self.formulation != Formulation::Lifted),
-                "a MIP solver writes no ‹certificate›: use ‹solver=auto› and ‹formulation=lifted›",
+                message!(
+                    "a MIP solver writes no {}: use {} and {}",
+                    Setting::Certificate,
+                    Setting::Solver.to("auto"),
+                    Setting::Formulation.to("lifted")
+                ),
             ),
         ];
         faults.into_iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Error::usage(fault.1)))
@@ -241,11 +270,17 @@ impl Settings {
         self.test.is_some() || self.alpha.is_some() || self.max_depth.is_some()
     }
 
-    fn heuristic(&self, algorithm: Algorithm, notes: &mut Vec<String>) -> heuristic::Options {
+    fn heuristic(&self, algorithm: Algorithm, notes: &mut Vec<Note>) -> heuristic::Options {
         if self.sets_tests() && !algorithm.uses_tests() {
-            notes.push(
-                "this method runs no tests: ‹test›, ‹alpha› and ‹max_depth› are ignored".into(),
-            );
+            notes.push(Note::new(
+                NoteKind::SettingIgnored,
+                message!(
+                    "this method runs no tests: {}, {} and {} are ignored",
+                    Setting::Test,
+                    Setting::Alpha,
+                    Setting::MaxDepth
+                ),
+            ));
         }
         let usual = heuristic::Options::default();
         heuristic::Options {
@@ -268,7 +303,11 @@ impl Settings {
                 Ok(solver)
             }
             (Solver::Auto, _) => Ok(Solver::Highs),
-            _ => Err(Error::usage("‹formulation=pure› and family need ‹solver=highs› or cbc")),
+            _ => Err(Error::usage(message!(
+                "{} and family need {} or cbc",
+                Setting::Formulation.to("pure"),
+                Setting::Solver.to("highs")
+            ))),
         }
     }
 }
@@ -285,7 +324,7 @@ impl Solver {
 }
 
 /// The score that `asked` comes to for this table.
-fn function_for(table: &Table, asked: ScoreFunction, notes: &mut Vec<String>) -> ScoreFunction {
+fn function_for(table: &Table, asked: ScoreFunction, notes: &mut Vec<Note>) -> ScoreFunction {
     let mut function = asked.resolved(table);
     let name = option_name(function.score);
     if asked.score == Score::Auto {
@@ -294,30 +333,51 @@ fn function_for(table: &Table, asked: ScoreFunction, notes: &mut Vec<String>) ->
             Model::Gaussian => "every column is a measurement",
             _ => "the table has both states and measurements",
         };
-        notes.push(format!("{reason}, so the score is ‹score={name}› ({})", function.score));
+        notes.push(Note::new(
+            NoteKind::ScoreChosen,
+            message!(
+                "{reason}, so the score is {} ({})",
+                Setting::Score.to(name),
+                function.score.to_string()
+            ),
+        ));
     }
     let unpenalised = [Score::Bdeu, Score::Bge, Score::Loglik, Score::LoglikG, Score::LoglikCg];
     if function.penalty != 1.0 && unpenalised.contains(&function.score) {
-        notes.push(format!("{} has no penalty: ‹penalty› is ignored", function.score));
+        notes.push(Note::new(
+            NoteKind::SettingIgnored,
+            message!(
+                "{} has no penalty: {} is ignored",
+                function.score.to_string(),
+                Setting::Penalty
+            ),
+        ));
         function.penalty = 1.0;
     }
     if function.ess != 1.0 && function.score.model() == Model::Gaussian {
-        notes.push(format!("{} has no prior on states: ‹ess› is ignored", function.score));
+        notes.push(Note::new(
+            NoteKind::SettingIgnored,
+            message!(
+                "{} has no prior on states: {} is ignored",
+                function.score.to_string(),
+                Setting::Ess
+            ),
+        ));
         function.ess = 1.0;
     }
     function
 }
 
 /// Local scores hold no optimum for a higher limit than they were made with.
-fn limit_within(
-    scores: &Candidates,
-    asked: Option<usize>,
-    notes: &mut Vec<String>,
-) -> Option<usize> {
+fn limit_within(scores: &Candidates, asked: Option<usize>, notes: &mut Vec<Note>) -> Option<usize> {
     match scores.origin.as_ref().and_then(|origin| origin.max_parents) {
         Some(made) if asked.is_none_or(|asked| asked > made) => {
-            notes.push(format!(
-                "the local scores were made with ‹max_parents={made}›, so that limit holds"
+            notes.push(Note::new(
+                NoteKind::ParentLimit,
+                message!(
+                    "the local scores were made with {}, so that limit holds",
+                    Setting::MaxParents.to(made)
+                ),
             ));
             Some(made)
         }
@@ -339,9 +399,10 @@ pub fn with_model(
     for (&parent, &child) in measured.iter().cartesian_product(&discrete) {
         if knowledge.requires_edge(parent, child) && !knowledge.allows_arc(child, parent) {
             let [parent, child] = [parent, child].map(|v| &names[v]);
-            return Err(Error::infeasible(format!(
+            return Err(Error::infeasible(message!(
                 "the knowledge requires `{parent}` -> `{child}`, but under this score a measurement \
-                 is no parent of a discrete variable; ‹score=dg› allows it"
+                 is no parent of a discrete variable; {} allows it",
+                Setting::Score.to("dg")
             )));
         }
         knowledge.add(Statement::ForbidArc(parent, child));

@@ -9,7 +9,7 @@ pub use prediction::Prediction;
 use crate::data::{Column, Schema, Table};
 use crate::graph::{NameIndex, suggestion};
 use crate::network::{Effort, Inference, Network};
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Note, NoteKind, Result};
 
 impl Network {
     /// How new rows become this network's variables: as its training table's cells did, or else by
@@ -64,7 +64,7 @@ impl Network {
         Err(Error::usage("these rows lack the network's variables: read them through its schema"))
     }
 
-    fn unknown_states_note(&self, rows: &Table, target: usize) -> Option<String> {
+    fn unknown_states_note(&self, rows: &Table, target: usize) -> Option<Note> {
         let unknown = |(variable, column): (usize, &Column)| {
             let known = &self.nodes[variable].states;
             let is_new = |(state, label)| column.missing != Some(state) && !known.contains(label);
@@ -73,7 +73,10 @@ impl Network {
         };
         let cells: usize = rows.columns.iter().enumerate().map(unknown).sum();
         (cells > 0).then(|| {
-            format!("cells with a state that the network lacks count as blank: {cells} in all")
+            Note::new(
+                NoteKind::Impossible,
+                format!("cells with a state that the network lacks count as blank: {cells} in all"),
+            )
         })
     }
 }

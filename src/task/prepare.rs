@@ -6,7 +6,7 @@ use crate::data::Table;
 use crate::exact::{self, Problem};
 use crate::graph::Dag;
 use crate::heuristic::{self, Algorithm};
-use crate::run::{Control, Error, Result, Stop};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, Stop, message};
 use crate::score::{self, Request, Scorer};
 
 /// Under a time limit, each stage may use this share of what is left, so that the search has the rest.
@@ -21,7 +21,7 @@ const QUICKLY_SCORED: f64 = 5e6;
 pub struct Prepared {
     pub problem: Problem,
     /// Caveats for the user, one line each.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// The warm start as it was given.
     pub given_start: Option<Dag>,
     /// Under a time limit: what search over orders found, in case scoring or search is cut short
@@ -49,7 +49,10 @@ pub fn prepare(source: Source, plan: &Plan, control: &Control) -> Result<Prepare
             learn(table, Algorithm::Relax, false, HEURISTIC_SHARE)?
         }
         (Some(WarmStart::Relax), None) => {
-            return Err(Error::usage("‹warm_start=relax› needs data, and this is a score file"));
+            return Err(Error::usage(message!(
+                "{} needs data, and this is a score file",
+                Setting::WarmStart.to("relax")
+            )));
         }
         (Some(WarmStart::Graph(dag)), _) => Some(dag.clone()),
         (None, _) => None,
@@ -72,19 +75,26 @@ pub fn prepare(source: Source, plan: &Plan, control: &Control) -> Result<Prepare
 
     let mut notes = Vec::new();
     if given_start.is_some() && problem.start.is_none() {
-        notes.push(
-            "the warm start could not be repaired to keep the constraints, and was not used".into(),
-        );
+        notes.push(Note::new(
+            NoteKind::StartUnused,
+            "the warm start could not be repaired to keep the constraints, and was not used",
+        ));
     }
     if let Some(stop) = problem.candidates.cut_short.filter(|&stop| stop != Stop::Interrupted) {
-        let limit = if stop == Stop::TimeLimit { "‹time_limit›" } else { "‹memory_limit›" };
-        notes.push(format!("not every parent set could be scored, so there is no bound: raise {limit} or lower ‹max_parents›"));
+        let limit = if stop == Stop::TimeLimit { Setting::TimeLimit } else { Setting::MemoryLimit };
+        notes.push(Note::new(
+            NoteKind::Unfinished,
+            message!(
+                "not every parent set could be scored, so there is no bound: raise {} or lower {}",
+                limit,
+                Setting::MaxParents
+            ),
+        ));
     }
     if matches!(source, Source::Scores(_)) && (knowledge.has_requirements() || plan.top.is_some()) {
         notes.push(
-            "the answer holds only for the parent sets that the file lists; if it was pruned, give the \
-             data or scores written with ‹no_prune›"
-                .into(),
+            Note::new(NoteKind::ListedSetsOnly, message!("the answer holds only for the parent sets that the file lists; if it was pruned, give the \
+             data or scores written with {}", Setting::NoPrune)),
         );
     }
     Ok(Prepared { problem, notes, given_start, fallbacks, scoring_seconds })

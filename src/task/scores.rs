@@ -5,7 +5,9 @@ use super::prepare::scored_problem;
 use super::settings::Settings;
 use crate::data::Table;
 use crate::format::{jkl, text};
-use crate::run::{Control, Error, ErrorKind, Result, Stop, write_atomically};
+use crate::run::{
+    Control, Error, ErrorKind, Note, NoteKind, Result, Stop, message, quoted, write_atomically,
+};
 use crate::score::Candidates;
 use std::io::{self, Write};
 use std::path::Path;
@@ -44,7 +46,7 @@ pub(super) fn unfinished(stop: Stop) -> Error {
         Stop::MemoryLimit => ("reached the memory limit", "; raise it or lower ‹max_parents›"),
         Stop::Interrupted => ("was interrupted", ""),
     };
-    Error::new(
+    Error::with_message(
         ErrorKind::Stopped,
         format!("scoring {cause}, and a partial score file is not written{remedy}"),
     )
@@ -55,7 +57,7 @@ pub(super) fn unfinished(stop: Stop) -> Error {
 pub struct ScoreFile<'a> {
     scores: &'a Candidates,
     names: Vec<String>,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 impl<'a> ScoreFile<'a> {
@@ -64,7 +66,14 @@ impl<'a> ScoreFile<'a> {
         let mut file = Self::with_names(scores, jkl::written_names(&scores.names))?;
         let changed = scores.names.iter().zip(&file.names).find(|(old, new)| old != new);
         let note = |(old, new)| {
-            format!("a score file holds no blanks, so names change, as `{old}` to `{new}`")
+            Note::new(
+                NoteKind::Adapted,
+                message!(
+                    "a score file holds no blanks, so names change, as {} to {}",
+                    quoted(old),
+                    quoted(new)
+                ),
+            )
         };
         file.notes.extend(changed.map(note));
         Ok(file)
@@ -81,7 +90,7 @@ impl<'a> ScoreFile<'a> {
     }
 
     /// Caveats to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 

@@ -12,7 +12,7 @@ use crate::exact::proof::Recorder;
 use crate::exact::{self, Engine, Method, Problem, Solution, mip};
 use crate::graph::{Dag, structural_hamming_distance};
 use crate::outcome::{self, Finding, Gap, Outcome, Provenance, Stats, Truth, WarmStartReport};
-use crate::run::{Control, Error, ErrorKind, Result};
+use crate::run::{Control, Error, ErrorKind, Note, NoteKind, Result};
 use crate::score::Scorer;
 use serde_json::{Map, Value};
 
@@ -34,7 +34,7 @@ pub fn solve(source: Source, plan: &Plan, control: &Control) -> Result<Outcome> 
     let mut outcome = conclude(source, plan, problem, &solution)?;
     outcome.notes = [&plan.notes[..], &problem.candidates.notes, &prepared.notes].concat();
     outcome.lacks_certificate = failure.is_some();
-    outcome.notes.extend(failure.map(|cause| cause.to_string()));
+    outcome.notes.extend(failure.map(|cause| Note::new(NoteKind::NoCertificate, cause)));
     outcome.provenance = Provenance { extra, ..provenance(source, plan) };
     outcome.add(Finding::Trace(trace.finish(&outcome)));
     let report = warm_start_report(source, plan, &prepared, &outcome);
@@ -149,7 +149,7 @@ fn conclude(
 fn without_graph(gap: Gap, plan: &Plan) -> Error {
     if !gap.is_closed() {
         let cause = "the run ended before any graph that keeps the constraints was found";
-        Error::new(ErrorKind::Stopped, cause)
+        Error::with_message(ErrorKind::Stopped, cause)
     } else if plan.knowledge.is_empty() {
         Error::infeasible(
             "the parent sets admit no DAG: every choice of them has a cycle or too many parents",

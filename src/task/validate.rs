@@ -10,7 +10,7 @@ use crate::data::{Column, Table, WeightKind};
 use crate::format::validation as written;
 use crate::network::held_out_log_likelihoods;
 use crate::outcome::{CrossValidation, Finding, Outcome, Status};
-use crate::run::{Control, Error, Event, Result, Stop, seeded};
+use crate::run::{Control, Error, Event, Note, NoteKind, Result, Stop, seeded};
 use crate::score::{Model, Score, ScoreFunction, ruled_out_note};
 use itertools::{Itertools, iproduct};
 
@@ -113,7 +113,7 @@ impl ValidationOptions {
 pub struct Validation {
     found: CrossValidation,
     best: Settings,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 impl Validation {
@@ -128,7 +128,7 @@ impl Validation {
     }
 
     /// Caveats to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 
@@ -178,10 +178,9 @@ pub fn cross_validate(
     for plan in &plans {
         match run.trial(&plan.for_replicate(plan.seed)) {
             Err(_) if !trials.is_empty() && control.stopped().is_some() => {
-                run.notes.push(format!(
-                    "stopped after {} of {} settings",
-                    trials.len(),
-                    plans.len()
+                run.notes.push(Note::new(
+                    NoteKind::Unfinished,
+                    format!("stopped after {} of {} settings", trials.len(), plans.len()),
                 ));
                 break;
             }
@@ -205,7 +204,7 @@ struct Run<'a> {
     /// Networks learned, of how many.
     done: usize,
     due: usize,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 impl Run<'_> {
@@ -258,9 +257,12 @@ impl Run<'_> {
             return Err(Stop::Interrupted.error("cross-validating"));
         }
         let grace = &self.control.silent().with_grace(GRACE);
-        self.notes.extend(ruled_out_note(&outcome.notes).map(|note| format!("in a fold, {note}")));
+        self.notes.extend(ruled_out_note(&outcome.notes).map(|note| note.after("in a fold, ")));
         if outcome.dag.is_none() {
-            self.notes.push("no DAG fits a fold's graph, so one with its edges stands in".into());
+            self.notes.push(Note::new(
+                NoteKind::Inconsistent,
+                "no DAG fits a fold's graph, so one with its edges stands in",
+            ));
         }
         let log_likelihoods = match outcome.network() {
             Some(network) => network.log_likelihoods(&test, plan.seed, grace)?,

@@ -9,7 +9,7 @@ use crate::format::text::{file_name, read_text};
 use crate::network::Network;
 use crate::outcome::Outcome;
 use crate::report::{View, find_focus};
-use crate::run::{Control, Error, Hint, Result, reword, write_atomically};
+use crate::run::{Control, Error, Hint, Note, Result, write_atomically};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -123,7 +123,7 @@ impl<'a> Writer<'a> {
         find_focus(variables, focus).map(drop)
     }
 
-    /// How the notes in JSON name a setting; see [`reword`].
+    /// How the notes in JSON name a setting; see [`reword`](crate::reword).
     pub fn wording(self, wording: fn(Hint) -> String) -> Self {
         Self { wording: Some(wording), ..self }
     }
@@ -134,7 +134,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The result as text, and the notes.
-    pub fn render(&self, format: Format) -> Result<(String, Vec<String>)> {
+    pub fn render(&self, format: Format) -> Result<(String, Vec<Note>)> {
         self.check_table()?;
         let Self { outcome, table, ref command, focus, ref control, .. } = *self;
         let view = View { outcome, table, command, focus, control };
@@ -162,7 +162,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a file in the format of its extension. An old file stays whole if that fails.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Note>> {
         let (path, format) = (path.as_ref(), Format::of(&path)?);
         // Every ordered pair has a row, so this one is never held whole.
         if format == Format::Csv && self.outcome.bootstrap().is_some() {
@@ -210,10 +210,7 @@ impl<'a> Writer<'a> {
     }
 
     fn json(&self) -> String {
-        match self.wording {
-            Some(wording) => json::to_json(self.outcome, &|message| reword(message, wording)),
-            None => self.outcome.to_json(),
-        }
+        json::to_json(self.outcome, self.wording)
     }
 }
 
@@ -233,7 +230,7 @@ impl Outcome {
 
     /// The whole result, in the form that every command reads back.
     pub fn to_json(&self) -> String {
-        json::to_json(self, &str::to_owned)
+        json::to_json(self, None)
     }
 
     /// A result that [`to_json`](Self::to_json) of this or an earlier release wrote.

@@ -4,7 +4,9 @@ use super::results::learned;
 use crate::arguments::{chosen, items};
 use crate::options::{self, Data};
 use crate::{Arguments, Failure, Reply, Result, job::Call};
-use imset::{BootstrapOptions, Control, Input, Score, Settings, Table, ValidationOptions};
+use imset::{
+    BootstrapOptions, Control, Input, Score, Setting, Settings, Table, ValidationOptions, message,
+};
 
 pub fn solve(arguments: &mut Arguments, call: &Call) -> Result<Reply> {
     let mut problem = options::Problem::take(arguments, call)?;
@@ -17,7 +19,9 @@ pub fn solve(arguments: &mut Arguments, call: &Call) -> Result<Reply> {
     problem.settings.check()?;
     match problem.input(call)? {
         (Input::Table(table), settings) => solved(table, &settings, copy, call),
-        _ if copy.is_some() => Err(Failure::usage("‹save_table› needs a table, not local scores")),
+        _ if copy.is_some() => {
+            Err(Failure::usage(message!("{} needs a table, not local scores", Setting::SaveTable)))
+        }
         (Input::Scores(scores), settings) => {
             learned(&imset::solve_scores(&scores, &settings, &call.control)?, None, call)
         }
@@ -50,7 +54,7 @@ fn solved(table: Table, settings: &Settings, copy: Option<String>, call: &Call) 
     // Neither a limit that ended the search nor a file that cannot be written may cost the other.
     let save = |path| table.completed(&outcome, &Control::default())?.save(path);
     if let Some(Err(error)) = late.map(save) {
-        call.remark(true, &format!("‹save_table› failed: {error}"));
+        call.remark(true, message!("{} failed: {}", Setting::SaveTable, error));
     }
     learned(&outcome, Some(table), call)
 }
@@ -93,7 +97,11 @@ pub fn cross_validate(arguments: &mut Arguments, call: &Call) -> Result<Reply> {
 
 fn any_method(arguments: &mut Arguments, settings: Settings) -> Result<Settings> {
     if arguments.has("solver") && arguments.has("algorithm") {
-        return Err(Failure::usage("‹solver› cannot be used with ‹algorithm›"));
+        return Err(Failure::usage(message!(
+            "{} cannot be used with {}",
+            Setting::Solver,
+            Setting::Algorithm
+        )));
     }
     let settings = options::exact(arguments, settings)?;
     options::heuristic(arguments, settings)

@@ -42,7 +42,7 @@ fn outcome(arguments: &mut Arguments) -> Result<Outcome> {
     }
 }
 
-type Written = imset::Result<(Option<String>, Vec<String>)>;
+type Written = imset::Result<(Option<String>, Vec<imset::Note>)>;
 
 fn write(
     arguments: &mut Arguments,

@@ -68,7 +68,9 @@ fn finish(pointer: Sexp) -> savvy::Result<Sexp> {
     let job = job(&pointer)?;
     let (reply, failure) = match job.finish() {
         Ok(reply) => (reply, Value::Null),
-        Err(error) => (Reply::default(), json!({"kind": error.kind, "message": error.message})),
+        Err(error) => {
+            (Reply::default(), json!({"kind": error.kind, "message": error.message.as_str()}))
+        }
     };
     let Reply { json, text, table, columns } = reply;
     let plain = json!({

@@ -4,6 +4,7 @@ use super::Replicate;
 use crate::graph::{Dag, Pdag, VarSet, consensus};
 use crate::knowledge::Restrictions;
 use crate::outcome::{ArcStrength, Bootstrap, Finding, Marks, Outcome, Status};
+use crate::run::{Note, NoteKind, message};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -57,7 +58,7 @@ impl Counts {
         names: &[String],
         strong: &[Pair],
         knowledge: &Restrictions,
-    ) -> (Dag, Vec<String>) {
+    ) -> (Dag, Vec<Note>) {
         let arrows = |pair: Pair| self.of(pair).arrows;
         let commoner_way =
             |&(a, b): &Pair| if arrows((a, b)) >= arrows((b, a)) { (a, b) } else { (b, a) };
@@ -102,15 +103,20 @@ pub fn average(
     let limited = with_status(Status::TimeLimit) + with_status(Status::MemoryLimit);
     if limited > 0 {
         let total = replicates.len();
-        notes.push(format!(
-            "{limited} of {total} replicates met a limit and count with their best graph"
+        notes.push(Note::new(
+            NoteKind::Unfinished,
+            format!("{limited} of {total} replicates met a limit and count with their best graph"),
         ));
     }
     let ruled_out = replicates.iter().filter_map(|r| r.ruled_out.as_ref()).collect_vec();
     if let Some(first) = ruled_out.first() {
         let (count, total) = (ruled_out.len(), replicates.len());
-        notes.push(format!(
-            "in {count} of {total} replicates, {first}; such an edge may be stronger than it seems"
+        notes.push(Note::new(
+            NoteKind::RuledOut,
+            message!(
+                "in {count} of {total} replicates, {}; such an edge may be stronger than it seems",
+                *first
+            ),
         ));
     }
     let mostly_on_missing = |&arc: &Pair| 2 * counts.of(arc).on_missing > counts.of(arc).adjacent;

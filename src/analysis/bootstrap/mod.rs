@@ -12,7 +12,7 @@ pub use average::average;
 
 use crate::data::Table;
 use crate::outcome::{Outcome, Status};
-use crate::run::{Control, Error, ErrorKind, Event, Result, seeded};
+use crate::run::{Control, Error, ErrorKind, Event, Note, Result, seeded};
 use crate::score::ruled_out_note;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ pub struct Replicate {
     pub seconds: f64,
     /// The note on parent sets that could not be fitted to these rows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ruled_out: Option<String>,
+    pub ruled_out: Option<Note>,
 }
 
 impl Replicate {

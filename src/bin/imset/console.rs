@@ -1,10 +1,9 @@
 //! The terminal: results on standard output; notes and progress on the side.
 
 use super::signals;
-use imset::{Control, Error, ErrorKind, Event, Result};
+use imset::{Control, Error, ErrorKind, Event, Message, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::BTreeSet;
-use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -31,7 +30,7 @@ pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()
 }
 
 /// A message of the library, with each setting that it names as our flag.
-pub fn with_flags(message: &str) -> String {
+pub fn with_flags(message: impl Into<Message>) -> String {
     imset::reword(message, flag)
 }
 
@@ -41,13 +40,13 @@ pub fn flag(hint: imset::Hint) -> String {
 }
 
 /// One line on standard error.
-pub fn note(message: impl Display) {
+pub fn note(message: impl Into<Message>) {
     say("note", message);
 }
 
-pub fn say(label: &str, message: impl Display) {
+pub fn say(label: &str, message: impl Into<Message>) {
     clear_progress();
-    let line = with_flags(&message.to_string()).replace(char::is_control, " ");
+    let line = with_flags(message).replace(char::is_control, " ");
     if label != "error" && !SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(line.clone())
     {
         return;

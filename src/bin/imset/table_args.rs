@@ -220,5 +220,5 @@ fn parse_delimiter(text: &str) -> std::result::Result<String, String> {
 }
 
 fn accepted(text: &str, verdict: Result<ReadOptions>) -> std::result::Result<String, String> {
-    verdict.map(|_| text.into()).map_err(|error| console::with_flags(&error.to_string()))
+    verdict.map(|_| text.into()).map_err(|error| console::with_flags(error))
 }

@@ -148,7 +148,7 @@ fn build(
         design,
         schema: Some(Schema::new(variables, rules)),
         unbinned: (cut > 0).then(|| unbinned.into()),
-        aside: (cut > 0).then_some(aside),
+        aside: (cut > 0).then(|| aside.into()),
         ..Table::new(columns)
     })
 }

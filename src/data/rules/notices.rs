@@ -2,6 +2,7 @@
 
 use crate::data::names::shorten;
 use crate::data::{Column, Decision};
+use crate::run::{Message, message, quoted};
 use itertools::Itertools;
 use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
@@ -15,22 +16,22 @@ const NAMES_SHOWN: usize = 40;
 pub struct Notices(Vec<Decision>);
 
 impl Notices {
-    pub fn add(&mut self, kind: &str, columns: &[&String], message: String) {
+    pub fn add(&mut self, kind: &str, columns: &[&String], message: impl Into<Message>) {
         let columns = columns.iter().map(|&name| name.clone()).collect();
-        self.0.push(Decision { kind: kind.into(), columns, message });
+        self.0.push(Decision { kind: kind.into(), columns, message: message.into() });
     }
 
     pub fn append(&mut self, later: Self) {
         self.0.extend(later.0);
     }
 
-    pub fn about_file(&mut self, kind: &str, message: String) {
+    pub fn about_file(&mut self, kind: &str, message: impl Into<Message>) {
         self.add(kind, &[], message);
     }
 
     /// The message follows the column's name.
-    pub fn about(&mut self, kind: &str, name: &String, message: impl std::fmt::Display) {
-        self.add(kind, &[name], format!("`{}` {message}", shorten(name)));
+    pub fn about(&mut self, kind: &str, name: &String, message: impl Into<Message>) {
+        self.add(kind, &[name], message!("{} {}", quoted(shorten(name)), message));
     }
 
     /// The message is followed by the columns' names; nothing is said if there are none.

@@ -27,7 +27,7 @@ use super::problem::{Problem, Solution};
 use super::scope::Method;
 use super::search::{self as native, reporting_full_bounds};
 use crate::outcome::Gap;
-use crate::run::{Control, Error, ErrorKind, Result, Stop};
+use crate::run::{Control, Error, ErrorKind, Result, Setting, Stop, message};
 use crate::score::Scorer;
 use search::Search;
 use serde_json::{Map, Value};
@@ -109,8 +109,10 @@ pub fn complete_model(
         }
     } else if with_cuts {
         Backend::for_relaxations().check_available().map_err(|error| {
-            Error::usage(format!(
-                "this formulation's cuts need an LP solver: give ‹cuts=none›, since {error}"
+            Error::usage(message!(
+                "this formulation's cuts need an LP solver: give {}, since {}",
+                Setting::Cuts.to("none"),
+                error
             ))
         })?;
         let mut shared = std::sync::Arc::new(model);

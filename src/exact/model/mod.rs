@@ -205,6 +205,6 @@ fn keep_going(coefficients: usize, control: &Control) -> Result<()> {
     }
     control.stopped().map_or(Ok(()), |stop| {
         let cause = if stop == Stop::Interrupted { "interrupted" } else { "out of time" };
-        Err(Error::new(ErrorKind::Stopped, format!("{cause} before the model was built")))
+        Err(Error::with_message(ErrorKind::Stopped, format!("{cause} before the model was built")))
     })
 }

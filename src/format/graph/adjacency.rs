@@ -6,7 +6,7 @@
 use super::grid::{self, Row};
 use super::sketch::{Edge, Sketch};
 use crate::graph::{Graph, Pdag};
-use crate::run::Result;
+use crate::run::{Note, NoteKind, Result, message};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -105,7 +105,10 @@ pub fn parse(header: &Row, body: &[Row], file: &str, transpose: bool) -> Result<
              amat.cpdag, use ‹transpose›"
         ),
     };
-    Ok(Graph { notes: vec![format!("{file}: read as {reading}")], ..sketch.finish()? })
+    Ok(Graph {
+        notes: vec![Note::new(NoteKind::Reading, message!("{file}: read as {}", reading))],
+        ..sketch.finish()?
+    })
 }
 
 pub fn render(names: &[String], graph: &Pdag) -> String {

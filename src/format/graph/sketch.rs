@@ -1,9 +1,8 @@
 //! A graph as a file lists it, edge by edge, and the checks that every format needs.
 
 use crate::graph::{Graph, Pdag, describe_cycle};
-use crate::run::{Error, Result};
+use crate::run::{Error, Message, Result};
 use rustc_hash::FxHashMap;
-use std::fmt::Display;
 
 /// A graph's sets of variables take memory that grows with the square of this.
 const MAX_VARIABLES: usize = 10_000;
@@ -28,7 +27,7 @@ impl<'a> Sketch<'a> {
         Self { file, names: Vec::new(), numbers: FxHashMap::default(), edges: Vec::new() }
     }
 
-    pub fn error(&self, line: usize, cause: impl Display) -> Error {
+    pub fn error(&self, line: usize, cause: impl Into<Message>) -> Error {
         Error::at_line(self.file, line, cause)
     }
 

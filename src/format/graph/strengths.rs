@@ -3,7 +3,7 @@
 use super::grid::{self, Row};
 use super::sketch::Sketch;
 use crate::graph::{Graph, consensus};
-use crate::run::Result;
+use crate::run::{Note, NoteKind, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -50,7 +50,10 @@ pub fn parse(rows: &[Row], columns: [usize; 4], file: &str) -> Result<Graph> {
          more, directed where the direction is above 2/3",
         edges.len()
     );
-    let notes = [reading].into_iter().chain(departures).map(|note| format!("{file}: {note}"));
+    let notes = [Note::new(NoteKind::Reading, reading)]
+        .into_iter()
+        .chain(departures)
+        .map(|note| note.after(format!("{file}: ")));
     let graph = Graph::of_dag(file, names, dag);
     Ok(Graph {
         printed: graph.class.clone(),

@@ -59,7 +59,10 @@ fn writes_each_format_as_its_tool_does() {
     assert!(text(Dagitty).starts_with("pdag {") && text(Dagitty).contains("\"a\" -- \"<e>\""));
     assert!(text(Graphml).contains("<edge source=\"&lt;e&gt;\" target=\"a\">"));
     let notes = outcome.writer().render(Tetrad).unwrap().1;
-    assert_eq!(notes, ["variables renamed to fit Tetrad: `b c` is `b_c`"]);
+    assert_eq!(
+        notes.iter().map(|note| note.to_string()).collect::<Vec<_>>(),
+        ["variables renamed to fit Tetrad: `b c` is `b_c`"]
+    );
 }
 
 #[test]

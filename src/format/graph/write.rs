@@ -4,7 +4,7 @@ use super::{adjacency, arc_list, dagitty, graphml, model_string, tetrad};
 use crate::format::network::names::{Spelling, renaming_note};
 use crate::graph::Pdag;
 use crate::outcome::Outcome;
-use crate::run::{Error, Result};
+use crate::run::{Error, Note, NoteKind, Result};
 use itertools::Itertools;
 
 /// A format that other tools read. The first two hold a DAG, and the rest the essential graph.
@@ -24,7 +24,7 @@ pub fn respellings(names: &[String]) -> Vec<Vec<String>> {
 }
 
 /// The text of a result in another tool's format, and notes on what had to change to fit it.
-pub fn render(format: Exchange, outcome: &Outcome) -> Result<(String, Vec<String>)> {
+pub fn render(format: Exchange, outcome: &Outcome) -> Result<(String, Vec<Note>)> {
     let mut notes = Vec::new();
     let mut renamed = |title: &str, spelling: Spelling| {
         let names = spelling.rename(&outcome.variables);
@@ -62,8 +62,9 @@ pub fn render(format: Exchange, outcome: &Outcome) -> Result<(String, Vec<String
     let reasons = reasons.iter().filter(|(_, arrows)| !arrows.is_empty()).map(|(reason, _)| reason);
     let reasons = reasons.format(" and ").to_string();
     if !holds_dag && !reasons.is_empty() {
-        notes.push(format!(
-            "this format draws the arrows that follow from {reasons} like any other"
+        notes.push(Note::new(
+            NoteKind::Adapted,
+            format!("this format draws the arrows that follow from {reasons} like any other"),
         ));
     }
     Ok((text, notes))

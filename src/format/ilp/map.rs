@@ -5,7 +5,7 @@ use crate::data::{Reading, Schema};
 use crate::exact::model::{Column, Formulation, Meaning, Model};
 use crate::imset::Coordinate;
 use crate::knowledge::{Restrictions, Statement};
-use crate::run::{Error, Result};
+use crate::run::{Error, Note, Result};
 use crate::score::{Candidates, Family, Score};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -41,7 +41,7 @@ pub struct Context {
     pub rows: Option<usize>,
     pub max_parents: Option<usize>,
     pub reading: Option<Reading>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// `None` is 1.
     pub penalty: Option<f64>,
     pub schema: Option<Schema>,

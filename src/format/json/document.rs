@@ -4,6 +4,7 @@
 use crate::data::{Reading, Schema};
 use crate::network::Network;
 use crate::outcome::{CrossValidation, EmReport, Status};
+use crate::run::Note;
 use crate::score::Score;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -43,6 +44,8 @@ pub struct Document {
     pub stats: Stats,
     pub input: Option<Reading>,
     pub notes: Vec<String>,
+    /// The same notes with their kinds. Releases up to 0.1.1 stored only the text.
+    pub note_details: Vec<Note>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warm_start: Option<WarmStart>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,7 +8,7 @@ use crate::outcome::{
     Outcome, Provenance, RankedClass, Ranking, Relaxation, Stats, TracePoint, WarmStartReport,
     stored_function,
 };
-use crate::run::{Error, Result};
+use crate::run::{Error, Note, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -68,7 +68,10 @@ fn outcome(document: Document) -> Result<Outcome> {
         },
         reading: document.input,
         schema: document.schema,
-        notes: document.notes,
+        notes: match document.note_details.len() == document.notes.len() {
+            true => document.note_details,
+            false => document.notes.iter().map(|text| Note::from_stored(text)).collect(),
+        },
         findings,
         variables: document.variables,
     })

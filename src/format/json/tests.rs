@@ -2,6 +2,7 @@ use super::*;
 use crate::data::{Decision, Reading};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::outcome::*;
+use crate::run::{Note, NoteKind};
 use crate::score::ScoreFunction;
 use serde_json::{Value, json};
 
@@ -59,7 +60,7 @@ pub fn with_every_part() -> Outcome {
             sha256: "ab".repeat(32),
             decisions: vec![decision],
         }),
-        notes: vec!["<script> is at the parent limit".into()],
+        notes: vec![Note::new(NoteKind::ParentLimit, "<script> is at the parent limit")],
         findings: vec![
             Finding::Trace(vec![
                 TracePoint { seconds: 0.3, incumbent: Some(-104.0), bound: None },

@@ -3,19 +3,22 @@
 use super::document::{self as stored, Document, Known, Pair};
 use crate::graph::{Pdag, edges_not_in};
 use crate::outcome::{Bootstrap, EdgeSupport, Loss, Outcome, Ranking, Relaxation};
+use crate::run::Hint;
 use itertools::Itertools;
 use serde_json::Value;
 
 /// A value that fits in this many bytes stays on one line, so that an edge is one line, not four.
 const INLINE_WIDTH: usize = 100;
 
-/// The whole result, in the form that every command reads back. Each note goes through `worded`.
-pub fn to_json(outcome: &Outcome, worded: &dyn Fn(&str) -> String) -> String {
+/// The whole result, in the form that every command reads back. `wording` names settings in notes.
+pub fn to_json(outcome: &Outcome, wording: Option<fn(Hint) -> String>) -> String {
     let mut document = document(outcome);
-    let decisions = document.input.iter_mut().flat_map(|reading| &mut reading.decisions);
-    for message in decisions.map(|decision| &mut decision.message).chain(&mut document.notes) {
-        *message = worded(message);
+    if let Some(wording) = wording {
+        let decisions = document.input.iter_mut().flat_map(|reading| &mut reading.decisions);
+        decisions.for_each(|decision| decision.message.reword(wording));
+        document.note_details.iter_mut().for_each(|note| note.message.reword(wording));
     }
+    document.notes = document.note_details.iter().map(ToString::to_string).collect();
     let value = serde_json::to_value(document).expect("every key is a string");
     indented(&value, "") + "\n"
 }
@@ -91,7 +94,8 @@ fn document(outcome: &Outcome) -> Document {
             trace: trace.collect(),
         },
         input: outcome.reading.clone(),
-        notes: outcome.notes.clone(),
+        notes: Vec::new(),
+        note_details: outcome.notes.clone(),
         warm_start: outcome.warm_start().map(|start| stored::WarmStart {
             given_score: start.given_score,
             score: start.score,

@@ -4,11 +4,10 @@ use super::tokens::Token;
 use crate::data::State;
 use crate::graph::describe_cycle;
 use crate::network::{Local, Network, Node, TableBudget};
-use crate::run::{Error, Result};
+use crate::run::{Error, Message, Result};
 use itertools::Itertools;
 use ndarray::Array2;
 use rustc_hash::FxHashMap;
-use std::fmt::Display;
 
 /// Files round their probabilities, some to two places, as in 0.33 0.33 0.33.
 const ROW_SUM_TOLERANCE: f64 = 0.0201;
@@ -29,7 +28,7 @@ impl<'a> Draft<'a> {
         Self { file, network, lines: Vec::new(), numbers: FxHashMap::default(), budget }
     }
 
-    pub fn error(&self, line: usize, cause: impl Display) -> Error {
+    pub fn error(&self, line: usize, cause: impl Into<Message>) -> Error {
         Error::at_line(self.file, line, cause)
     }
 

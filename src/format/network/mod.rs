@@ -19,7 +19,8 @@ use tokens::Tokens;
 pub fn parse_if_network(text: &str, file: &str) -> Option<Result<(Network, Option<String>)>> {
     let has_field = |name: &str| text.contains(&format!("\"{name}\""));
     if text.trim_start().starts_with('{') && has_field("nodes") && !has_field("format_version") {
-        let own = || serde_json::from_str(text).map_err(|error| Error::in_file(file, error));
+        let own =
+            || serde_json::from_str(text).map_err(|error| Error::in_file(file, error.to_string()));
         let network = if has_field("cpds") {
             gaussian::parse(text, file)
         } else {

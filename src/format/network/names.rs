@@ -4,6 +4,7 @@
 //! `_2`, `_3`, … if that is taken. The outcome does not depend on the order of the names, so a
 //! reader can work it out again from the data.
 
+use crate::run::{Note, NoteKind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -110,13 +111,15 @@ pub fn renaming_note<'a>(
     format: &str,
     kind: &str,
     pairs: impl IntoIterator<Item = (&'a String, &'a String)>,
-) -> Option<String> {
+) -> Option<Note> {
     let changed = pairs.into_iter().filter(|(old, new)| old != new).unique().collect_vec();
     let shown =
         changed.iter().take(SHOWN).map(|(old, new)| format!("`{old}` is `{new}`")).join(", ");
     let more = changed.len().saturating_sub(SHOWN);
     let more = if more > 0 { format!(", and {more} more") } else { String::new() };
-    (!changed.is_empty()).then(|| format!("{kind} renamed to fit {format}: {shown}{more}"))
+    (!changed.is_empty()).then(|| {
+        Note::new(NoteKind::Adapted, format!("{kind} renamed to fit {format}: {shown}{more}"))
+    })
 }
 
 #[cfg(test)]

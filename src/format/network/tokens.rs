@@ -1,6 +1,6 @@
 //! Words, quoted strings and symbols: the common ground of BIF, Hugin and dagitty.
 
-use crate::run::{Error, Result};
+use crate::run::{Error, Message, Result};
 use std::borrow::Cow;
 use std::fmt::Display;
 
@@ -47,7 +47,7 @@ impl<'a> Tokens<'a> {
         self.ahead.as_ref()
     }
 
-    pub fn error(&self, line: usize, cause: impl Display) -> Error {
+    pub fn error(&self, line: usize, cause: impl Into<Message>) -> Error {
         Error::at_line(self.file, line, cause)
     }
 

@@ -2,13 +2,13 @@
 
 use super::names::{Spelling, renaming_note};
 use crate::network::{Local, Network, Node};
-use crate::run::{Error, Result};
+use crate::run::{Error, Note, NoteKind, Result};
 use itertools::Itertools;
 use ndarray::{Array2, array};
 
 impl Network {
     /// The network as BIF, and notes on the names that had to change. BIF has no measurements.
-    pub fn to_bif(&self) -> Result<(String, Vec<String>)> {
+    pub fn to_bif(&self) -> Result<(String, Vec<Note>)> {
         match self.nodes.iter().find(|node| !matches!(node.local, Local::Table(_))) {
             None => Ok(render(self)),
             Some(Node { name, .. }) => Err(Error::input(format!(
@@ -18,7 +18,7 @@ impl Network {
     }
 }
 
-fn render(original: &Network) -> (String, Vec<String>) {
+fn render(original: &Network) -> (String, Vec<Note>) {
     let mut network = original.clone();
     let (old_names, new_names) =
         (original.names(), Spelling::BifVariable.rename(&original.names()));
@@ -61,9 +61,12 @@ fn render(original: &Network) -> (String, Vec<String>) {
             nodes.flat_map(|(old, new)| old.states.iter().zip(&new.states)),
         ),
         (!padded.is_empty()).then(|| {
-            format!(
-                "BIF needs two states, so one of probability 0 is added to {}",
-                padded.join(", ")
+            Note::new(
+                NoteKind::Adapted,
+                format!(
+                    "BIF needs two states, so one of probability 0 is added to {}",
+                    padded.join(", ")
+                ),
             )
         }),
     ];

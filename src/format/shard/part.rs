@@ -4,7 +4,7 @@ use super::job::are_pairs;
 use super::{Job, Shard};
 use crate::analysis::bootstrap::Replicate;
 use crate::data::{Reading, Schema, Table};
-use crate::run::{Error, Result};
+use crate::run::{Error, Note, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -27,7 +27,7 @@ pub struct Header {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub statements: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Header {

@@ -29,7 +29,7 @@ pub use write::{save_table, write_table};
 use super::jkl;
 use crate::data::rules::{self, Notices, Sheet};
 use crate::data::{NewRows, Schema, Table, Watch};
-use crate::run::{Control, Error, ErrorKind, Result};
+use crate::run::{Control, Error, ErrorKind, Result, message};
 use crate::score::Candidates;
 use destination::extension;
 use source::Source;
@@ -118,7 +118,7 @@ fn read(
     };
     let table = steps().map_err(|error| match other_sheets {
         Some(others) if error.kind() == ErrorKind::Input => {
-            Error::input(format!("{error} ({others})"))
+            Error::input(message!("{} ({})", error, others))
         }
         _ => error,
     })?;

@@ -32,7 +32,7 @@ pub fn check(
         if is_guess && are_numbered(columns) {
             let message = "the first row has whole numbers above decimals, so they are names; \
                            ‹no_header› reads them as data";
-            notices.about_file("numbered_names", message.into());
+            notices.about_file("numbered_names", message);
         } else if is_guess && header_is_like_data(columns) {
             let cause = "the first row looks like data, or the header recurs further down; \
                          give ‹header› if it holds names, or ‹no_header› if not";
@@ -153,7 +153,7 @@ fn check_last_row(columns: &[Census], ends_in_newline: bool, notices: &mut Notic
     if is_note || is_total || is_cut || is_majority(lone_cells(columns, row)) {
         let message = "the last row is unlike the others but was read as data; \
                        delete it if it is a note, holds totals or is cut short";
-        notices.about_file("odd_row", message.into());
+        notices.about_file("odd_row", message);
     }
 }
 

@@ -5,7 +5,7 @@ use super::options::ReadOptions;
 use crate::data::Watch;
 use crate::data::rules::{MAX_COLUMNS, trimmed};
 use crate::format::text::{Lines, too_long};
-use crate::run::{Error, Result};
+use crate::run::{Error, Message, Result};
 use csv::ByteRecord;
 use std::io::{self, Cursor, Read};
 
@@ -152,7 +152,7 @@ impl Records {
         self.reader.get_ref().ends_in_newline
     }
 
-    pub fn error(&self, row: &Row, cause: impl std::fmt::Display) -> Error {
+    pub fn error(&self, row: &Row, cause: impl Into<Message>) -> Error {
         Error::at_line(&self.watch.file, row.line(), cause)
     }
 }

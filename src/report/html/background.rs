@@ -10,6 +10,7 @@ use crate::data::WeightKind;
 use crate::report::notation::{grouped, points};
 use crate::report::plain::escaped;
 use crate::report::summary::{facts, interventions};
+use crate::run::Message;
 use crate::score::Model;
 use itertools::Itertools;
 
@@ -102,10 +103,11 @@ impl Page<'_> {
         let outcome = self.view.outcome;
         let decisions = outcome.reading.iter().flat_map(|reading| &reading.decisions);
         let decisions = decisions.map(|decision| &decision.message);
-        let notes = outcome.notes.iter().chain(decisions).unique().collect_vec();
+        let notes =
+            outcome.notes.iter().map(|note| &note.message).chain(decisions).unique().collect_vec();
         let awkward = outcome.variables.iter().filter(|name| name.contains('`')).collect_vec();
-        let sentence = |note: &&String| {
-            let words = plain_words(note, &awkward);
+        let sentence = |note: &&Message| {
+            let words = plain_words(*note, &awkward);
             let mut letters = words.trim_end_matches('.').chars();
             letters
                 .next()

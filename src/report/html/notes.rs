@@ -3,7 +3,7 @@
 
 use super::markup::isolated;
 use crate::report::plain::escaped;
-use crate::run::{Hint, Setting, reword};
+use crate::run::{Hint, Message, Setting, reword};
 use itertools::Itertools;
 
 /// Stand in for a user's text and for a setting while the clauses are sorted out.
@@ -11,10 +11,9 @@ const NAME: char = '\u{1}';
 const SETTING: char = '\u{2}';
 
 /// The note as HTML, without its advice. `awkward` are the names that hold a backtick themselves.
-pub fn plain_words(note: &str, awkward: &[&String]) -> String {
-    let note = note.replace([NAME, SETTING], " ");
+pub fn plain_words(note: impl Into<Message>, awkward: &[&String]) -> String {
+    let note = reword(note, |hint| format!("{SETTING}{}", setting_words(hint)));
     let (outline, names) = without_names(&note, awkward);
-    let outline = reword(&outline, |hint| format!("{SETTING}{}", setting_words(hint)));
     let outline = outline.split(' ').map(without_flag).join(" ");
     let outline = ["a higher", "a lower"].into_iter().fold(outline, |outline, article| {
         outline.replace(&format!("{article} {SETTING}the "), &format!("{article} {SETTING}"))

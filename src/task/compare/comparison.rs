@@ -1,6 +1,7 @@
 //! The distance between two graphs, as figures, text and JSON.
 
 use crate::graph::{Accuracy, Difference, Pdag, differences};
+use crate::run::Note;
 use serde::Serialize;
 
 /// How a graph differs from the true one. If neither has an arrow, the three shares of compelled
@@ -15,7 +16,7 @@ pub struct Comparison {
     #[serde(skip)]
     listing: String,
     #[serde(skip)]
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 macro_rules! figures {
@@ -35,7 +36,7 @@ impl Comparison {
         }
     }
 
-    pub(super) fn note(&mut self, note: String) {
+    pub(super) fn note(&mut self, note: Note) {
         self.notes.push(note);
     }
 
@@ -65,7 +66,7 @@ impl Comparison {
     }
 
     /// Caveats to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 

@@ -5,7 +5,7 @@ use crate::format::table::ReadOptions;
 use crate::graph::{Dag, Graph};
 use crate::network::{Estimator, Network};
 use crate::outcome::Outcome;
-use crate::run::{Control, Error, Event, Result};
+use crate::run::{Control, Error, Event, Note, NoteKind, Result};
 use crate::score::{Model, Score, ScoreFunction};
 use crate::task::{Plan, Settings, Source};
 use itertools::Itertools;
@@ -55,9 +55,12 @@ impl Graph {
         };
         if let Some((from, to)) = dag.arcs().find(is_decided) {
             let [from, to] = [from, to].map(|variable| &table.columns[variable].name);
-            let message = &format!(
-                "under these experiments the direction of a line matters, and `{from}` -> `{to}` \
+            let message = &Note::new(
+                NoteKind::Directions,
+                format!(
+                    "under these experiments the direction of a line matters, and `{from}` -> `{to}` \
                  is taken: draw arrows to choose"
+                ),
             );
             control.report(Event::Warning { message });
         }
@@ -153,7 +156,10 @@ impl Outcome {
         let applies = score.model() == own.model() && !options.has_rules();
         let Some(mut schema) = self.schema.clone().filter(|_| applies) else {
             if self.schema.is_some() {
-                let message = "the table is read by the options given, and not as the result's was";
+                let message = &Note::new(
+                    NoteKind::Reading,
+                    "the table is read by the options given, and not as the result's was",
+                );
                 control.report(Event::Note { message });
             }
             return read(None, &options.score(score));

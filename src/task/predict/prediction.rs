@@ -3,7 +3,7 @@
 use crate::format::network::rows::{RowWriter, unless_closed};
 use crate::format::table::Destination;
 use crate::network::{Answer, Belief, Node};
-use crate::run::Result;
+use crate::run::{Note, NoteKind, Result, Setting, message};
 use itertools::Itertools;
 use std::io::{self, Write};
 use std::path::Path;
@@ -16,7 +16,7 @@ pub struct Prediction {
     values: Vec<f64>,
     is_measured: bool,
     is_exact: bool,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Note>,
 }
 
 impl Prediction {
@@ -64,7 +64,7 @@ impl Prediction {
     }
 
     /// Caveats to pass on to the user, one line each.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 
@@ -90,22 +90,29 @@ impl Prediction {
     }
 }
 
-fn sampling_note(answers: &[Answer]) -> Option<String> {
+fn sampling_note(answers: &[Answer]) -> Option<Note> {
     let worths = answers.iter().filter_map(|answer| answer.effective_draws).collect_vec();
     let least = worths.iter().copied().reduce(f64::min)?;
-    Some(format!(
-        "the network allows no exact answer for {} of {} rows, which are estimated by sampling; \
-         the least precise is worth {least:.0} independent draws, and ‹seed› gives others",
-        worths.len(),
-        answers.len()
+    Some(Note::new(
+        NoteKind::Sampled,
+        message!(
+            "the network allows no exact answer for {} of {} rows, which are estimated by sampling; \
+         the least precise is worth {least:.0} independent draws, and {} gives others",
+            worths.len(),
+            answers.len(),
+            Setting::Seed
+        ),
     ))
 }
 
-fn impossible_note(answers: &[Answer]) -> Option<String> {
+fn impossible_note(answers: &[Answer]) -> Option<Note> {
     let rows = answers.iter().positions(|answer| answer.belief.is_none()).collect_vec();
     let first = rows.first()? + 1;
-    Some(format!(
-        "rows whose cells have probability 0 in the network are left blank: {}, the first being row {first}",
-        rows.len()
+    Some(Note::new(
+        NoteKind::Impossible,
+        format!(
+            "rows whose cells have probability 0 in the network are left blank: {}, the first being row {first}",
+            rows.len()
+        ),
     ))
 }

@@ -5,7 +5,7 @@ use crate::format::network::parse_if_network;
 use crate::format::text::{file_name, stream};
 use crate::network::Network;
 use crate::outcome::Outcome;
-use crate::run::{Control, Error, Result, write_atomically};
+use crate::run::{Control, Error, Note, NoteKind, Result, write_atomically};
 use flate2::write::GzEncoder;
 use std::io::Write;
 use std::path::Path;
@@ -19,7 +19,10 @@ impl Network {
         let (file, text) = (file_name(path.as_ref()), read_within(path.as_ref(), control)?);
         if let Some(parsed) = parse_if_network(&text, &file) {
             let (network, note) = parsed?;
-            return Ok(Self { notes: note.into_iter().collect(), ..network });
+            return Ok(Self {
+                notes: note.map(|note| Note::new(NoteKind::Reading, note)).into_iter().collect(),
+                ..network
+            });
         }
         if text.trim_start().starts_with('{') {
             return from_json(&text, &file)?.fitted_network().map_err(|error| error.about(&file));
@@ -30,7 +33,7 @@ impl Network {
 
     /// Writes JSON if the path ends in `.json` and otherwise BIF, gzipped if `.gz` follows. Returns
     /// notes on the names that had to change.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Note>> {
         let (path, name) = (path.as_ref(), path.as_ref().to_string_lossy().to_lowercase());
         let (text, notes) = match name.trim_end_matches(".gz").ends_with(".json") {
             true => (format!("{:#}\n", serde_json::json!(self)), Vec::new()),
