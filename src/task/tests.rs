@@ -47,6 +47,7 @@ fn random_case(seed: u64) -> (Table, Plan, Vec<(&'static Dag, f64)>) {
     };
     let scored = all_dags(variables).iter().filter(is_legal).map(|dag| (dag, scorer.total(dag)));
     let graphs = scored.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect();
+    drop(scorer);
     (table, plan, graphs)
 }
 
