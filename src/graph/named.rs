@@ -3,17 +3,20 @@
 use super::{Dag, NameIndex, Pdag, suggestion};
 use crate::run::{Error, Note, Result};
 use itertools::Itertools;
+use std::any::Any;
+use std::sync::Arc;
 
 /// A graph over named variables: a result, a network's structure, or another tool's file.
 ///
-/// It stands for its equivalence class, so [`arrows`](Self::arrows) and [`lines`](Self::lines) are
-/// those of the essential graph.
-#[derive(Debug, Clone, PartialEq)]
+/// A DAG stands for its equivalence class, so its [`arrows`](Self::arrows) and
+/// [`lines`](Self::lines) are those of the essential graph. A result, and a graph that is drawn with
+/// lines, keep every arrow that they show.
+#[derive(Debug, Clone)]
 pub struct Graph {
     /// What messages call it.
     pub(crate) file: String,
     pub(crate) names: Vec<String>,
-    /// The essential graph, or the edges as written if no DAG fits them.
+    /// The essential graph with any arrows that were chosen, or the edges as written if no DAG fits.
     pub(crate) class: Pdag,
     /// The edges as the file draws them, or as the result prints them.
     pub(crate) printed: Pdag,
@@ -21,9 +24,15 @@ pub struct Graph {
     pub(crate) dag: Option<Dag>,
     /// Whether the format, as an arc list does, leaves out variables that have no edge.
     pub(crate) omits_isolated: bool,
-    /// Whether `printed` has arrows that somebody chose, beyond the class's. A DAG's are arbitrary.
-    pub(crate) has_chosen_arrows: bool,
+    /// The result that it came from, whose type belongs to a later layer.
+    pub(crate) result: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) notes: Vec<Note>,
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.names, &self.printed, &self.dag) == (&other.names, &other.printed, &other.dag)
+    }
 }
 
 impl Graph {
@@ -79,15 +88,20 @@ impl Graph {
     }
 
     fn with_member(file: &str, names: Vec<String>, printed: Pdag, dag: Option<Dag>) -> Self {
-        let class = dag.as_ref().map_or_else(|| printed.clone(), Pdag::essential);
+        let mut class = dag.as_ref().map_or_else(|| printed.clone(), Pdag::essential);
+        // A DAG has to direct every edge, but beside lines an arrow is meant.
+        if dag.is_some() && printed.lines().next().is_some() {
+            printed.arrows().for_each(|(from, to)| class.set_arrow(from, to));
+            class.apply_meek_rules();
+        }
         Self {
             file: file.into(),
             names,
-            has_chosen_arrows: printed != class && printed.lines().next().is_some(),
             class,
             printed,
             dag,
             omits_isolated: false,
+            result: None,
             notes: Vec::new(),
         }
     }
@@ -106,12 +120,12 @@ impl Graph {
         named_pairs(&self.names, self.dag.iter().flat_map(Dag::arcs))
     }
 
-    /// The essential graph's arrows, as `(from, to)`.
+    /// The class's arrows, as `(from, to)`.
     pub fn arrows(&self) -> Vec<(&str, &str)> {
         named_pairs(&self.names, self.class.arrows())
     }
 
-    /// The essential graph's lines.
+    /// The class's lines.
     pub fn lines(&self) -> Vec<(&str, &str)> {
         named_pairs(&self.names, self.class.lines())
     }

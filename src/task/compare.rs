@@ -10,7 +10,8 @@ pub use crate::graph::Graph;
 pub use crate::knowledge::Knowledge;
 pub use comparison::Comparison;
 
-use crate::run::{Note, NoteKind, Result, Setting, message};
+use crate::graph::{Pdag, edges_not_in};
+use crate::run::{Note, NoteKind, Result};
 
 /// How [`compare`] takes its graphs.
 #[derive(Debug, Clone, Default)]
@@ -19,8 +20,7 @@ pub struct CompareOptions {
 }
 
 impl CompareOptions {
-    /// Compares the edges as each result prints them or each file draws them, and not the two
-    /// equivalence classes. Arrows that follow from knowledge then count, as do all of a DAG's.
+    /// Compares the edges as each file draws them, so that every arrow of a DAG counts.
     #[must_use]
     pub fn as_printed(mut self, as_printed: bool) -> Self {
         self.as_printed = as_printed;
@@ -29,6 +29,9 @@ impl CompareOptions {
 }
 
 /// How far `graph` is from `truth`. Equivalent DAGs are at distance 0.
+///
+/// A result is taken as it is printed. An arrow that its experiments or its knowledge decide is
+/// right if the other graph draws that arrow, even where that graph's class has a line.
 ///
 /// The two must have the same variables, in any order, except that an arc list need not mention
 /// those that have no edge.
@@ -44,36 +47,29 @@ impl CompareOptions {
 /// ```
 pub fn compare(graph: &Graph, truth: &Graph, options: &CompareOptions) -> Result<Comparison> {
     let alignment = graph.align(truth)?;
-    let classes = alignment.renumbered([&graph.class, &truth.class]);
     let printed = alignment.renumbered([&graph.printed, &truth.printed]);
-    let printed = Comparison::new(&alignment.names, &printed, true);
     if options.as_printed {
-        return Ok(printed);
+        return Ok(Comparison::new(&alignment.names, &printed, true));
     }
-    let mut comparison = Comparison::new(&alignment.names, &classes, false);
-    for Graph { file, dag, has_chosen_arrows, .. } in [graph, truth] {
-        if dag.is_none() {
-            comparison.note(Note::new(
-                NoteKind::Inconsistent,
-                format!("{file}: no DAG fits this graph, so it is compared as written"),
-            ));
-        } else if *has_chosen_arrows {
-            comparison.note(Note::new(
-                NoteKind::Directions,
-                message!(
-                    "{file}: some of its arrows, such as those from knowledge, are lines in its \
-                 equivalence class and count as lines; {} gives a distance of {}",
-                    Setting::AsPrinted,
-                    printed.shd()
-                ),
-            ));
+    let mut classes = alignment.renumbered([&graph.class, &truth.class]);
+    let chosen = alignment.renumbered([&graph.chosen_arrows(), &truth.chosen_arrows()]);
+    for ((class, own), others) in classes.iter_mut().zip(&printed).zip(chosen.iter().rev()) {
+        for (from, to) in own.arrows().filter(|&(from, to)| others.adjacent(from, to)) {
+            class.set_arrow(from, to);
         }
     }
-    if [graph, truth].iter().filter(|graph| graph.is_interventional()).count() == 1 {
-        comparison.note(
-            Note::new(NoteKind::Directions, "only one of the graphs has arrows that experiments decide; they are kept, and count as \
-             errors where the other's class has a line"),
-        );
+    let mut comparison = Comparison::new(&alignment.names, &classes, false);
+    for Graph { file, .. } in [graph, truth].into_iter().filter(|graph| graph.dag.is_none()) {
+        let cause = format!("{file}: no DAG fits this graph, so it is compared as written");
+        comparison.note(Note::new(NoteKind::Inconsistent, cause));
     }
     Ok(comparison)
+}
+
+impl Graph {
+    /// The arrows that equivalence alone would leave as lines, such as an experiment's.
+    fn chosen_arrows(&self) -> Pdag {
+        let bare = self.dag.as_ref().map(Pdag::essential);
+        edges_not_in(&self.class, bare.as_ref().unwrap_or(&self.class))
+    }
 }

@@ -34,7 +34,7 @@ fn a_table_of_strengths_is_its_averaged_graph() {
     assert!(out.contains("1 (edges: 1 learned, 1 true)") && notes.contains("averaged graph"));
 
     let from_r = "\"from\" \"to\" \"strength\" \"direction\"\n\"1\" \"c\" \"a\" 0.9 0.1\n\
-                  \"2\" \"b\" \"c\" 0.5 0.8\n\"3\" \"a\" \"b\" 0.49 1\n";
+                  \"2\" \"b\" \"c\" 0.51 0.8\n\"3\" \"a\" \"b\" 0.49 1\n";
     reads_as(from_r, "[a][b][c|a:b]", &[]);
     assert!(refusal("from,to,strength,direction\na,b,90,1\n").contains("line 2: expected a str"));
 }
@@ -140,15 +140,15 @@ fn knowledge_that_states_nothing_gets_a_warning() {
 }
 
 #[test]
-fn results_that_print_the_same_arrows_can_be_compared_as_printed() {
+fn results_are_compared_as_they_are_printed() {
     let scratch = Scratch::new();
     let result = |arcs, known| {
         json!({"variables": ["a", "b", "c"], "dag": arcs, "knowledge_arrows": known}).to_string()
     };
     scratch.write("one", result(json!([["a", "c"]]), json!([["a", "c"]])));
     scratch.write("two", result(json!([["a", "c"], ["b", "c"]]), json!([])));
-    let (_, out, notes) = scratch.run(&["compare", "one", "two"]);
-    assert!(out.contains("orientation  a -- c") && notes.contains("--as-printed gives a dist"));
-    let found = scratch.json(&["compare", "one", "two", "--as-printed"]);
+    let found = scratch.json(&["compare", "one", "two"]);
     assert_eq!(json!([found["shd"], found["orientation_errors"]]), json!([1, 0]));
+    let reversed = scratch.ok(&["compare", "one", "[b][c][a|c]"]);
+    assert!(reversed.ends_with("orientation  a -> c  (true: c -> a)\n"), "{reversed}");
 }

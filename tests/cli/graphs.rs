@@ -1,6 +1,6 @@
 //! `sample`, `evaluate` and `compare`, and graphs in other tools' formats.
 
-use crate::support::{Scratch, project_file};
+use crate::support::{Scratch, project_file, with_rows, words};
 use serde_json::{Value, json};
 
 fn assert_close(found: &Value, expected: f64) {
@@ -128,6 +128,22 @@ fn a_result_in_any_format_scores_and_compares_as_itself() {
         scratch.write("graph", scratch.ok(&["solve", "t.csv", "--format", format]));
         assert_close(&scratch.json(&["evaluate", "graph", "t.csv"])["score"], score.unwrap());
         assert_eq!(scratch.json(&["compare", "graph", "result.json"])["shd"], 0, "{format}");
+    }
+}
+
+#[test]
+fn arrows_that_experiments_decide_are_compared_in_every_format() {
+    // `b` follows `a` unless it is set, and `c -- d` is left open.
+    let scratch = with_rows("a,b,c,d,set", 400, |row| {
+        let (a, c, is_set) = (row % 2, row / 4 % 2, row >= 200);
+        let b = if is_set { row / 2 % 2 } else { a };
+        format!("a{a},b{b},c{c},d{c},{}", if is_set { "b" } else { "" })
+    });
+    scratch.ok(&words("solve t.csv --interventions set -o r.json -o r.tetrad -o r.adj.csv"));
+    for file in ["r.json", "r.tetrad", "r.adj.csv"] {
+        let distance = |truth| scratch.json(&["compare", file, truth])["shd"].clone();
+        let found = ["r.json", "[a][b|a][d][c|d]", "[b][a|b][d][c|d]"].map(distance);
+        assert_eq!(found, [0, 0, 1], "{file}");
     }
 }
 

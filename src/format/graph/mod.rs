@@ -21,6 +21,7 @@ use crate::graph::{Graph, Pdag};
 use crate::outcome::Outcome;
 use crate::run::{Control, Error, Result};
 use std::path::Path;
+use std::sync::Arc;
 
 /// How [`Graph::read_with`] reads a file.
 #[derive(Clone, Default)]
@@ -65,19 +66,24 @@ impl Graph {
             }
         }
     }
+
+    /// The result that this graph was read or made from, if it was one.
+    pub fn result(&self) -> Option<&Outcome> {
+        self.result.as_ref()?.downcast_ref()
+    }
 }
 
-/// Its class is the result's own essential graph, so arrows that experiments decide are kept.
+/// Its class is as the result prints it, with the arrows that experiments or knowledge decide.
 impl From<&Outcome> for Graph {
     fn from(outcome: &Outcome) -> Self {
         Self {
             file: "the result".into(),
             names: outcome.variables.clone(),
-            class: outcome.essential.clone(),
+            class: printed(outcome),
             printed: printed(outcome),
             dag: outcome.dag.clone().or_else(|| outcome.essential.extension()),
             omits_isolated: false,
-            has_chosen_arrows: outcome.marks.directed_lines().next().is_some(),
+            result: Some(Arc::new(outcome.clone())),
             notes: Vec::new(),
         }
     }

@@ -54,13 +54,6 @@ impl Graph {
         Ok(graph)
     }
 
-    /// Whether its class is narrower than its DAG's, as a result's is after experiments.
-    pub(super) fn is_interventional(&self) -> bool {
-        let is_narrower =
-            |dag| Pdag::essential(dag).lines().any(|(a, b)| !self.class.has_line(a, b));
-        self.dag.as_ref().is_some_and(is_narrower)
-    }
-
     pub(super) fn align(&self, other: &Self) -> Result<Alignment> {
         let (base, guest) = if other.omits_isolated { (self, other) } else { (other, self) };
         let mut names = base.names.clone();

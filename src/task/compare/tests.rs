@@ -1,26 +1,47 @@
 use super::*;
 use crate::format::json::from_json;
-use crate::graph::{Dag, Pdag, VarSet};
-use crate::outcome::Outcome;
+use crate::graph::{Dag, VarSet};
+use crate::testing::all_dags;
+use itertools::Itertools;
+use serde_json::json;
 
-fn chain(regimes: &[VarSet]) -> Outcome {
-    let dag = Dag::from_arcs(3, [(0, 1), (1, 2)]);
-    let (essential, variables) = (Pdag::interventional(&dag, regimes), ["a", "b", "c"]);
-    let variables = variables.map(String::from).into();
-    Outcome { variables, essential, dag: Some(dag), ..Outcome::default() }
+const NAMES: [&str; 4] = ["a", "b", "c", "d"];
+
+fn named(pairs: impl Iterator<Item = (usize, usize)>) -> Vec<(&'static str, &'static str)> {
+    pairs.map(|(a, b)| (NAMES[a], NAMES[b])).collect()
+}
+
+/// A stored result that prints `shown`, by experiments or else by knowledge.
+fn result(dag: &Dag, shown: &Pdag, by_experiments: bool) -> Graph {
+    let class = if by_experiments { shown.clone() } else { Pdag::essential(dag) };
+    let stored = json!({
+        "variables": NAMES,
+        "dag": named(dag.arcs()),
+        "essential_graph": {"directed": named(class.arrows()), "undirected": named(class.lines())},
+        "knowledge_arrows": named(edges_not_in(shown, &class).arrows()),
+    });
+    Graph::from(&from_json(&stored.to_string(), "r.json").unwrap())
 }
 
 #[test]
-fn a_stored_result_keeps_the_arrows_of_its_experiments() {
-    let stored = chain(&[VarSet::new(), VarSet::single(2)]).to_json();
-    let graph = Graph::from(&from_json(&stored, "r.json").unwrap());
-    assert_eq!((graph.arrows(), graph.lines()), (vec![("b", "c")], vec![("a", "b")]));
-
-    let itself = compare(&graph, &graph, &CompareOptions::default()).unwrap();
-    assert_eq!((itself.shd(), itself.notes().len()), (0, 0));
-    let found = compare(&graph, &Graph::from(&chain(&[])), &CompareOptions::default()).unwrap();
-    assert!(found.to_text().ends_with("orientation  b -> c  (true: b -- c)\n"));
-    assert!(found.notes()[0].contains("experiments"));
+fn a_result_is_at_distance_zero_from_just_the_dags_that_keep_its_arrows() {
+    let distance = |a: &Graph, b: &Graph| compare(a, b, &CompareOptions::default()).unwrap().shd();
+    let regimes = [VarSet::new(), VarSet::single(1)];
+    for class in all_dags(4).iter().into_group_map_by(|dag| Pdag::essential(dag)).values() {
+        let shown = Pdag::interventional(class[0], &regimes);
+        let drawn = Graph::drawn("drawn", NAMES.map(String::from).into(), shown.clone()).unwrap();
+        let unaided = result(class[0], &Pdag::essential(class[0]), true);
+        let chosen = shown.arrows().count() - unaided.arrows().len();
+        for learned in [true, false].map(|kind| result(class[0], &shown, kind)) {
+            assert_eq!(learned.arrows(), named(shown.arrows()));
+            assert_eq!((distance(&learned, &drawn), distance(&learned, &unaided)), (0, chosen));
+            for dag in class {
+                let truth = Graph::from_arcs(NAMES, named(dag.arcs())).unwrap();
+                let wrong = shown.arrows().filter(|&(from, to)| dag.has_arc(to, from)).count();
+                assert_eq!([distance(&learned, &truth), distance(&truth, &learned)], [wrong; 2]);
+            }
+        }
+    }
 }
 
 #[test]
