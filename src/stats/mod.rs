@@ -1,0 +1,1 @@
+//! The one way to count cells and the one way to regress, which scores, tests and fitted networks share.
