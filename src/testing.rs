@@ -4,7 +4,7 @@ use crate::data::{Column, Interventions, State, Table, WeightKind, Weights};
 use crate::graph::{Dag, VarSet};
 use crate::knowledge::{Restrictions, Statement};
 use crate::run::Random;
-use crate::score::{Candidates, Family, Model, Score, ScoreFunction};
+use crate::score::{Candidates, Columns, Family, Score, ScoreFunction};
 use itertools::Itertools;
 use rand::prelude::*;
 use std::sync::OnceLock;
@@ -128,10 +128,10 @@ pub fn random_study(random: &mut Random, variables: usize) -> (Table, ScoreFunct
     let rows = *[30, 200].choose(random).unwrap();
     let mut table = random_table(random, variables, rows);
     for column in &mut table.columns {
-        let is_measured = match function.score.model() {
-            Model::Discrete => false,
-            Model::Gaussian => true,
-            _ => random.random_bool(0.5),
+        let is_measured = match function.score.columns() {
+            Columns::States => false,
+            Columns::Measurements => true,
+            Columns::Both => random.random_bool(0.5),
         };
         if is_measured {
             let scale = *[1e-6, 0.01, 1.0, 1e4].choose(random).unwrap();

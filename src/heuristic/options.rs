@@ -2,7 +2,7 @@
 
 use super::Test;
 use crate::outcome::{Provenance, option_name};
-use crate::score::{Model, ScoreFunction};
+use crate::score::{Columns, ScoreFunction};
 
 const DEFAULT_ALPHA: f64 = 0.05;
 
@@ -80,7 +80,7 @@ impl Options {
         let mut extra = serde_json::Map::new();
         if self.algorithm.uses_tests() {
             // A discrete score has a discrete table, and stored shards name its test.
-            let is_discrete = self.function.score.model() == Model::Discrete;
+            let is_discrete = self.function.score.columns() == Columns::States;
             let test = if self.test == Test::Auto && is_discrete { Test::G2 } else { self.test };
             extra.insert("test".into(), option_name(test).into());
             extra.insert("alpha".into(), self.alpha.into());

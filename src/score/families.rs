@@ -2,10 +2,10 @@
 
 use super::candidates::sort_best_first;
 use super::flaws::explain_flaws;
+use super::names::named;
 use super::scorer::{Group, Scorer};
 use super::sweep::Sweep;
-use super::validate::named;
-use super::{Candidates, Family, Origin, ScoreFunction, check_size};
+use super::{Candidates, Family, Origin, Request, check_size};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::knowledge::Restrictions;
@@ -20,39 +20,6 @@ const BATCH_SHARE: usize = 4;
 const KEPT_WHEN_CUT_SHORT: usize = 400_000;
 /// Rounding below this is left to the tolerance of a proof, of which it is a tenth at most.
 const NEGLIGIBLE_ROUNDING: f64 = 1e-7;
-
-/// Which families to score.
-#[derive(Debug, Clone, Copy)]
-pub struct Request<'a> {
-    pub function: ScoreFunction,
-    pub max_parents: Option<usize>,
-    pub knowledge: &'a Restrictions,
-    /// Keeps every family that a DAG less than this far below the optimum may use. 0 keeps one
-    /// optimum, and infinity prunes nothing.
-    pub margin: f64,
-    /// The children to score; the others get no families. `None` scores them all.
-    pub children: Option<&'a VarSet>,
-}
-
-impl Request<'_> {
-    pub(super) fn wants(&self, child: usize) -> bool {
-        self.children.is_none_or(|children| children.contains(child))
-    }
-
-    /// An edge to an idle variable changes no score, so it is there only if it is required.
-    pub(super) fn may_be_parent(
-        &self,
-        table: &Table,
-        is_idle: impl Fn(usize) -> bool,
-        parent: usize,
-        child: usize,
-    ) -> bool {
-        parent != child
-            && self.knowledge.allows_arc(parent, child)
-            && self.function.allows_arc(table, parent, child)
-            && (!is_idle(parent) && !is_idle(child) || self.knowledge.requires_edge(parent, child))
-    }
-}
 
 /// Scores and prunes parent sets, by increasing size. At a limit it returns those that it has. The
 /// table must have passed [`super::validate`].

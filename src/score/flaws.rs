@@ -1,10 +1,10 @@
 //! Telling the user of parent sets that a model cannot be fitted to.
 
-use super::Model;
+use super::Columns;
+use super::names::named;
 use super::relations::{collinear, is_real};
 use super::scorer::{Group, Scorer};
 use super::set_function::Flaw;
-use super::validate::named;
 use crate::graph::VarSet;
 use crate::run::{Control, Note, NoteKind, Result, message};
 
@@ -25,7 +25,7 @@ pub(super) fn explain_flaws(
     for set in suspects {
         let cause = match group.engine.function().flaw(&set) {
             Some(Flaw::Unbounded(relation))
-                if scorer.function.score.model() == Model::Gaussian
+                if scorer.function.score.columns() == Columns::Measurements
                     && is_real(set.len(), table.rows()) =>
             {
                 return Err(collinear(table, &relation));
@@ -51,7 +51,7 @@ impl Scorer<'_> {
     /// Notes the edges from discrete variables that no graph can have, which a search that lists no
     /// families would pass over in silence.
     pub fn explain_flawed_edges(&self, notes: &mut Vec<Note>, control: &Control) -> Result<()> {
-        if matches!(self.function.score.model(), Model::Discrete | Model::Gaussian) {
+        if self.function.score.columns() != Columns::Both {
             return Ok(());
         }
         for group in &self.groups {

@@ -1,87 +1,12 @@
-//! The scores. Each is a set function f, and local(i|B) = f(B ∪ {i}) − f(B).
+//! A score with its parameters.
 
-use crate::data::Table;
-use serde::{Deserialize, Serialize};
+use super::criteria::Score;
+use super::definition::{Columns, Penalty};
+use crate::data::{Column, Table};
 
-/// The criterion to maximise. Logarithms are natural, and there is no structure prior.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Score {
-    /// Bayesian Dirichlet equivalent uniform
-    #[default]
-    Bdeu,
-    /// Bayesian information criterion
-    Bic,
-    /// Akaike's information criterion
-    Aic,
-    /// Log-likelihood, with no penalty
-    Loglik,
-    /// BIC of linear Gaussian regressions: every column is a measurement
-    BicG,
-    /// AIC of linear Gaussian regressions
-    AicG,
-    /// Log-likelihood of linear Gaussian regressions
-    LoglikG,
-    /// Bayesian Gaussian equivalent; it depends on the columns' units
-    Bge,
-    /// BIC for mixed data, in which a discrete variable has discrete parents only
-    BicCg,
-    /// AIC for mixed data, likewise
-    AicCg,
-    /// Log-likelihood for mixed data, likewise
-    LoglikCg,
-    /// Degenerate Gaussian, for mixed data with arrows either way
-    Dg,
-    /// bdeu with no measurements, bic-g with only measurements, and otherwise dg
-    Auto,
-}
+/// About an AIC's share of a BIC's penalty.
+const LENIENT_PENALTY: f64 = 0.3;
 
-/// The distributions that a score assumes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Model {
-    Discrete,
-    Gaussian,
-    /// A regression for each configuration of a measurement's discrete parents.
-    ConditionalGaussian,
-    /// States are coded as indicators, and taken for measurements.
-    DegenerateGaussian,
-}
-
-impl Score {
-    /// `Auto` may turn out to be the most general.
-    pub(crate) fn model(self) -> Model {
-        match self {
-            Self::Bdeu | Self::Bic | Self::Aic | Self::Loglik => Model::Discrete,
-            Self::BicG | Self::AicG | Self::LoglikG | Self::Bge => Model::Gaussian,
-            Self::BicCg | Self::AicCg | Self::LoglikCg => Model::ConditionalGaussian,
-            Self::Dg | Self::Auto => Model::DegenerateGaussian,
-        }
-    }
-}
-
-impl std::fmt::Display for Score {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(match self {
-            Self::Bdeu => "BDeu",
-            Self::Bic => "BIC",
-            Self::Aic => "AIC",
-            Self::Loglik => "log-likelihood",
-            Self::BicG => "Gaussian BIC",
-            Self::AicG => "Gaussian AIC",
-            Self::LoglikG => "Gaussian log-likelihood",
-            Self::Bge => "BGe",
-            Self::BicCg => "conditional Gaussian BIC",
-            Self::AicCg => "conditional Gaussian AIC",
-            Self::LoglikCg => "conditional Gaussian log-likelihood",
-            Self::Dg => "degenerate Gaussian BIC",
-            Self::Auto => "the score that suits the table",
-        })
-    }
-}
-
-/// A score with its parameter.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ScoreFunction {
     pub score: Score,
@@ -91,39 +16,85 @@ pub struct ScoreFunction {
     pub penalty: f64,
 }
 
+/// The distributions that a score assumes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Model {
+    Discrete,
+    Gaussian,
+    ConditionalGaussian,
+    DegenerateGaussian,
+}
+
+impl Score {
+    pub(crate) fn model(self) -> Model {
+        match (self.columns(), self.definition().distributions.indicators) {
+            (Columns::States, _) => Model::Discrete,
+            (Columns::Measurements, _) => Model::Gaussian,
+            (Columns::Both, false) => Model::ConditionalGaussian,
+            (Columns::Both, true) => Model::DegenerateGaussian,
+        }
+    }
+
+    pub(crate) fn columns(self) -> Columns {
+        self.definition().distributions.columns
+    }
+
+    /// What `auto` comes to for the table, and why.
+    pub(crate) fn suited_to(table: &Table) -> (Self, &'static str) {
+        // A column with one state has no kind to speak of.
+        let has_states = table.columns.iter().any(|column| column.arity() > 1);
+        Self::suited(table.columns.iter().any(Column::is_measured), has_states)
+    }
+}
+
 impl ScoreFunction {
     /// The same, with `auto` replaced by the score that suits the table.
     pub fn resolved(self, table: &Table) -> Self {
-        if self.score != Score::Auto {
-            return self;
-        }
-        // A column with one state has no kind to speak of.
-        let has_states = table.columns.iter().any(|column| column.arity() > 1);
-        let score = match (table.columns.iter().any(|column| column.is_measured()), has_states) {
-            (false, _) => Score::Bdeu,
-            (true, false) => Score::BicG,
-            (true, true) => Score::Dg,
-        };
+        let score = if self.score == Score::Auto { Score::suited_to(table).0 } else { self.score };
         Self { score, ..self }
     }
 
-    /// False if the model has no such arc: a conditional Gaussian's discrete variables have discrete
-    /// parents only.
+    /// False if the model has no such arc.
     #[inline]
     pub fn allows_arc(&self, table: &Table, parent: usize, child: usize) -> bool {
-        self.score.model() != Model::ConditionalGaussian
+        self.score.definition().distributions.allows_every_arc
             || table.columns[child].is_measured()
             || !table.columns[parent].is_measured()
     }
 
     /// What one parameter costs in a sample of this size.
     pub fn price(&self, size: f64) -> f64 {
-        match self.score {
-            Score::Bic | Score::BicG | Score::BicCg | Score::Dg => {
-                self.penalty * size.max(1.0).ln() / 2.0
-            }
-            Score::Aic | Score::AicG | Score::AicCg => self.penalty,
-            _ => 0.0,
+        match self.score.definition().penalty {
+            Penalty::Bic => self.penalty * size.max(1.0).ln() / 2.0,
+            Penalty::Aic => self.penalty,
+            Penalty::None => 0.0,
+        }
+    }
+
+    /// The parameter that is worth stating beside the score's name.
+    pub fn parameter(&self) -> Option<(&'static str, f64)> {
+        let ess = self.score.definition().takes_ess.then_some(("ess", self.ess));
+        ess.or((self.penalty != 1.0).then_some(("penalty", self.penalty)))
+    }
+
+    /// The AIC of the same distributions, or if they have none, a penalty of about that size.
+    pub fn lenient(self) -> Self {
+        let own = self.score.definition().distributions;
+        let is_aic = |score: &&Score| {
+            score.definition().distributions == own && score.definition().penalty == Penalty::Aic
+        };
+        match Score::ALL.iter().find(is_aic) {
+            Some(&score) => Self { score, penalty: 1.0, ..self },
+            None => Self { penalty: LENIENT_PENALTY, ..self },
+        }
+    }
+}
+
+impl std::fmt::Display for ScoreFunction {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.parameter() {
+            Some((name, value)) => write!(formatter, "{} with {name} {value}", self.score),
+            None => self.score.fmt(formatter),
         }
     }
 }

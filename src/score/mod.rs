@@ -1,15 +1,19 @@
 //! Scores as set functions, and the pruned candidate families made from them.
 
 mod candidates;
+mod criteria;
+mod definition;
 mod directions;
 mod discrete;
 mod families;
 mod flaws;
 mod function;
 mod gaussian;
+mod names;
 mod nearby;
 mod recovery;
 mod relations;
+mod request;
 mod sample;
 mod scorer;
 mod set_function;
@@ -20,13 +24,16 @@ mod tests;
 mod validate;
 
 pub use candidates::{Candidates, Family, Origin};
+pub use criteria::Score;
+pub use definition::{Columns, Odds, Penalty};
 pub use directions::directed_by_scores;
-pub use families::{Request, score_families};
+pub use families::score_families;
 pub use flaws::ruled_out_note;
-pub use function::{Model, Score, ScoreFunction};
+pub use function::{Model, ScoreFunction};
 pub use nearby::Nearby;
 pub use recovery::Recovered;
 pub use relations::{collinear, linear_relations};
+pub use request::Request;
 pub use scorer::Scorer;
 pub use size::{check_size, family_count};
 pub use validate::validate_within;

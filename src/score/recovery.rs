@@ -54,11 +54,14 @@ impl Recovered {
                 }
             }
         }
+        // A small value may be what is left of huge steps.
+        let largest = candidates.iter().map(|(_, family)| family.score.abs()).fold(0.0, f64::max);
+        let summing = 4.0 * candidates.variables() as f64 * f64::EPSILON * largest;
         let (mut worst, mut mismatch) = (vec![0.0f64; candidates.variables()], None);
         for (child, Family { parents, score }) in candidates.iter() {
             let whole: f64 = values[&parents.with(child)];
             let error = (whole - values[parents] - score).abs();
-            if error > FILE_ROUNDING + 1e-9 * whole.abs() {
+            if error > FILE_ROUNDING + 1e-9 * whole.abs() + summing {
                 mismatch.get_or_insert_with(|| Mismatch { child, parents: parents.clone(), error });
             }
             worst[child] = worst[child].max(error);

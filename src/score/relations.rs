@@ -1,10 +1,11 @@
 //! Columns that are linear functions of others, on which a Gaussian likelihood has no maximum.
 
 use super::gaussian::factor::Factor;
-use super::gaussian::{Gaussian, MOST_FACTORED};
+use super::gaussian::scatter::Moments;
+use super::gaussian::{Coding, MOST_FACTORED, codes};
+use super::names::named;
 use super::sample::{Alike, Sample};
-use super::validate::named;
-use super::{Model, ScoreFunction};
+use super::{Columns, ScoreFunction};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::run::{Control, Error};
@@ -16,7 +17,7 @@ const MOST_FOUND: usize = 20;
 /// Copies, and other relations among the first columns. Scoring finds any that a family holds.
 /// If the run stops, the search is given up.
 pub fn linear_relations(table: &Table, function: ScoreFunction, control: &Control) -> Vec<VarSet> {
-    if function.score.model() == Model::Discrete {
+    if function.score.columns() == Columns::States {
         return Vec::new();
     }
     if !table.design.fills_gaps {
@@ -44,31 +45,35 @@ fn in_group(
     if rows < 2 {
         return Vec::new();
     }
-    // Under a conditional score, only a relation among the measurements spoils every graph.
-    let is_conditional = function.score.model() == Model::ConditionalGaussian;
-    let gaussian = Gaussian::new(table, function, sample, control.memory_limit() / 4, control);
-    let takes_part = |&v: &usize| !is_conditional || table.columns[v].is_measured();
-    let columns =
-        (0..table.variables()).filter(takes_part).flat_map(|v| gaussian.coding.columns(v));
-    let columns = columns.collect_vec();
+    // Where states have no indicators, only a relation among the measurements spoils every graph.
+    let indicators = function.score.definition().distributions.indicators;
+    let codes_of = |v: usize| match indicators || table.columns[v].is_measured() {
+        true => codes(table, &sample, v),
+        false => Vec::new(),
+    };
+    // A prior's ridge would hide a relation from the score, and not from the fitted network.
+    let coding = Coding::new(table, codes_of, 0.0, control);
+    let moments = Moments::new(&coding.source, sample, control.memory_limit() / 4);
+    let scatter = moments.scatter(&coding.source);
+    let columns = (0..scatter.width()).collect_vec();
 
     let (mut factor, mut factored) = (Factor::default(), Vec::new());
     for &column in columns.iter().take(MOST_FACTORED.min(rows)) {
         if control.stopped().is_some() {
             return Vec::new();
         }
-        if !factor.push(&gaussian.scatter(), column) {
+        if !factor.push(&scatter, column) {
             factored.push(factor.relation(column));
         }
     }
-    let has_more = columns.len() > MOST_FACTORED.min(rows) && gaussian.scatter().matrix().is_some();
-    let are_copies = |a, b| gaussian.scatter().correlation(a, b).powi(2) > 1.0 - 1e-10;
+    let has_more = columns.len() > MOST_FACTORED.min(rows) && scatter.matrix().is_some();
+    let are_copies = |a, b| scatter.correlation(a, b).powi(2) > 1.0 - 1e-10;
     let pairs = columns.iter().filter(|_| has_more).array_combinations();
     let copies =
         pairs.filter(|[a, b]| are_copies(**a, **b)).map(|[&a, &b]| VarSet::single(a).with(b));
 
     let real = factored.into_iter().chain(copies).filter(|relation| is_real(relation.len(), rows));
-    let variables = real.map(|relation| gaussian.coding.variables(&relation));
+    let variables = real.map(|relation| coding.variables(&relation));
     variables.filter(|relation| relation.intersects(&group.children)).take(MOST_FOUND).collect()
 }
 

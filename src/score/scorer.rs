@@ -3,11 +3,9 @@
 //! A row in which a variable was set says nothing about its causes (Cooper and Yoo, 1999), so there
 //! is one set function for each *group* of variables that were set in the same rows.
 
-use super::discrete::Discrete;
-use super::gaussian::{Conditional, Gaussian};
+use super::ScoreFunction;
+use super::definition::{Engine, Setup};
 use super::sample::{Alike, Sample};
-use super::set_function::SetFunction;
-use super::{Model, ScoreFunction};
 use crate::data::Table;
 use crate::graph::{Dag, VarSet};
 use crate::run::Control;
@@ -42,23 +40,6 @@ struct Known {
     bytes: usize,
 }
 
-/// The set function of one group.
-pub(super) enum Engine<'a> {
-    Discrete(Discrete<'a>),
-    Gaussian(Gaussian<'a>),
-    Conditional(Conditional<'a>),
-}
-
-impl Engine<'_> {
-    pub fn function(&self) -> &dyn SetFunction {
-        match self {
-            Self::Discrete(function) => function,
-            Self::Gaussian(function) => function,
-            Self::Conditional(function) => function,
-        }
-    }
-}
-
 impl<'a> Scorer<'a> {
     pub fn new(table: &'a Table, function: ScoreFunction) -> Self {
         Self::within(table, function, &Control::default())
@@ -74,15 +55,10 @@ impl<'a> Scorer<'a> {
         let group = |(place, Alike { children, set_in })| {
             children.iter().for_each(|child| group_of[child] = place);
             let sample = Sample::new(table, &set_in);
-            let engine = match function.score.model() {
-                Model::Discrete => Engine::Discrete(Discrete::new(table, function, &sample)),
-                Model::Gaussian | Model::DegenerateGaussian => {
-                    Engine::Gaussian(Gaussian::new(table, function, sample, bytes, control))
-                }
-                Model::ConditionalGaussian => {
-                    Engine::Conditional(Conditional::new(table, function, sample, bytes, control))
-                }
-            };
+            let (ess, price, control) =
+                (function.ess, function.price(sample.size), control.clone());
+            let setup = Setup { table, sample, ess, price, bytes, control };
+            let engine = (function.score.definition().engine)(setup);
             Group { children, engine, known: RwLock::default() }
         };
         let groups = alike.into_iter().enumerate().map(group).collect();

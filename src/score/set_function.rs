@@ -3,7 +3,7 @@
 use crate::graph::VarSet;
 
 /// A score on one sample of rows.
-pub trait SetFunction: Sync {
+pub trait SetFunction: Send + Sync {
     /// f(S), or −∞ if the model cannot be fitted to S, and so to no superset either.
     fn value(&self, set: &VarSet) -> f64;
 

@@ -1,6 +1,6 @@
 //! How much scoring a request would take, known before any is done.
 
-use super::{Model, Request};
+use super::Request;
 use crate::data::Table;
 use crate::run::{Error, Result};
 use itertools::Itertools;
@@ -27,8 +27,8 @@ pub fn check_size(table: &Table, request: &Request) -> Result<()> {
     let variables = || 0..table.variables();
     let idle: Vec<bool> = table.columns.iter().map(|c| c.arity() == 1).collect();
     let informative = idle.iter().filter(|&&idle| !idle).count();
-    let model = request.function.score.model();
-    let is_free = request.knowledge.is_empty() && model != Model::ConditionalGaussian;
+    let score = request.function.score.definition();
+    let is_free = request.knowledge.is_empty() && score.distributions.allows_every_arc;
     let choices = |child: usize| match is_free {
         true if idle[child] => 0,
         true => informative - 1,
@@ -46,8 +46,7 @@ pub fn check_size(table: &Table, request: &Request) -> Result<()> {
             .map(|&(children, items)| children as f64 * subsets(items, limit))
             .sum::<f64>()
     };
-    let visits_rows = matches!(model, Model::Discrete | Model::ConditionalGaussian);
-    let visits = if visits_rows { table.rows() as f64 } else { 1.0 };
+    let visits = if score.visits_rows { table.rows() as f64 } else { 1.0 };
     let fits = |limit: usize| count(limit) <= MOST_FAMILIES.min(MOST_ROW_VISITS / visits);
     let limit = request.max_parents.unwrap_or(usize::MAX).min(useful_parents(table, request));
     if fits(limit) {
@@ -69,8 +68,8 @@ pub fn check_size(table: &Table, request: &Request) -> Result<()> {
 /// Under BIC and AIC, more parents than this cost more than all of a child's entropy.
 fn useful_parents(table: &Table, request: &Request) -> usize {
     let penalty = request.function.price(table.size());
-    let is_discrete = request.function.score.model() == Model::Discrete;
-    if !is_discrete || penalty == 0.0 || request.knowledge.has_requirements() {
+    let is_bounded = request.function.score.definition().bounds_entropy;
+    if !is_bounded || penalty == 0.0 || request.knowledge.has_requirements() {
         return usize::MAX;
     }
     let most_gain = table.size() * std::f64::consts::LN_2 + request.margin;

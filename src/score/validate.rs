@@ -1,15 +1,13 @@
 //! Whether a score suits a table, and if not, which columns are the cause.
 
+use super::names::named;
 use super::relations::{collinear, linear_relations};
 use super::sample::{Alike, Sample};
-use super::{Model, Score, ScoreFunction};
+use super::{Columns, ScoreFunction};
 use crate::data::{Column, Table};
 use crate::graph::VarSet;
 use crate::run::{Control, Error, Result};
 use itertools::Itertools;
-
-/// The most columns that a message names.
-const NAMED: usize = 12;
 
 /// Refuses columns of the wrong kind, cells that are no finite number, a variable that no row
 /// informs, and columns that make the likelihood unbounded.
@@ -30,14 +28,14 @@ fn check_columns(table: &Table, function: ScoreFunction) -> Result<()> {
         if found.is_empty() { Ok(()) } else { Err(Error::input(cause(named(table, &found)))) }
     };
     let score = function.score;
-    match score.model() {
-        Model::Discrete => refuse(&Column::is_measured, &|names| {
+    match score.columns() {
+        Columns::States => refuse(&Column::is_measured, &|names| {
             format!(
                 "{score} needs states, and the table has measurements in {names}: use ‹score=auto›, \
                  or read the table for this score so that they are binned"
             )
         })?,
-        Model::Gaussian => {
+        Columns::Measurements => {
             refuse(&|column| !column.is_measured() && column.arity() > 1, &|names| {
                 format!(
                     "{score} needs measurements, and the table has states in {names}: use a mixed \
@@ -45,7 +43,7 @@ fn check_columns(table: &Table, function: ScoreFunction) -> Result<()> {
                 )
             })?
         }
-        Model::ConditionalGaussian | Model::DegenerateGaussian => {}
+        Columns::Both => {}
     }
     let odd = |value: &f64| value.is_infinite() || value.is_nan() && !table.design.fills_gaps;
     let has_odd = |column: &Column| column.values.as_ref().is_some_and(|all| all.iter().any(odd));
@@ -71,22 +69,11 @@ fn check_rows(
             names()
         )));
     }
-    let needs_spread = function.score != Score::Bge
+    let needs_spread = function.score.definition().needs_spread
         && group.children.iter().any(|child| table.columns[child].is_measured());
     if sample.size < 1.0 || needs_spread && sample.size <= 1.0 {
         let size = sample.size;
         return Err(Error::input(format!("too few rows for {}: they amount to {size}", names())));
     }
     Ok(())
-}
-
-/// `a`, `b` and `c`.
-pub(super) fn named(table: &Table, variables: &VarSet) -> String {
-    let mut names =
-        variables.iter().take(NAMED).map(|v| format!("`{}`", table.columns[v].name)).collect_vec();
-    if variables.len() > NAMED {
-        names.push(format!("{} more", variables.len() - NAMED));
-    }
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }

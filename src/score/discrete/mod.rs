@@ -3,51 +3,18 @@
 mod batch;
 mod corners;
 mod curve;
+mod engine;
 mod lanes;
 mod passes;
 mod rows;
 mod spread;
 pub(super) mod terms;
 
-use super::ScoreFunction;
-use super::sample::Sample;
+pub use engine::Discrete;
+
 use super::set_function::{Batch, Ceiling, SetFunction};
-use crate::data::{Counter, Table};
 use crate::graph::VarSet;
 use batch::Counting;
-use itertools::Itertools;
-use terms::{CellTerms, Tally, Terms};
-
-pub struct Discrete<'a> {
-    pub table: &'a Table,
-    pub terms: Terms,
-    /// One for each of the table's rows; `None` if all are 1.
-    pub tallies: Option<Vec<Tally>>,
-}
-
-impl<'a> Discrete<'a> {
-    pub fn new(table: &'a Table, function: ScoreFunction, sample: &Sample) -> Self {
-        let terms = Terms::new(function, sample);
-        let is_plain = sample.rows.is_none() && sample.weights.is_none();
-        Self { table, tallies: (!is_plain).then(|| terms.tallies(sample, table.rows())), terms }
-    }
-
-    /// The number of cells. Past 2^53 a product depends on its order, which is by falling arity.
-    pub fn cells(&self, set: &VarSet) -> f64 {
-        let arities = set.iter().map(|v| self.table.columns[v].arity()).sorted_unstable().rev();
-        arities.map(|arity| arity as f64).product()
-    }
-
-    /// The sum of a set's terms and its filled cells, by a pass over the rows.
-    fn sum(&self, set: &VarSet, terms: &CellTerms) -> (i64, u32) {
-        let cells = Counter::new(self.table).cells(set.iter());
-        let add = |sums, tally| terms.add(sums, tally);
-        match &self.tallies {
-            None => cells.tally().into_iter().map(Tally::from).fold((0, 0), add),
-            Some(tallies) => cells.weigh(tallies).into_iter().fold((0, 0), add),
-        }
-    }
-}
 
 impl SetFunction for Discrete<'_> {
     fn value(&self, set: &VarSet) -> f64 {

@@ -6,7 +6,6 @@
 
 use super::curve::Curve;
 use crate::score::sample::Sample;
-use crate::score::{Score, ScoreFunction};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -59,13 +58,13 @@ pub struct CellTerms {
 }
 
 impl Terms {
-    pub fn new(function: ScoreFunction, sample: &Sample) -> Self {
+    pub fn new(ess: Option<f64>, price: f64, sample: &Sample) -> Self {
         let size = sample.size;
         let whole =
             size < HEAVY as f64 && sample.weights.iter().flatten().all(|w| w.fract() == 0.0);
         Self {
-            ess: (function.score == Score::Bdeu).then_some(function.ess),
-            price: function.price(size),
+            ess,
+            price,
             size,
             rows: sample.count as f64,
             unit: (!whole).then(|| (size.log2().ceil() - 52.0).exp2()),

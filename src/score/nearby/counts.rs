@@ -4,8 +4,8 @@
 //! the rows of a cell counts that cell for all the variables. The largest cell is never visited:
 //! it is what the others leave of the whole. Weighted rows take one pass for each variable.
 
+use super::query::{Additions, Query};
 use super::strata::{Strata, weight};
-use super::{Additions, Query};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::score::discrete::Discrete;

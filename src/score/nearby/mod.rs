@@ -4,19 +4,20 @@
 //! take one by one. They agree with it to rounding, and counts agree to the bit.
 
 mod counts;
+mod query;
 mod regression;
 mod strata;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
-use super::scorer::{Engine, Scorer};
+use super::definition::Engine;
+use super::scorer::Scorer;
 use crate::graph::VarSet;
 use counts::Indicators;
+use query::{Additions, Allowed, Query};
 use rayon::prelude::*;
 use regression::{Lines, Regression};
-
-type Allowed<'a> = &'a (dyn Fn(usize) -> bool + Sync);
 
 pub struct Nearby<'a> {
     scorer: &'a Scorer<'a>,
@@ -27,29 +28,6 @@ pub struct Nearby<'a> {
     must_stop: Box<dyn Fn() -> bool + Sync + 'a>,
 }
 
-/// A family's score, and what it gains by each further parent.
-#[derive(Debug, Default)]
-pub struct Additions {
-    pub score: f64,
-    /// By variable.
-    pub gains: Vec<(usize, f64)>,
-}
-
-/// Which additions are asked for.
-#[derive(Clone, Copy)]
-struct Query<'a> {
-    child: usize,
-    parents: &'a [usize],
-    floor: f64,
-    allowed: Allowed<'a>,
-}
-
-impl Query<'_> {
-    fn admits(&self, variable: usize) -> bool {
-        variable != self.child && !self.parents.contains(&variable) && (self.allowed)(variable)
-    }
-}
-
 impl<'a> Nearby<'a> {
     /// It takes up to `bytes`. Once `must_stop`, slow work is left out of the additions.
     pub fn new(
@@ -57,7 +35,7 @@ impl<'a> Nearby<'a> {
         bytes: usize,
         must_stop: impl Fn() -> bool + Sync + 'a,
     ) -> Self {
-        let is_discrete = scorer.function.score.model() == super::Model::Discrete;
+        let is_discrete = scorer.groups.iter().any(|g| matches!(g.engine, Engine::Discrete(_)));
         Self {
             scorer,
             indicators: is_discrete.then(|| Indicators::new(scorer.table, bytes)),
@@ -116,10 +94,10 @@ impl<'a> Nearby<'a> {
     /// About how many vector operations the additions to so many parents take.
     pub fn cost(&self, parents: usize) -> u64 {
         let (n, rows) = (self.scorer.table.variables(), self.scorer.table.rows());
-        let work = match (&self.indicators, self.scorer.function.score.model()) {
+        let work = match (&self.indicators, self.scorer.function.score.definition().visits_rows) {
             (Some(indicators), _) => indicators.cost(rows, parents),
-            (_, super::Model::ConditionalGaussian) => n * (2000 + rows / 16),
-            _ => (parents + 3).pow(2) * (n / 8 + 8),
+            (None, true) => n * (2000 + rows / 16),
+            (None, false) => (parents + 3).pow(2) * (n / 8 + 8),
         };
         2000 + work as u64
     }

@@ -2,10 +2,9 @@
 //! last, the rows of L⁻¹·R give what the parents, and then the child too, leave of every other
 //! column. One more pivot of the factor is all that an added parent changes.
 
+use super::query::{Additions, Query};
 use super::sweep::{Left, row, sweep};
-use super::{Additions, Query};
-use crate::score::gaussian::Gaussian;
-use crate::score::gaussian::formula::Line;
+use crate::score::gaussian::{Gaussian, Line};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 

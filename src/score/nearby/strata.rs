@@ -1,6 +1,6 @@
 //! A child's rows, grouped by the configuration of its parents and then by its own state.
 
-use super::Query;
+use super::query::Query;
 use crate::data::Counter;
 use crate::score::discrete::Discrete;
 use crate::score::discrete::terms::Tally;

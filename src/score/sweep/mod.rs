@@ -6,20 +6,23 @@
 
 mod level;
 mod rules;
+mod state;
 mod step;
 
 #[cfg(test)]
 pub use rules::tie;
+pub use state::Sweep;
 
 use super::scorer::{Group, Scorer};
-use super::set_function::{Batch, Ceiling};
-use super::{Family, Request, Score};
+use super::set_function::Batch;
+use super::{Family, Request};
 use crate::graph::VarSet;
 use crate::run::{Control, Event, Stop};
 use level::{Level, Prefix, RULED_OUT};
 use rayon::prelude::*;
 use rules::Rules;
 use smallvec::SmallVec;
+use state::{Harvest, MOST_FLAWED, Stage};
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -27,25 +30,10 @@ use step::Step;
 
 /// What a kept family comes to cost, with the copies that the solvers make.
 const BYTES_PER_FAMILY: usize = 256;
-/// How many of the smallest sets that cannot be fitted are reported.
-const MOST_FLAWED: usize = 200;
 /// The pairs all grow from one stem, so their work is cut into this many parts for the threads.
 const PARTS_OF_FIRST_STEM: usize = 16;
 /// Up to this parent limit, a sweep for a few children counts every set of parents.
 const MOST_PARENTS_ALL_COUNTED: usize = 4;
-
-/// The sweep of one group of children.
-pub struct Sweep<'a> {
-    scorer: &'a Scorer<'a>,
-    group: &'a Group<'a>,
-    batch: &'a dyn Batch,
-    rules: Rules<'a>,
-    control: &'a Control,
-    /// What all the sweeps of a request hold.
-    bytes: &'a AtomicUsize,
-    memory_limit: usize,
-    stop: OnceLock<Stop>,
-}
 
 /// What the sweep has found, besides the families.
 pub struct Swept {
@@ -53,37 +41,6 @@ pub struct Swept {
     pub given_up: f64,
     /// Some sets that a family needed and that the model cannot be fitted to, smallest first.
     pub flawed: Vec<VarSet>,
-}
-
-/// What is the same for all the sets of one size.
-struct Stage<'a> {
-    level: &'a Level,
-    parents: usize,
-    ceilings: Vec<Ceiling>,
-    /// Those of the next size; `None` if this is the last.
-    next_ceilings: Option<Vec<Ceiling>>,
-    /// Whether sets are counted and kept for their use as other children's parents alone.
-    keeps_all: bool,
-    /// Whether the entropy bound on parent sets holds.
-    bounds_entropy: bool,
-}
-
-/// What some prefixes yielded.
-#[derive(Default)]
-struct Harvest {
-    prefixes: Vec<Prefix>,
-    families: Vec<(usize, Family)>,
-    flawed: Vec<VarSet>,
-}
-
-impl Harvest {
-    fn join(mut self, mut other: Self) -> Self {
-        self.prefixes.append(&mut other.prefixes);
-        self.families.append(&mut other.families);
-        self.flawed.append(&mut other.flawed);
-        self.flawed.truncate(MOST_FLAWED);
-        self
-    }
 }
 
 impl<'a> Sweep<'a> {
@@ -117,7 +74,7 @@ impl<'a> Sweep<'a> {
                 keeps_all: !is_last
                     && !self.scorer.is_one_set_function()
                     && most_parents <= MOST_PARENTS_ALL_COUNTED,
-                bounds_entropy: matches!(self.scorer.function.score, Score::Bic | Score::Aic),
+                bounds_entropy: self.scorer.function.score.definition().bounds_entropy,
             });
             harvest.families.into_iter().for_each(|(child, family)| families[child].push(family));
             flawed.extend(harvest.flawed);
@@ -127,10 +84,6 @@ impl<'a> Sweep<'a> {
         self.bytes.fetch_sub(level.bytes(), Relaxed);
         flawed.truncate(MOST_FLAWED);
         Swept { given_up: self.rules.given_up(), stop: self.stop.into_inner(), flawed }
-    }
-
-    fn value(&self, set: &VarSet) -> f64 {
-        self.scorer.value(self.group, set)
     }
 
     fn first_level(&self) -> Level {

@@ -5,7 +5,7 @@
 
 use super::level::{AS_PARENTS, BEST, FILLED, Place, Prefix, RULED_OUT, Records, VALUE};
 use super::rules::Requirements;
-use super::{Harvest, MOST_FLAWED, Stage, Sweep};
+use super::state::{Harvest, MOST_FLAWED, Stage, Sweep};
 use crate::score::Family;
 use crate::score::set_function::{Ceiling, Extensions, Stem};
 use smallvec::SmallVec;

@@ -4,22 +4,18 @@
 //!
 //! less the price of a set of regressions for every declared configuration.
 
-use super::formula::Formula;
-use super::scatter::Moments;
-use super::{Coding, codes};
-use crate::data::{Counter, Table};
+use crate::data::Counter;
 use crate::graph::VarSet;
-use crate::run::Control;
-use crate::score::ScoreFunction;
+use crate::score::criteria::gaussian::UNPRICED;
+use crate::score::definition::Setup;
 use crate::score::discrete::Discrete;
+use crate::score::gaussian::scatter::Moments;
+use crate::score::gaussian::{Coding, codes};
 use crate::score::sample::Sample;
-use crate::score::set_function::{Batch, Ceiling, Flaw, SetFunction};
+use crate::score::set_function::{Flaw, SetFunction};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError};
-
-/// Each configuration's regressions; their parameters are priced for all configurations at once.
-pub(super) const UNPRICED: Formula = Formula::Regressions { price: 0.0 };
 
 /// The most that remembered scatter matrices take.
 const MOST_BYTES: usize = 256 << 20;
@@ -28,7 +24,7 @@ pub struct Conditional<'a> {
     pub discrete: Discrete<'a>,
     pub coding: Coding<'a>,
     sample: Sample,
-    pub(super) most_bytes: usize,
+    pub most_bytes: usize,
     known: Mutex<Known>,
 }
 
@@ -39,7 +35,7 @@ struct Known {
 }
 
 /// The rows, split by the configurations of some discrete variables.
-pub(super) struct Split {
+pub struct Split {
     /// f of the discrete variables.
     pub value: f64,
     /// The declared configurations.
@@ -50,31 +46,26 @@ pub(super) struct Split {
 
 impl<'a> Conditional<'a> {
     /// Scatter matrices are remembered while they fit in `bytes`.
-    pub fn new(
-        table: &'a Table,
-        function: ScoreFunction,
-        sample: Sample,
-        bytes: usize,
-        control: &Control,
-    ) -> Self {
+    pub fn new(setup: Setup<'a>) -> Self {
+        let (discrete, Setup { table, sample, bytes, control, .. }) = (setup.discrete(None), setup);
         let measured = |v: usize| match table.columns[v].is_measured() {
             true => codes(table, &sample, v),
             false => Vec::new(),
         };
         Self {
-            discrete: Discrete::new(table, function, &sample),
-            coding: Coding::new(table, measured, 0.0, control),
+            discrete,
+            coding: Coding::new(table, measured, 0.0, &control),
             sample,
             most_bytes: bytes.min(MOST_BYTES),
             known: Mutex::default(),
         }
     }
 
-    pub(super) fn discrete_members(&self, set: &VarSet) -> VarSet {
+    pub fn discrete_members(&self, set: &VarSet) -> VarSet {
         set.iter().filter(|&v| !self.discrete.table.columns[v].is_measured()).collect()
     }
 
-    pub(super) fn split(&self, by: &VarSet) -> Arc<Split> {
+    pub fn split(&self, by: &VarSet) -> Arc<Split> {
         let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(split) = known().splits.get(by) {
             return split.clone();
@@ -109,12 +100,12 @@ impl<'a> Conditional<'a> {
     }
 
     /// f(S), from what the configurations' regressions on `width` measurements sum to.
-    pub(super) fn finish(&self, split: &Split, width: usize, regressions: f64) -> f64 {
+    pub fn finish(&self, split: &Split, width: usize, regressions: f64) -> f64 {
         let parameters = split.configurations * (width * (width + 3) / 2) as f64;
         split.value + regressions - self.discrete.terms.price * parameters
     }
 
-    fn fit(&self, set: &VarSet) -> Result<f64, Flaw> {
+    pub fn fit(&self, set: &VarSet) -> Result<f64, Flaw> {
         let by = self.discrete_members(set);
         let width = set.iter().map(|variable| self.coding.columns(variable).len()).sum();
         if width == 0 {
@@ -127,30 +118,5 @@ impl<'a> Conditional<'a> {
             regressions += UNPRICED.line(part.sample.size, width).at(factor.ln_det());
         }
         Ok(self.finish(&split, width, regressions))
-    }
-}
-
-impl SetFunction for Conditional<'_> {
-    fn value(&self, set: &VarSet) -> f64 {
-        self.fit(set).unwrap_or(f64::NEG_INFINITY)
-    }
-
-    fn is_idle(&self, variable: usize) -> bool {
-        self.coding.columns(variable).is_empty() && self.discrete.is_idle(variable)
-    }
-
-    fn ceiling(&self, child: usize, parents: usize) -> Ceiling {
-        match self.discrete.table.columns[child].is_measured() {
-            true => Ceiling::NONE,
-            false => self.discrete.ceiling(child, parents),
-        }
-    }
-
-    fn batch(&self, variables: Vec<usize>, bytes: usize) -> Box<dyn Batch + '_> {
-        Box::new(super::batch::Mixed::new(self, variables, bytes))
-    }
-
-    fn flaw(&self, set: &VarSet) -> Option<Flaw> {
-        self.fit(set).err()
     }
 }

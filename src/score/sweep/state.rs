@@ -1,0 +1,64 @@
+//! What the steps of a sweep share, and what they yield.
+
+use super::level::{Level, Prefix};
+use super::rules::Rules;
+use crate::graph::VarSet;
+use crate::run::{Control, Stop};
+use crate::score::Family;
+use crate::score::scorer::{Group, Scorer};
+use crate::score::set_function::{Batch, Ceiling};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+
+/// How many of the smallest sets that cannot be fitted are reported.
+pub const MOST_FLAWED: usize = 200;
+
+/// The sweep of one group of children.
+pub struct Sweep<'a> {
+    pub(super) scorer: &'a Scorer<'a>,
+    pub(super) group: &'a Group<'a>,
+    pub(super) batch: &'a dyn Batch,
+    pub(super) rules: Rules<'a>,
+    pub(super) control: &'a Control,
+    /// What all the sweeps of a request hold.
+    pub(super) bytes: &'a AtomicUsize,
+    pub(super) memory_limit: usize,
+    pub(super) stop: OnceLock<Stop>,
+}
+
+/// What is the same for all the sets of one size.
+pub struct Stage<'a> {
+    pub(super) level: &'a Level,
+    pub(super) parents: usize,
+    pub(super) ceilings: Vec<Ceiling>,
+    /// Those of the next size; `None` if this is the last.
+    pub(super) next_ceilings: Option<Vec<Ceiling>>,
+    /// Whether sets are counted and kept for their use as other children's parents alone.
+    pub(super) keeps_all: bool,
+    /// Whether the entropy bound on parent sets holds.
+    pub(super) bounds_entropy: bool,
+}
+
+/// What some prefixes yielded.
+#[derive(Default)]
+pub struct Harvest {
+    pub(super) prefixes: Vec<Prefix>,
+    pub(super) families: Vec<(usize, Family)>,
+    pub(super) flawed: Vec<VarSet>,
+}
+
+impl Harvest {
+    pub fn join(mut self, mut other: Self) -> Self {
+        self.prefixes.append(&mut other.prefixes);
+        self.families.append(&mut other.families);
+        self.flawed.append(&mut other.flawed);
+        self.flawed.truncate(MOST_FLAWED);
+        self
+    }
+}
+
+impl Sweep<'_> {
+    pub(super) fn value(&self, set: &VarSet) -> f64 {
+        self.scorer.value(self.group, set)
+    }
+}
