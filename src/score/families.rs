@@ -9,7 +9,7 @@ use super::{Candidates, Family, Origin, Request, check_size};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::knowledge::Restrictions;
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Result, Setting, message};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -25,10 +25,13 @@ const NEGLIGIBLE_ROUNDING: f64 = 1e-7;
 /// table must have passed [`super::validate`].
 pub fn score_families(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
     if table.design.fills_gaps {
-        return Err(Error::usage(
-            "under ‹missing=em› the local scores change in every round, so there are none to write: \
-             give ‹missing=drop-rows›, or score the table that ‹save_table› completes",
-        ));
+        return Err(Error::usage(message!(
+            "under {} the local scores change in every round, so there are none to write: give \
+             {}, or score the table that {} completes",
+            Setting::Missing.to("em"),
+            Setting::Missing.to("drop-rows"),
+            Setting::SaveTable
+        )));
     }
     let request = &Request { function: request.function.resolved(table), ..*request };
     if control.remaining().is_none() {
@@ -38,6 +41,7 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
     let mut found =
         Candidates { families: vec![Vec::new(); table.variables()], ..Default::default() };
     let (bytes, mut rounding) = (AtomicUsize::new(table.bytes()), 0.0f64);
+    let mut flawed = Vec::new();
     for group in &scorer.groups {
         let children: VarSet =
             group.children.iter().filter(|&child| request.wants(child)).collect();
@@ -53,8 +57,9 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
         found.cut_short = swept.stop;
         found.given_up += swept.given_up;
         rounding = rounding.max(batch.rounding());
-        explain_flaws(&scorer, group, swept.flawed, &mut found.notes)?;
+        flawed.extend(swept.flawed.into_iter().map(|set| (group, set)));
     }
+    found.notes = explain_flaws(&scorer, flawed)?;
     if rounding > NEGLIGIBLE_ROUNDING {
         found.given_up += rounding;
     }
@@ -112,13 +117,13 @@ fn add_least_families(
     if scorer.local(child, required) == f64::NEG_INFINITY {
         let (table, score) = (scorer.table, request.function.score);
         let cause = match required.iter().all(|parent| scorer.allows_arc(parent, child)) {
-            true => "its rows are too few, or fit exactly",
-            false => "a discrete variable has discrete parents only; ‹score=dg› allows others",
+            true => message!("its rows are too few, or fit exactly"),
+            false => message!("a discrete variable has discrete parents only")
+                .advise(message!("{} allows others", Setting::Score.to("dg"))),
         };
         let family = named(table, &required.with(child));
-        return Err(Error::infeasible(format!(
-            "{score} cannot score the required family of {family}: {cause}"
-        )));
+        let fault = message!("{score} cannot score the required family of {}: {}", family, cause);
+        return Err(Error::infeasible(fault));
     }
     let either_way = knowledge.required_neighbours(child).iter().map(|v| required.with(v));
     for parents in std::iter::once(required.clone()).chain(either_way) {

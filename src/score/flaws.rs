@@ -7,6 +7,8 @@ use super::scorer::{Group, Scorer};
 use super::set_function::Flaw;
 use crate::graph::VarSet;
 use crate::run::{Control, Note, NoteKind, Result, message};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 /// The first of a result's notes that tells of such parent sets.
 pub fn ruled_out_note(notes: &[Note]) -> Option<&Note> {
@@ -15,14 +17,12 @@ pub fn ruled_out_note(notes: &[Note]) -> Option<&Note> {
 
 /// A relation that the table itself holds is an error. One that shows only on a few rows rules its
 /// families out, and the first of each kind gets a note.
-pub(super) fn explain_flaws(
+pub(super) fn explain_flaws<'a>(
     scorer: &Scorer,
-    group: &Group,
-    suspects: impl IntoIterator<Item = VarSet>,
-    notes: &mut Vec<Note>,
-) -> Result<()> {
-    let table = scorer.table;
-    for set in suspects {
+    suspects: impl IntoIterator<Item = (&'a Group<'a>, VarSet)>,
+) -> Result<Vec<Note>> {
+    let (table, mut told, mut notes) = (scorer.table, FxHashSet::default(), Vec::new());
+    for (group, set) in suspects {
         let cause = match group.engine.function().flaw(&set) {
             Some(Flaw::Unbounded(relation))
                 if scorer.function.score.columns() == Columns::Measurements
@@ -36,15 +36,17 @@ pub(super) fn explain_flaws(
             Some(Flaw::TooFewRows) => "a regression would have too few rows",
             None => continue,
         };
-        let opening = format!("parent sets are ruled out where {cause}");
-        if !notes.iter().any(|note| note.starts_with(&opening)) {
-            notes.push(Note::new(
-                NoteKind::RuledOut,
-                message!("{opening}, as with {} in one family", named(table, &set)),
-            ));
+        if told.insert(cause) {
+            let names = named(table, &set);
+            let message = message!(
+                "parent sets are ruled out where {cause}, as with {} in one family",
+                names
+            );
+            let members = set.iter().map(|v| &table.columns[v].name);
+            notes.push(Note::new(NoteKind::RuledOut, message).about(members));
         }
     }
-    Ok(())
+    Ok(notes)
 }
 
 impl Scorer<'_> {
@@ -54,15 +56,13 @@ impl Scorer<'_> {
         if self.function.score.columns() != Columns::Both {
             return Ok(());
         }
-        for group in &self.groups {
-            let discrete =
-                (0..self.table.variables()).filter(|&v| !self.table.columns[v].is_measured());
-            let edges = discrete.take_while(|_| control.stopped().is_none()).flat_map(|parent| {
-                let children = group.children.iter().filter(move |&child| child != parent);
-                children.map(move |child| VarSet::single(parent).with(child))
-            });
-            explain_flaws(self, group, edges, notes)?;
-        }
+        let discrete = || self.table.columns.iter().positions(|column| !column.is_measured());
+        let parents = self.groups.iter().flat_map(|group| discrete().map(move |v| (group, v)));
+        let edges = parents.flat_map(|(group, parent)| {
+            let children = group.children.iter().filter(move |&child| child != parent);
+            children.map(move |child| (group, VarSet::single(parent).with(child)))
+        });
+        notes.extend(explain_flaws(self, edges.take_while(|_| control.stopped().is_none()))?);
         Ok(())
     }
 }

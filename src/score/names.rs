@@ -2,18 +2,19 @@
 
 use crate::data::Table;
 use crate::graph::VarSet;
+use crate::run::{Message, message, quoted};
 use itertools::Itertools;
 
 /// The most columns that a message names.
 const NAMED: usize = 12;
 
 /// `a`, `b` and `c`.
-pub(super) fn named(table: &Table, variables: &VarSet) -> String {
+pub fn named(table: &Table, variables: &VarSet) -> Message {
     let mut names =
-        variables.iter().take(NAMED).map(|v| format!("`{}`", table.columns[v].name)).collect_vec();
+        variables.iter().take(NAMED).map(|v| quoted(&table.columns[v].name)).collect_vec();
     if variables.len() > NAMED {
-        names.push(format!("{} more", variables.len() - NAMED));
+        names.push(message!("{} more", variables.len() - NAMED));
     }
     let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    if names.is_empty() { last } else { message!("{} and {}", Message::join(names, ", "), last) }
 }

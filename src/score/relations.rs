@@ -8,7 +8,7 @@ use super::sample::{Alike, Sample};
 use super::{Columns, ScoreFunction};
 use crate::data::Table;
 use crate::graph::VarSet;
-use crate::run::{Control, Error};
+use crate::run::{Control, Error, Setting, message};
 use itertools::Itertools;
 
 /// More would not fit in a message.
@@ -84,9 +84,10 @@ pub(super) fn is_real(columns: usize, rows: usize) -> bool {
 }
 
 pub fn collinear(table: &Table, variables: &VarSet) -> Error {
-    Error::input(format!(
+    Error::input(message!(
         "{} are collinear: one is a linear function of the rest, as a copy, a total or a full set \
-         of dummies is, so the likelihood has no maximum; ‹exclude› one of them",
-        named(table, variables)
+         of dummies is, so the likelihood has no maximum; {} one of them",
+        named(table, variables),
+        Setting::Exclude
     ))
 }

@@ -2,7 +2,7 @@
 
 use super::Request;
 use crate::data::Table;
-use crate::run::{Error, Result};
+use crate::run::{Error, Result, Setting, message};
 use itertools::Itertools;
 use statrs::function::factorial::binomial;
 
@@ -57,11 +57,13 @@ pub fn check_size(table: &Table, request: &Request) -> Result<()> {
         count if count.is_finite() => format!("about {count:.1e}"),
         _ => "over 1e308".into(),
     };
-    Err(Error::too_large(format!(
-        "too large to score: {} variables and {} rows give {size} parent sets; lower ‹max_parents› \
-         to {feasible}, or give ‹time_limit› for the best graph in that time",
+    Err(Error::too_large(message!(
+        "too large to score: {} variables and {} rows give {size} parent sets; lower {} \
+         to {feasible}, or give {} for the best graph in that time",
         table.variables(),
         table.rows(),
+        Setting::MaxParents,
+        Setting::TimeLimit
     )))
 }
 

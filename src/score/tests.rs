@@ -209,7 +209,7 @@ fn limits_refuse_or_cut_short() {
     let request = request(ScoreFunction::default(), &knowledge);
     let refusal = score_families(&table, &request, &Control::default()).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::TooLarge);
-    assert!(refusal.to_string().contains("lower ‹max_parents› to 5"), "{refusal}");
+    assert!(refusal.to_string().contains("lower `max_parents` to 5"), "{refusal}");
 
     let no_time = Control::default().with_time_limit(std::time::Duration::ZERO);
     let partial = score_families(&table, &request, &no_time).unwrap();

@@ -6,7 +6,7 @@ use super::sample::{Alike, Sample};
 use super::{Columns, ScoreFunction};
 use crate::data::{Column, Table};
 use crate::graph::VarSet;
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Result, Setting, message};
 use itertools::Itertools;
 
 /// Refuses columns of the wrong kind, cells that are no finite number, a variable that no row
@@ -23,36 +23,45 @@ pub fn validate_within(table: &Table, function: ScoreFunction, control: &Control
 }
 
 fn check_columns(table: &Table, function: ScoreFunction) -> Result<()> {
-    let refuse = |test: &dyn Fn(&Column) -> bool, cause: &dyn Fn(String) -> String| {
+    let found = |test: &dyn Fn(&Column) -> bool| {
         let found: VarSet = table.columns.iter().positions(test).collect();
-        if found.is_empty() { Ok(()) } else { Err(Error::input(cause(named(table, &found)))) }
+        (!found.is_empty()).then(|| named(table, &found))
     };
     let score = function.score;
-    match score.columns() {
-        Columns::States => refuse(&Column::is_measured, &|names| {
-            format!(
-                "{score} needs states, and the table has measurements in {names}: use ‹score=auto›, \
-                 or read the table for this score so that they are binned"
+    let wrong_kind = match score.columns() {
+        Columns::States => found(&Column::is_measured).map(|names| {
+            message!(
+                "{score} needs states, and the table has measurements in {}: use {}, or read the \
+                 table for this score so that they are binned",
+                names,
+                Setting::Score.to("auto")
             )
-        })?,
-        Columns::Measurements => {
-            refuse(&|column| !column.is_measured() && column.arity() > 1, &|names| {
-                format!(
-                    "{score} needs measurements, and the table has states in {names}: use a mixed \
-                 score, ‹score=dg› or ‹score=bic-cg›, or ‹exclude› them"
-                )
-            })?
-        }
-        Columns::Both => {}
-    }
+        }),
+        Columns::Measurements => found(&|column| column.arity() > 1).map(|names| {
+            message!(
+                "{score} needs measurements, and the table has states in {}: use a mixed score, \
+                 {} or {}, or {} them",
+                names,
+                Setting::Score.to("dg"),
+                Setting::Score.to("bic-cg"),
+                Setting::Exclude
+            )
+        }),
+        Columns::Both => None,
+    };
     let odd = |value: &f64| value.is_infinite() || value.is_nan() && !table.design.fills_gaps;
     let has_odd = |column: &Column| column.values.as_ref().is_some_and(|all| all.iter().any(odd));
-    refuse(&has_odd, &|names| {
-        format!(
-            "a measurement is missing or infinite in {names}: gaps need ‹missing=drop-rows› or \
-             ‹missing=em›, and ‹na› makes any cell a gap"
-        )
-    })
+    let fault = wrong_kind.or_else(|| {
+        Some(message!(
+            "a measurement is missing or infinite in {}: gaps need {} or {}, and {} makes any \
+             cell a gap",
+            found(&has_odd)?,
+            Setting::Missing.to("drop-rows"),
+            Setting::Missing.to("em"),
+            Setting::Na
+        ))
+    });
+    fault.map_or(Ok(()), |fault| Err(Error::input(fault)))
 }
 
 fn check_rows(
@@ -63,17 +72,18 @@ fn check_rows(
 ) -> Result<()> {
     let names = || named(table, &group.children);
     if sample.count == 0 && !group.set_in.is_empty() {
-        return Err(Error::input(format!(
+        return Err(Error::input(message!(
             "{} was set in every row, so no row says what causes it: add rows in which it was \
-             not set, or take it out of ‹interventions› and forbid its parents",
-            names()
+             not set, or take it out of {} and forbid its parents",
+            names(),
+            Setting::Interventions
         )));
     }
     let needs_spread = function.score.definition().needs_spread
         && group.children.iter().any(|child| table.columns[child].is_measured());
     if sample.size < 1.0 || needs_spread && sample.size <= 1.0 {
         let size = sample.size;
-        return Err(Error::input(format!("too few rows for {}: they amount to {size}", names())));
+        return Err(Error::input(message!("too few rows for {}: they amount to {size}", names())));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ mod tests;
 use crate::data::{Column, Counter, Table};
 use crate::graph::VarSet;
 use crate::outcome::option_name;
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Message, Result, Setting, message, quoted};
 use crate::score::{Score, ScoreFunction, Scorer};
 use itertools::Itertools;
 use statistic::{Statistic, fisher_z};
@@ -55,13 +55,16 @@ impl Test {
             (Self::FisherZ, _, Some(column)) => ("measurements", column, "discrete"),
             _ => return Ok(self),
         };
-        let unbinned =
-            if measured.is_none() { ", or ‹score=auto› to keep numbers unbinned" } else { "" };
-        Err(Error::usage(format!(
-            "‹test={}› needs {needs}, and `{}` is {is}: use ‹test={}›{unbinned}",
-            option_name(self),
-            column.name,
-            option_name(suited)
+        let unbinned = match measured {
+            None => message!(", or {} to keep numbers unbinned", Setting::Score.to("auto")),
+            Some(_) => Message::default(),
+        };
+        Err(Error::usage(message!(
+            "{} needs {needs}, and {} is {is}: use {}{}",
+            Setting::Test.to(option_name(self)),
+            quoted(&column.name),
+            Setting::Test.to(option_name(suited)),
+            unbinned
         )))
     }
 }

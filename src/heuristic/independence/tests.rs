@@ -137,6 +137,6 @@ fn the_table_chooses_the_test_and_refuses_one_that_does_not_fit() {
         assert_eq!(Test::Auto.resolved(&table).unwrap(), suited);
         let error = unfit.resolved(&table).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Usage);
-        assert!(error.to_string().contains(&format!("use ‹test={}›", option_name(suited))));
+        assert!(error.to_string().contains(&format!("use `test={}`", option_name(suited))));
     }
 }

@@ -5,11 +5,14 @@
 //! for r states and q parent configurations. No probability is 0, and a configuration that never
 //! occurs gets the uniform row.
 
+mod estimator;
 mod family;
 mod regression;
 mod softmax;
 #[cfg(test)]
 mod tests;
+
+pub use estimator::Estimator;
 
 use super::infer::ColumnReader;
 use super::{Gaps, Local, Network, Node, TableBudget};
@@ -18,27 +21,6 @@ use crate::graph::Dag;
 use crate::run::{Control, Result};
 use family::Family;
 use itertools::Itertools;
-
-/// What a score says about the parameters.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Estimator {
-    /// α, the weight of the uniform prior.
-    pub ess: f64,
-    /// Whether a measurement's discrete parents shift one regression, and do not each have their own.
-    pub indicators: bool,
-}
-
-impl Default for Estimator {
-    fn default() -> Self {
-        Self::with_ess(1.0)
-    }
-}
-
-impl Estimator {
-    pub fn with_ess(ess: f64) -> Self {
-        Self { ess, indicators: false }
-    }
-}
 
 impl Network {
     #[cfg(test)]

@@ -6,7 +6,7 @@
 use super::family::{Family, Standard, Weighted, in_own_units, in_standard_units};
 use crate::network::node::log_sum;
 use crate::network::{Local, Softmax};
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Result, message, quoted};
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
@@ -27,10 +27,10 @@ pub fn fit(family: &Family, ess: f64, near: Option<&Local>, control: &Control) -
     let (states, width) = (family.column().arity(), terms.len() + 1);
     let free = states.saturating_sub(1) * width;
     if free > MAX_COEFFICIENTS {
-        return Err(Error::too_large(format!(
-            "the softmax regression of `{}` has over {MAX_COEFFICIENTS} coefficients: give it \
+        return Err(Error::too_large(message!(
+            "the softmax regression of {} has over {MAX_COEFFICIENTS} coefficients: give it \
              fewer parents or states",
-            family.column().name
+            quoted(&family.column().name)
         )));
     }
     let standards = terms.iter().map(|&term| family.standardise(term, &rows)).collect_vec();
