@@ -4,45 +4,18 @@
 //! graphs share c, and every score here is linear in it. a(i→j) = 1 marks an arrow; an adjacency
 //! with no arrow is a line.
 
+mod coordinate;
 mod inequalities;
 #[cfg(test)]
 mod tests;
 
+pub use coordinate::Coordinate;
 pub use inequalities::Inequality;
 
 use crate::graph::{Pdag, VarSet};
+use coordinate::can_come_last;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-
-/// One entry of the vector.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Coordinate {
-    /// a(from → to).
-    Arrow(usize, usize),
-    /// c(S), for a set of two or more.
-    Set(VarSet),
-}
-
-impl Coordinate {
-    /// c(ij), which says whether the two are adjacent.
-    pub fn pair(i: usize, j: usize) -> Self {
-        Self::Set(VarSet::single(i).with(j))
-    }
-
-    /// This one entry of the imset of a chain graph without flags.
-    pub fn is_one_in(&self, graph: &Pdag) -> bool {
-        match self {
-            Self::Arrow(from, to) => graph.has_arrow(*from, *to),
-            Self::Set(set) => set.iter().any(|last| can_come_last(graph, set, last)),
-        }
-    }
-}
-
-/// Whether an equivalent DAG can give `last` all the rest of the set as parents.
-fn can_come_last(graph: &Pdag, set: &VarSet, last: usize) -> bool {
-    let others = set.difference(graph.parents(last));
-    others.iter().all(|a| others.iter().all(|b| a >= b || graph.has_line(a, b)))
-}
 
 /// A 0/1 vector (a, c), held as the coordinates that are 1.
 #[derive(Debug, Clone, PartialEq, Eq)]

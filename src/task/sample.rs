@@ -10,14 +10,12 @@ use crate::data::Table;
 use crate::format::network::rows::{RowWriter, unless_closed};
 use crate::format::table::Destination;
 use crate::run::{Control, Error, Result, seeded};
+use random::ROW_STREAM;
 use std::io::{self, Write};
 use std::path::Path;
 
 /// The most cells that a sample may have: several gigabytes of text.
 const MAX_CELLS: usize = 1_000_000_000;
-/// Apart, so that a saved random network gives the same rows again under the same seed.
-const ROW_STREAM: u64 = 0;
-const NETWORK_STREAM: u64 = 1;
 
 /// Independent rows of a network. They are drawn as they are used, so writing them takes no memory.
 #[derive(Debug, Clone)]

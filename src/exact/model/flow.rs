@@ -5,12 +5,13 @@
 //! when the sets with m < 0 can send their surplus to supersets with m > 0; the empty set supplies
 //! the rest. That is a transportation problem, solved here by augmenting paths.
 
-use super::separation::ZERO;
 use crate::graph::VarSet;
 use crate::run::Control;
 use itertools::Itertools;
 use std::collections::{BTreeMap, VecDeque};
 
+/// Values below this are the solver's noise.
+pub(super) const ZERO: f64 = 1e-7;
 /// A surplus below this is not worth a cut.
 const LEAST_OBSTACLE: f64 = 1e-5;
 

@@ -1,6 +1,6 @@
 //! Rows that every DAG keeps and a given point breaks.
 
-use super::flow::Flow;
+use super::flow::{Flow, ZERO};
 use super::{Formulation, Model, Row};
 use crate::exact::cuts::{Cut, Weighted, violated_clusters, violated_imset_cuts};
 use crate::graph::VarSet;
@@ -8,8 +8,6 @@ use crate::imset::{Coordinate, Inequality, score_weight};
 use crate::run::Control;
 use itertools::Itertools;
 
-/// Values below this are the solver's noise.
-pub(super) const ZERO: f64 = 1e-7;
 /// More rows than this at once mostly repeat each other, and slow the next solve.
 const ROWS_PER_ROUND: usize = 100;
 

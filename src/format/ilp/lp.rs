@@ -1,7 +1,7 @@
 //! CPLEX's LP format, in the part of it that CBC, GLPK and HiGHS all read alike: the long section
 //! names, short lines, and no constant in the objective.
 
-use super::{heading, named_rows, number};
+use super::wording::{heading, named_rows, number};
 use crate::exact::model::Model;
 use std::io::{self, Write};
 

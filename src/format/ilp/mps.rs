@@ -1,6 +1,6 @@
 //! Free MPS. It minimises and has no OBJSENSE section, which CBC ignores and GLPK rejects.
 
-use super::{heading, named_rows, number};
+use super::wording::{heading, named_rows, number};
 use crate::exact::model::Model;
 use itertools::Itertools;
 use std::io::{self, Write};

@@ -1,6 +1,7 @@
 //! Drawn and predicted rows as delimited text, streamed.
 
 use crate::format::table::escape_cell;
+use crate::run::{Error, Result};
 use std::io::{self, Write};
 
 pub struct RowWriter<'a>(csv::Writer<&'a mut dyn Write>);
@@ -40,11 +41,11 @@ fn plain(error: csv::Error) -> io::Error {
 }
 
 /// How writing to a stream ended. A reader that has gone away, such as `head`, is no error.
-pub fn unless_closed(ending: io::Result<()>) -> crate::Result<()> {
+pub fn unless_closed(ending: io::Result<()>) -> Result<()> {
     match ending.map_err(io::Error::downcast) {
         Err(Ok(ours)) => Err(ours),
         Err(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(crate::Error::input(format!("cannot write: {error}")))
+            Err(Error::input(format!("cannot write: {error}")))
         }
         _ => Ok(()),
     }

@@ -2,9 +2,8 @@
 //! in turn for as long as that helps. Annealing sorts out the many small gains of weak arcs, and
 //! kicks cross the large losses between one orientation of strong arcs and another.
 
-use super::QUICK_TURNS;
 use super::order::State;
-use super::walk::Walk;
+use super::walk::{QUICK_TURNS, Walk};
 use crate::heuristic::search::Search;
 use crate::run::Event;
 use rand::Rng;

@@ -16,14 +16,12 @@ use families::Families;
 use itertools::Itertools;
 use order::Order;
 use std::cmp::Reverse;
-use walk::Walk;
+use walk::{QUICK_TURNS, Walk};
 
 /// The operations that [`search_from`] may spend: about a millisecond's worth, and this many times
 /// what it took to fit each variable once.
 const BRIEF_OPERATIONS: u64 = 2_000_000;
 const BRIEF_FITS: u64 = 2;
-/// How many arcs in a row a variable may turn for no gain, in a quick move.
-const QUICK_TURNS: usize = 3;
 
 /// The best DAG found. With `uses_spare_time`, a time limit takes the place of the budget of work.
 pub fn search_orders(search: &Search, uses_spare_time: bool) -> Dag {

@@ -8,6 +8,8 @@ use itertools::Itertools;
 use rand::prelude::*;
 use std::collections::VecDeque;
 
+/// How many arcs in a row a variable may turn for no gain, in a quick move.
+pub const QUICK_TURNS: usize = 3;
 pub struct Walk<'a> {
     search: &'a Search<'a>,
     pub order: Order<'a>,

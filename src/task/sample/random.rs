@@ -5,6 +5,10 @@ use crate::run::{Error, Result, seeded};
 use rand::Rng;
 use std::ops::RangeInclusive;
 
+/// Apart, so that a saved random network gives the same rows again under the same seed.
+pub(super) const ROW_STREAM: u64 = 0;
+const NETWORK_STREAM: u64 = 1;
+
 /// The size of the random networks in the RELAX paper's study.
 const DEFAULT_VARIABLES: RangeInclusive<usize> = 15..=25;
 
@@ -51,7 +55,7 @@ impl RandomNetwork {
 
     /// The network of this seed, with variables `X1`, `X2`, … and states `s1`, `s2`, …
     pub fn draw(&self, seed: u64) -> Result<Network> {
-        let random = &mut seeded(seed, super::NETWORK_STREAM);
+        let random = &mut seeded(seed, NETWORK_STREAM);
         let Self { variables, max_parents, max_children, max_states } = *self;
         let variables = variables.unwrap_or(random.random_range(DEFAULT_VARIABLES));
         for (setting, value, least, most) in [
