@@ -3,14 +3,14 @@
 use super::view::View;
 use crate::data::Table;
 use crate::network::{Network, rows_behind};
-use crate::run::Control;
+use crate::run::{Control, Message};
 use std::borrow::Cow;
 
 /// A table of this many cells is counted in some hundredths of a second, whatever the limits say.
 const FEW_CELLS: usize = 2_000_000;
 
 /// The network, or why there is none.
-pub type Fit<'a> = Result<Fitted<'a>, String>;
+pub type Fit<'a> = Result<Fitted<'a>, Message>;
 
 pub struct Fitted<'a> {
     pub network: Cow<'a, Network>,
@@ -24,10 +24,10 @@ impl<'a> Fitted<'a> {
         }
         let dag = outcome.dag.as_ref().ok_or("no choice of directions agrees with these links")?;
         let rows = table.ok_or("this run did not read the table")?;
-        let function = outcome.provenance.function.unwrap_or_default();
+        let function = outcome.provenance.function_or_bdeu();
         match Network::fit_within(rows, dag, function, outcome.provenance.seed, control) {
             Ok(network) => Ok(Self { network: Cow::Owned(network), table }),
-            Err(error) => Err(error.to_string()),
+            Err(error) => Err(error.into()),
         }
     }
 

@@ -76,6 +76,11 @@ pub fn grouped(number: f64, decimals: usize) -> String {
     format!("{}{groups}{fraction}", if negative { "−" } else { "" })
 }
 
+/// A length in pixels, as precise as a picture needs.
+pub fn tenths(length: f64) -> String {
+    format!("{length:.1}")
+}
+
 /// With at least `digits` significant digits, on whatever scale.
 pub fn significant(number: f64, digits: i32) -> String {
     let magnitude = if number == 0.0 { 0 } else { number.abs().log10().floor() as i32 };

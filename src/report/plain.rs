@@ -11,11 +11,6 @@ pub fn one_line(text: &str) -> String {
     )
 }
 
-/// Users' text as the content of an HTML or SVG element. It never goes into an attribute.
-pub fn escaped(text: &str) -> String {
-    html_escape::encode_text(&one_line(text)).into_owned()
-}
-
 /// A name in double quotes, as DOT and knowledge files both write it.
 pub fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\0', " "))

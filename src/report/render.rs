@@ -7,7 +7,7 @@ use super::scene::Scene;
 use super::view::View;
 use super::{dot, html, signs, text};
 use crate::graph::{NameIndex, suggestion};
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Result, Setting, message};
 use std::time::Duration;
 
 /// A run that has met its limit still gets its pictures, and this long for their finer work.
@@ -33,7 +33,9 @@ impl View<'_> {
     pub fn to_svg(self) -> Result<String> {
         let control = self.control.with_grace(GRACE);
         let mut painter = Painter::new(self.outcome, &control);
-        Ok(painter.svg(&self.scene(&control)?).unwrap_or_else(|why| painter.apology(why)))
+        let picture =
+            painter.svg(&self.scene(&control)?).unwrap_or_else(|why| painter.apology(why));
+        Ok(picture.into_string() + "\n")
     }
 
     /// The report.
@@ -70,6 +72,6 @@ impl View<'_> {
 pub fn find_focus(names: &[String], name: &str) -> Result<usize> {
     NameIndex::new(names).find(name).ok_or_else(|| {
         let nearest = suggestion(name, names.iter());
-        Error::usage(format!("‹focus› names no variable `{name}`{nearest}"))
+        Error::usage(message!("{} names no variable `{name}`{nearest}", Setting::Focus))
     })
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::data::{Column, Table};
 use crate::format::json::tests::with_every_part;
 use crate::format::strengths::write_strength_csv;
-use crate::graph::{Dag, Pdag};
+use crate::graph::Dag;
 use crate::outcome::*;
 use crate::run::{Control, ErrorKind, seeded};
 use crate::score::{Score, ScoreFunction};
@@ -19,20 +19,13 @@ fn view(outcome: &Outcome) -> View<'_> {
 
 /// A proved result over `v0`, `v1` and so on.
 fn proved(variables: usize, arcs: impl IntoIterator<Item = (usize, usize)>) -> Outcome {
-    let dag = Dag::from_arcs(variables, arcs);
-    Outcome {
-        status: Status::Optimal,
-        score: Some(-10.0),
-        bound: Some(-10.0),
-        variables: (0..variables).map(|v| format!("v{v}")).collect(),
-        essential: Pdag::essential(&dag),
-        dag: Some(dag),
-        provenance: Provenance {
-            function: Some(ScoreFunction::default()),
-            ..Provenance::default()
-        },
-        ..Outcome::default()
-    }
+    let names = (0..variables).map(|v| format!("v{v}")).collect_vec();
+    let mut outcome = Outcome::of(&names, &Dag::from_arcs(variables, arcs));
+    outcome.status = Status::Optimal;
+    outcome.score = Some(-10.0);
+    outcome.bound = Some(-10.0);
+    outcome.provenance.function = Some(ScoreFunction::default());
+    outcome
 }
 
 /// The text with single spaces, the DOT, the SVG, and the page without its script and style.
@@ -102,7 +95,8 @@ fn better_supported_edges_are_wider_and_unmeasured_ones_are_not_thin() {
 
 #[test]
 fn a_cyclic_pattern_is_drawn() {
-    let mut outcome = Outcome { dag: None, ..proved(6, []) };
+    let mut outcome = proved(6, []);
+    outcome.dag = None;
     (0..3).for_each(|v| outcome.essential.set_arrow(v, (v + 1) % 3));
     let svg = view(&outcome).to_svg().unwrap();
     assert_eq!((svg.matches("class=\"edge\"").count(), svg.contains("NaN")), (3, false));
@@ -197,7 +191,8 @@ fn other_settings_and_em_are_in_the_text_and_the_page() {
 
 #[test]
 fn a_dense_graph_gets_its_tables_and_a_sentence() {
-    let mut outcome = Outcome { dag: None, ..proved(120, []) };
+    let mut outcome = proved(120, []);
+    outcome.dag = None;
     (0..120).array_combinations().for_each(|[a, b]| outcome.essential.set_line(a, b));
     let [_, dot, svg, page] = views(view(&outcome));
     assert_eq!(dot.matches(" -> ").count(), 7140);

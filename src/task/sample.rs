@@ -9,7 +9,7 @@ pub use random::RandomNetwork;
 use crate::data::Table;
 use crate::format::network::rows::{RowWriter, unless_closed};
 use crate::format::table::Destination;
-use crate::run::{Control, Error, Result, seeded};
+use crate::run::{Control, Error, Result, Setting, message, seeded};
 use random::ROW_STREAM;
 use std::io::{self, Write};
 use std::path::Path;
@@ -36,9 +36,10 @@ pub struct Sample<'a> {
 /// ```
 pub fn sample(network: &Network, rows: usize, seed: u64) -> Result<Sample<'_>> {
     match MAX_CELLS / network.nodes.len().max(1) {
-        _ if rows == 0 => Err(Error::usage("‹rows› must be 1 or more")),
-        most if rows > most => Err(Error::too_large(format!(
-            "a sample of this network holds at most {most} rows: lower ‹rows›"
+        _ if rows == 0 => Err(Error::usage(message!("{} must be 1 or more", Setting::Rows))),
+        most if rows > most => Err(Error::too_large(message!(
+            "a sample of this network holds at most {most} rows: lower {}",
+            Setting::Rows
         ))),
         _ => Ok(Sample { network, rows, seed }),
     }
@@ -50,9 +51,11 @@ impl Sample<'_> {
         let cell_bytes =
             self.network.nodes.iter().map(|node| if node.is_measured() { 8 } else { 2 });
         if self.rows.saturating_mul(cell_bytes.sum()) > control.memory_limit() {
-            return Err(Error::too_large(
-                "the sample does not fit: lower ‹rows›, or raise ‹memory_limit›",
-            ));
+            return Err(Error::too_large(message!(
+                "the sample does not fit: lower {}, or raise {}",
+                Setting::Rows,
+                Setting::MemoryLimit
+            )));
         }
         self.network.draw_table(self.rows, &mut seeded(self.seed, ROW_STREAM), control)
     }

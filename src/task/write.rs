@@ -5,7 +5,7 @@ use crate::data::Table;
 use crate::format::graph::{Exchange, render};
 use crate::format::json;
 use crate::format::strengths::write_strength_csv;
-use crate::format::text::{file_name, read_text};
+use crate::format::text::parse_within;
 use crate::network::Network;
 use crate::outcome::Outcome;
 use crate::report::{View, find_focus};
@@ -192,7 +192,7 @@ impl<'a> Writer<'a> {
                 Err(Error::usage("BIF holds probabilities, which need the table of data"))
             }
             (_, Some(dag), Some(table)) => {
-                let function = provenance.function.unwrap_or_default();
+                let function = provenance.function_or_bdeu();
                 Network::fit_within(
                     table,
                     dag,
@@ -240,6 +240,11 @@ impl Outcome {
 
     /// The same from a file, gzipped or not.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        json::from_json(&read_text(path.as_ref())?, &file_name(path.as_ref()))
+        Self::read_within(path, &Control::default())
+    }
+
+    /// The same, within a run's limits.
+    pub fn read_within(path: impl AsRef<Path>, control: &Control) -> Result<Self> {
+        parse_within(path.as_ref(), control, json::from_json)
     }
 }

@@ -3,7 +3,7 @@
 use crate::exact::problem::Problem;
 use crate::graph::VarSet;
 use crate::imset::Coordinate;
-use crate::run::{Control, Error, ErrorKind, Result, Stop};
+use crate::run::{Control, Error, ErrorKind, Result, Setting, Stop, message};
 use crate::score::{Candidates, Scorer};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -186,9 +186,11 @@ pub fn impossible() -> Error {
 /// Fails if the run has been stopped, or a model of this many coefficients would not fit.
 pub(super) fn keep_going(coefficients: usize, control: &Control) -> Result<()> {
     if coefficients.saturating_mul(BYTES_PER_COEFFICIENT) > control.memory_limit() {
-        return Err(Error::too_large(
-            "the model does not fit in memory: lower ‹max_parents› or raise ‹memory_limit›",
-        ));
+        return Err(Error::too_large(message!(
+            "the model does not fit in memory: lower {} or raise {}",
+            Setting::MaxParents,
+            Setting::MemoryLimit
+        )));
     }
     control.stopped().map_or(Ok(()), |stop| {
         let cause = if stop == Stop::Interrupted { "interrupted" } else { "out of time" };

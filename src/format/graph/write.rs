@@ -35,7 +35,7 @@ pub fn render(format: Exchange, outcome: &Outcome) -> Result<(String, Vec<Note>)
         let cause = format!("{title} holds a DAG, and no DAG fits this graph: write it as JSON");
         outcome.dag.as_ref().ok_or_else(|| Error::input(cause))
     };
-    let graph = super::printed(outcome);
+    let graph = outcome.printed();
 
     let text = match format {
         Exchange::ModelString => {

@@ -1,7 +1,7 @@
 use super::*;
 use crate::exact::Problem;
 use crate::exact::mip::complete_model;
-use crate::exact::model::{Formulation, point_of};
+use crate::exact::model::{Formulation, Model, point_of};
 use crate::graph::Dag;
 use crate::knowledge::{Restrictions, Statement};
 use crate::run::{Control, Result, seeded};

@@ -8,8 +8,8 @@ use std::str::FromStr;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Shard {
-    number: usize,
-    count: usize,
+    pub(super) number: usize,
+    pub(super) count: usize,
 }
 
 impl Shard {

@@ -1,6 +1,6 @@
 //! Other networks and other settings: the runners-up, the parent limit's cost, cross-validation.
 
-use super::markup::{Cell, Section, hint, list, number, paragraph, table};
+use super::markup::{Cell, Section, list, number, table};
 use super::page::Page;
 use crate::outcome::Status;
 use crate::report::changes::{ChangedEdge, LimitCost, changes, tally};
@@ -8,6 +8,7 @@ use crate::report::notation::{grouped, points};
 use crate::report::summary::parent_limit;
 use crate::report::tables::trial_score;
 use crate::score::Score;
+use maud::{Markup, html};
 
 impl Page<'_> {
     pub(super) fn runners_up(&self, drawn: bool) -> Option<Section> {
@@ -18,7 +19,7 @@ impl Page<'_> {
             let loss = (best.score - class.score).max(0.0);
             let changed = changes(&best.essential, &class.essential);
             let difference = match rank {
-                1 => "The network in the picture".into(),
+                1 => html! { "The network in the picture" },
                 _ => self.difference(&format!("Rank {rank}"), &changed, drawn),
             };
             vec![
@@ -34,19 +35,19 @@ impl Page<'_> {
             Some(Score::Bic | Score::BicG | Score::BicCg) => "The odds approximate Bayes factors.",
             _ => "The odds are only a guide with this score, and not true Bayes factors.",
         };
-        let knowledge = match outcome.provenance.with_knowledge {
-            true => " The directions compared are those before the prior knowledge adds its own.",
-            false => "",
-        };
         let header = ["Rank", "Points behind", "Odds against", "Rank proved", "How it differs"];
-        let body = paragraph(
-            "The best networks, in order. A link that changes in a close rival is in doubt. The \
-             odds say how strongly the data favour the first network over each.",
-        ) + &table(&[], &header, rows)
-            + &hint(&format!(
-                "{caveat} Networks that differ only in the directions of their lines count as one, \
-                 so these are the best equivalence classes.{knowledge}"
-            ));
+        let body = html! {
+            p { "The best networks, in order. A link that changes in a close rival is in doubt. \
+                 The odds say how strongly the data favour the first network over each." }
+            (table(&[], &header, rows))
+            p.hint {
+                (caveat) " Networks that differ only in the directions of their lines count as \
+                one, so these are the best equivalence classes."
+                @if outcome.provenance.with_knowledge {
+                    " The directions compared are those before the prior knowledge adds its own."
+                }
+            }
+        };
         Some(Section { id: "runners-up", title: "Runners-up", body })
     }
 
@@ -57,44 +58,45 @@ impl Page<'_> {
             outcome.provenance.max_parents.map_or("only so many arrows".into(), |limit| {
                 format!("at most {}", number(limit, "arrow"))
             });
-        let body = paragraph(&format!(
-            "To make a proof possible, the search allowed {allowed} into each variable. A quick \
-             search without that limit found a network that scores <strong>{} points more</strong>. \
-             A parent limit of {parents_needed} would admit it. It is not proved to be the best.",
-            points(gain)
-        )) + &self.difference("Without the parent limit", &changes, drawn);
+        let body = html! {
+            p {
+                "To make a proof possible, the search allowed " (allowed) " into each variable. A \
+                quick search without that limit found a network that scores "
+                strong { (points(gain)) " points more" } ". A parent limit of " (parents_needed)
+                " would admit it. It is not proved to be the best."
+            }
+            (self.difference("Without the parent limit", &changes, drawn))
+        };
         Some(Section { id: "limit", title: "What the parent limit costs", body })
     }
 
     /// The changes in sum and one by one. The script draws them from the list.
-    fn difference(&self, title: &str, changes: &[ChangedEdge], drawn: bool) -> String {
-        let item = |edge: &ChangedEdge| {
-            let ChangedEdge { change, from, to, directed } = *edge;
-            format!(
-                "<span data-change=\"{change}\" data-from=\"{from}\" data-to=\"{to}\" \
-                 data-directed=\"{directed}\">{}: {}</span>",
-                change.words(),
-                self.link(from, to, directed),
-                change = change.name()
-            )
+    fn difference(&self, title: &str, changes: &[ChangedEdge], drawn: bool) -> Markup {
+        let item = |&ChangedEdge { change, from, to, directed }: &ChangedEdge| {
+            html! {
+                span data-change=(change.name()) data-from=(from) data-to=(to)
+                    data-directed=(directed.to_string()) {
+                    (change.words()) ": " (self.link(from, to, directed))
+                }
+            }
         };
-        let button = if drawn { "<button class=\"show\">Show on the picture</button>" } else { "" };
-        format!(
-            "<div class=\"difference\" data-title=\"{title}\"><details><summary>{}</summary>{}\
-             </details>{button}</div>",
-            tally(changes, "link"),
-            list(changes.iter().map(item))
-        )
+        html! {
+            div.difference data-title=(title) {
+                details { summary { (tally(changes, "link")) } (list(changes.iter().map(item))) }
+                @if drawn { button.show { "Show on the picture" } }
+            }
+        }
     }
 
     pub(super) fn cross_validation(&self) -> Option<Section> {
         let found = self.view.outcome.cross_validation()?;
         let rows = found.trials.iter().enumerate().map(|(place, trial)| {
-            let setting = format!("{}, {}", trial_score(trial), parent_limit(trial.max_parents));
-            let best =
-                if place == found.best { " <strong class=\"tag\">best</strong>" } else { "" };
+            let setting = html! {
+                (trial_score(trial)) ", " (parent_limit(trial.max_parents))
+                @if place == found.best { " " strong.tag { "best" } }
+            };
             vec![
-                Cell::words(setting + best),
+                Cell::words(setting),
                 Cell::number(trial.log_likelihood, grouped(trial.log_likelihood, 4)),
                 Cell::number(
                     trial.standard_error,
@@ -105,14 +107,15 @@ impl Page<'_> {
             ]
         });
         let header = ["Setting", "Prediction", "Standard error", "Links on average", "All proved"];
-        let explanation = format!(
-            "The rows were split into {} parts. For each setting, a network was learned without \
-             one part and then asked to predict it, part by part: this is cross-validation. The \
-             prediction is the log-likelihood per unseen row, and higher is better. The picture \
-             uses the best setting on all the rows.",
-            found.folds
-        );
-        let body = paragraph(&explanation) + &table(&[], &header, rows);
+        let body = html! {
+            p {
+                "The rows were split into " (found.folds) " parts. For each setting, a network was \
+                learned without one part and then asked to predict it, part by part: this is \
+                cross-validation. The prediction is the log-likelihood per unseen row, and higher \
+                is better. The picture uses the best setting on all the rows."
+            }
+            (table(&[], &header, rows))
+        };
         Some(Section { id: "validation", title: "Which setting predicts best", body })
     }
 }

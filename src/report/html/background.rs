@@ -1,18 +1,19 @@
 //! What the result rests on: the assumptions, the reading of the table, and the search.
 
 use super::markup::{
-    Cell, Section, definitions, enumerated, hint, isolated, list, number, paragraph, table,
+    Cell, Section, definitions, enumerated, isolated, joined, list, number, table,
 };
-use super::notes::plain_words;
+use super::notes::sentence;
 use super::page::Page;
 use super::progress;
 use crate::data::WeightKind;
 use crate::report::notation::{grouped, points};
-use crate::report::plain::escaped;
+use crate::report::plain::one_line;
 use crate::report::summary::{facts, interventions};
-use crate::run::Message;
+use crate::run::{Note, NoteKind};
 use crate::score::Model;
 use itertools::Itertools;
+use maud::{Markup, Render, html};
 
 const MOST_TARGETS_NAMED: usize = 12;
 /// A table of ten thousand columns may have a note on each.
@@ -20,9 +21,15 @@ const MOST_NOTES: usize = 500;
 
 impl Page<'_> {
     pub(super) fn assumptions(&self) -> Option<Section> {
-        let sentences = [self.model(), self.weights(), self.targets(), self.filled_cells()];
-        let body = list(sentences.into_iter().flatten()) + &self.knowledge().unwrap_or_default();
-        (!body.is_empty()).then_some(Section { id: "assumptions", title: "What was assumed", body })
+        let [model, weights, filled] =
+            [self.model(), self.weights(), self.filled_cells()].map(|words| Some(words?.render()));
+        let sentences = [model, weights, self.targets(), filled];
+        let body = html! { (list(sentences.iter().flatten())) (self.knowledge()) };
+        (!body.0.is_empty()).then_some(Section {
+            id: "assumptions",
+            title: "What was assumed",
+            body,
+        })
     }
 
     fn model(&self) -> Option<String> {
@@ -62,14 +69,14 @@ impl Page<'_> {
         })
     }
 
-    fn targets(&self) -> Option<String> {
+    fn targets(&self) -> Option<Markup> {
         let (rows, targets) = interventions(self.view.table?).filter(|found| found.0 > 0)?;
-        Some(format!(
-            "In {}, an experiment set a variable from outside: {}. Such a row says nothing about \
-             what drives that variable, but shows what follows from it.",
-            number(rows, "row"),
-            enumerated(&targets, MOST_TARGETS_NAMED, |&target| self.mention(target))
-        ))
+        Some(html! {
+            "In " (number(rows, "row")) ", an experiment set a variable from outside: "
+            (enumerated(&targets, MOST_TARGETS_NAMED, |&target| self.mention(target)))
+            ". Such a row says nothing about what drives that variable, but shows what follows \
+            from it."
+        })
     }
 
     fn filled_cells(&self) -> Option<String> {
@@ -84,46 +91,33 @@ impl Page<'_> {
         ))
     }
 
-    fn knowledge(&self) -> Option<String> {
+    fn knowledge(&self) -> Markup {
         let outcome = self.view.outcome;
-        let statements = &outcome.marks.statements;
-        if statements.is_empty() {
-            let unlisted = "Prior knowledge limited the search, but this result does not list it.";
-            return outcome.provenance.with_knowledge.then(|| paragraph(unlisted));
+        let rows = outcome.marks.statements.iter().map(|text| vec![Cell::words(typeset(text))]);
+        html! {
+            @if rows.len() > 0 {
+                p { "This prior knowledge was given to the search, and was not tested. “Require” \
+                     forces a link and “forbid” bars one. No arrow may lead from a later tier to \
+                     an earlier one." }
+                (table(&[], &["Prior knowledge"], rows))
+            } @else if outcome.provenance.with_knowledge {
+                p { "Prior knowledge limited the search, but this result does not list it." }
+            }
         }
-        let lead = paragraph(
-            "This prior knowledge was given to the search, and was not tested. “Require” forces a \
-             link and “forbid” bars one. No arrow may lead from a later tier to an earlier one.",
-        );
-        let rows = statements.iter().map(|statement| vec![Cell::words(typeset(statement))]);
-        Some(lead + &table(&[], &["Prior knowledge"], rows))
     }
 
     pub(super) fn reading(&self) -> Option<Section> {
         let outcome = self.view.outcome;
         let decisions = outcome.reading.iter().flat_map(|reading| &reading.decisions);
-        let decisions = decisions.map(|decision| &decision.message);
-        let notes =
-            outcome.notes.iter().map(|note| &note.message).chain(decisions).unique().collect_vec();
-        let awkward = outcome.variables.iter().filter(|name| name.contains('`')).collect_vec();
-        let sentence = |note: &&Message| {
-            let words = plain_words(*note, &awkward);
-            let mut letters = words.trim_end_matches('.').chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .chain(['.'])
-                .collect()
+        let decisions = decisions.map(|decision| Note::new(NoteKind::Reading, &decision.message));
+        let notes = outcome.notes.iter().cloned().chain(decisions);
+        let notes = notes.unique_by(|note| note.message.parts().to_vec()).collect_vec();
+        let body = html! {
+            (list(notes.iter().take(MOST_NOTES).map(sentence)))
+            @if notes.len() > MOST_NOTES {
+                p.hint { "A JSON result has " (number(notes.len() - MOST_NOTES, "further note")) "." }
+            }
         };
-        let mut body = list(notes.iter().take(MOST_NOTES).map(sentence));
-        if notes.len() > MOST_NOTES {
-            body += &hint(&format!(
-                "A JSON result has {}.",
-                number(notes.len() - MOST_NOTES, "further note")
-            ));
-        }
         (!notes.is_empty()).then_some(Section { id: "notes", title: "Notes", body })
     }
 
@@ -135,65 +129,62 @@ impl Page<'_> {
         let version = ("program", concat!("imset ", env!("CARGO_PKG_VERSION")).into());
         let facts = facts(self.view, &self.edges).into_iter().chain(source).chain([version]);
         let facts = facts.filter(|(_, fact)| !fact.is_empty());
-        let mut body = definitions(facts.map(|(label, fact)| (label, escaped(&fact))));
-        body.extend(self.overruled_tests());
-        body.extend(self.conflicts());
-        body.extend(
-            progress::chart(outcome).map(|chart| format!("<h3>The search over time</h3>\n{chart}")),
-        );
-        if !self.view.command.is_empty() {
-            let command = html_escape::encode_text(self.view.command);
-            body += &format!("<h3>Repeat this run</h3>\n<pre id=\"command\">{command}</pre>\n");
-        }
+        let body = html! {
+            (definitions(facts.map(|(label, fact)| (label, one_line(&fact)))))
+            @if let Some(tests) = self.overruled_tests() {
+                h3 { "Where the score overruled a test" } (tests)
+            }
+            @if let Some(pairs) = self.conflicts() { h3 { "Where the tests point both ways" } (pairs) }
+            @if let Some(chart) = progress::chart(outcome) { h3 { "The search over time" } (chart) }
+            @if !self.view.command.is_empty() {
+                h3 { "Repeat this run" } pre #command { (self.view.command) }
+            }
+        };
         Section { id: "details", title: "Technical details", body }
     }
 
-    fn overruled_tests(&self) -> Option<String> {
+    fn overruled_tests(&self) -> Option<Markup> {
         let relaxed = self.view.outcome.relaxed().filter(|relaxed| !relaxed.is_empty())?;
         let rows = relaxed.iter().map(|relaxation| {
             vec![
                 Cell::words(self.link(relaxation.pair.0, relaxation.pair.1, false)),
                 Cell::words(if relaxation.added { "added" } else { "removed" }),
                 Cell::number(relaxation.gain, points(relaxation.gain)),
-                Cell::words(relaxation.sepset.iter().map(|v| self.mention(v)).join(", ")),
+                Cell::words(joined(relaxation.sepset.iter().map(|v| self.mention(v)), ", ")),
             ]
         });
         let header = ["Link", "Change", "Points gained", "The test explained it by"];
-        Some(format!("<h3>Where the score overruled a test</h3>\n{}", table(&[], &header, rows)))
+        Some(table(&[], &header, rows))
     }
 
-    fn conflicts(&self) -> Option<String> {
+    fn conflicts(&self) -> Option<Markup> {
         let pairs = self.view.outcome.conflicts().filter(|pairs| !pairs.is_empty())?;
         let rows = pairs.iter().map(|&(a, b)| vec![Cell::words(self.link(a, b, false))]);
-        Some(format!("<h3>Where the tests point both ways</h3>\n{}", table(&[], &["Link"], rows)))
+        Some(table(&[], &["Link"], rows))
     }
 }
 
 /// A knowledge file's statement with true arrows, and each name isolated and without its quotes.
-fn typeset(statement: &str) -> String {
-    let (mut typeset, mut letters) = (String::new(), statement.chars().peekable());
-    while let Some(first) = letters.next() {
+fn typeset(statement: &str) -> Markup {
+    let is_joint = |letter: &char| matches!(letter, ' ' | ',' | ':');
+    let pieces = statement.chars().peekable().batching(|letters| {
         let mut word = String::new();
-        match first {
-            ' ' | ',' | ':' => typeset.push(first),
+        match letters.next()? {
+            joint if is_joint(&joint) => return Some(joint.render()),
             '"' => {
                 while let Some(letter) = letters.next().filter(|&letter| letter != '"') {
                     word.extend(if letter == '\\' { letters.next() } else { Some(letter) });
                 }
-                typeset += &isolated(&word);
+                return Some(isolated(&word));
             }
-            _ => {
-                word.push(first);
-                word.extend(
-                    letters.peeking_take_while(|letter| !matches!(letter, ' ' | ',' | ':')),
-                );
-                typeset += &match word.as_str() {
-                    "->" => "→".into(),
-                    "--" => "—".into(),
-                    _ => isolated(&word),
-                };
-            }
+            first => word.push(first),
         }
-    }
-    typeset
+        word.extend(letters.peeking_take_while(|letter| !is_joint(letter)));
+        Some(match word.as_str() {
+            "->" => '→'.render(),
+            "--" => '—'.render(),
+            _ => isolated(&word),
+        })
+    });
+    joined(pieces, "")
 }

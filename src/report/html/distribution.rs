@@ -1,13 +1,14 @@
 //! How a variable depends on its parents, in numbers: a table of chances, or a regression.
 
-use super::markup::{Cell, enumerated, hint, isolated, paragraph, table};
-use super::notes::plain_words;
+use super::markup::{Cell, enumerated, hint, isolated, table};
+use super::notes::clause;
 use super::page::Page;
 use crate::network::{Local, Node, Regressions, Softmax, Term};
 use crate::report::fitted::Fitted;
 use crate::report::notation::{grouped, significant};
 use crate::report::scale::ascending;
 use itertools::Itertools;
+use maud::{Markup, html};
 use ndarray::Array2;
 
 const DIGITS: i32 = 4;
@@ -23,14 +24,14 @@ struct Family<'a> {
 }
 
 impl Page<'_> {
-    pub(super) fn distribution(&self, variable: usize, most: usize) -> String {
+    pub(super) fn distribution(&self, variable: usize, most: usize) -> Markup {
         let fitted = match &self.fitted {
             Ok(fitted) if !fitted.has_time(self.view.control) => {
                 return hint("There are no numbers to show: the run ended first.");
             }
             Ok(fitted) => fitted,
             Err(why) => {
-                return hint(&format!("There are no numbers to show: {}.", plain_words(why, &[])));
+                return hint(html! { "There are no numbers to show: " (clause(why)) "." });
             }
         };
         let node = &fitted.network.nodes[variable];
@@ -41,19 +42,19 @@ impl Page<'_> {
             Local::Regressions(found) => family.regressions(found),
             Local::Softmax(found) => family.softmax(found),
         };
-        let title = match enumerated(&node.parents, MOST_PARENTS_NAMED, |&v| self.name(v)) {
-            none if none.is_empty() => "Its values".into(),
-            parents => format!("How it depends on {parents}"),
-        };
-        let open = self.edges.at(variable).any(|edge| !edge.is_directed()).then(|| {
-            hint("For these numbers, each line was given one of the directions that fit.")
-        });
-        format!("<h4>{title}</h4>\n{numbers}{}", open.unwrap_or_default())
+        let parents = enumerated(&node.parents, MOST_PARENTS_NAMED, |&v| self.name(v));
+        html! {
+            h4 { @if node.parents.is_empty() { "Its values" } @else { "How it depends on " (parents) } }
+            (numbers)
+            @if self.edges.at(variable).any(|edge| !edge.is_directed()) {
+                p.hint { "For these numbers, each line was given one of the directions that fit." }
+            }
+        }
     }
 }
 
 impl Family<'_> {
-    fn chances(&self, chances: &Array2<f64>) -> String {
+    fn chances(&self, chances: &Array2<f64>) -> Markup {
         let states = in_order(&self.node.states);
         let header = states.iter().map(|&state| isolated(&self.node.states[state])).collect();
         let cells = |place: usize| {
@@ -63,72 +64,72 @@ impl Family<'_> {
             };
             states.iter().map(cell).collect()
         };
-        self.by_case(chances.nrows(), "Chance of each value", header, cells)
-            + &hint(
-                "Chances that rest on few rows are unsure, and are drawn a little towards even.",
-            )
+        html! {
+            (self.by_case(chances.nrows(), "Chance of each value", header, cells))
+            p.hint { "Chances that rest on few rows are unsure, and are drawn a little towards even." }
+        }
     }
 
-    fn regression(&self, found: &Regressions) -> String {
+    fn regression(&self, found: &Regressions) -> Markup {
         let (equation, spread) = (&found.equations[0], found.spreads[0]);
         let scatter = significant(spread, DIGITS);
         if found.terms.is_empty() {
             let mean = significant(equation.intercept, DIGITS);
-            return paragraph(&format!(
-                "It averages {mean}, with a standard deviation of {scatter}."
-            ));
+            return html! { p { "It averages " (mean) ", with a standard deviation of " (scatter) "." } };
         }
         let names = self.parts(&found.terms);
         let amounts = [&equation.intercept].into_iter().chain(&equation.coefficients);
         let rows =
             names.into_iter().zip(amounts).map(|(name, &b)| vec![Cell::words(name), amount(b)]);
-        table(&[], &["To predict it, add up", "Amount"], rows.collect_vec().into_iter())
-            + &hint(&format!(
-                "This is a linear regression. Actual values scatter around the prediction with a \
-                 standard deviation of {scatter}."
-            ))
+        html! {
+            (table(&[], &["To predict it, add up", "Amount"], rows.collect_vec().into_iter()))
+            p.hint { "This is a linear regression. Actual values scatter around the prediction \
+                      with a standard deviation of " (scatter) "." }
+        }
     }
 
-    fn regressions(&self, found: &Regressions) -> String {
-        let header = self.parts(&found.terms).into_iter().chain(["Scatter".into()]).collect();
+    fn regressions(&self, found: &Regressions) -> Markup {
+        let header = self.parts(&found.terms).into_iter().chain([html! { "Scatter" }]).collect();
         let cells = |place: usize| {
             let equation = &found.equations[place];
             let parts = [&equation.intercept].into_iter().chain(&equation.coefficients);
             parts.chain([&found.spreads[place]]).copied().map(amount).collect()
         };
-        self.by_case(found.equations.len(), "Regression", header, cells)
-            + &hint(
-                "Each case has a linear regression of its own: add up its amounts to predict the \
-                 variable. The scatter is the standard deviation of actual values around that.",
-            )
+        html! {
+            (self.by_case(found.equations.len(), "Regression", header, cells))
+            p.hint { "Each case has a linear regression of its own: add up its amounts to predict \
+                      the variable. The scatter is the standard deviation of actual values around \
+                      that." }
+        }
     }
 
-    fn softmax(&self, found: &Softmax) -> String {
-        let header = ["Value".into()].into_iter().chain(self.parts(&found.terms)).collect_vec();
+    fn softmax(&self, found: &Softmax) -> Markup {
+        let header = [html! { "Value" }].into_iter().chain(self.parts(&found.terms)).collect_vec();
         let rows = in_order(&self.node.states).into_iter().enumerate().map(|(rank, state)| {
             let equation = &found.equations[state];
             let parts = [&equation.intercept].into_iter().chain(&equation.coefficients);
             let value = Cell::words(isolated(&self.node.states[state])).sorted_by(rank as f64);
             [value].into_iter().chain(parts.copied().map(amount)).collect()
         });
-        table(&[], &header, rows)
-            + &hint(
-                "This is a softmax regression. Add up each value's amounts: the higher its total, \
-                 the likelier the value. One more in the total multiplies its odds by 2.72.",
-            )
+        html! {
+            (table(&[], &header, rows))
+            p.hint { "This is a softmax regression. Add up each value's amounts: the higher its \
+                      total, the likelier the value. One more in the total multiplies its odds by \
+                      2.72." }
+        }
     }
 
     /// What each number of an equation is for, the intercept first.
-    fn parts(&self, terms: &[Term]) -> Vec<String> {
+    fn parts(&self, terms: &[Term]) -> Vec<Markup> {
         let part = |&Term { variable, state }: &Term| {
             let (name, states) =
                 (self.page.name(variable), &self.fitted.network.nodes[variable].states);
             match state {
-                Some(state) => format!("If {name} is {}", isolated(&states[state])),
-                None => format!("Per unit of {name}"),
+                Some(state) => html! { "If " (name) " is " (isolated(&states[state])) },
+                None => html! { "Per unit of " (name) },
             }
         };
-        ["Baseline".into()].into_iter().chain(terms.iter().map(part)).collect()
+        [html! { "Baseline" }].into_iter().chain(terms.iter().map(part)).collect()
     }
 
     /// A table with a row for each configuration of the discrete parents that the data hold.
@@ -136,9 +137,9 @@ impl Family<'_> {
         &self,
         cases: usize,
         title: &str,
-        header: Vec<String>,
+        header: Vec<Markup>,
         cells: impl Fn(usize) -> Vec<Cell>,
-    ) -> String {
+    ) -> Markup {
         let (network, given) = (&self.fitted.network, self.node.given());
         let behind = self.fitted.rows_behind(self.variable);
         let rows_of = |place: usize| behind.as_ref().map_or(1.0, |rows| rows[place]);
@@ -162,19 +163,18 @@ impl Family<'_> {
                 behind.as_ref().map(|rows| Cell::number(rows[place], grouped(rows[place], 0)));
             states.into_iter().map(state).chain(cells(place)).chain(count).collect()
         });
-        let caveat = match (rows.len(), occurring.count()) {
-            (shown, all) if shown < all => {
-                hint(&format!("These are the {shown} commonest of {all} cases."))
-            }
-            (shown, _) if shown < cases => {
-                hint("Cases that never occur in the data are not listed.")
-            }
-            _ => String::new(),
-        };
-        let counted = behind.as_ref().map(|_| "Rows".to_string());
+        let (shown, all) = (rows.len(), occurring.count());
+        let counted = behind.as_ref().map(|_| html! { "Rows" });
         let groups = [("When", given.len()), (title, header.len()), ("", counted.iter().count())];
         let names = given.iter().map(|&parent| self.page.name(parent));
-        table(&groups, &names.chain(header).chain(counted).collect_vec(), rows) + &caveat
+        html! {
+            (table(&groups, &names.chain(header).chain(counted).collect_vec(), rows))
+            @if shown < all {
+                p.hint { "These are the " (shown) " commonest of " (all) " cases." }
+            } @else if shown < cases {
+                p.hint { "Cases that never occur in the data are not listed." }
+            }
+        }
     }
 }
 

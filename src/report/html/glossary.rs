@@ -61,8 +61,7 @@ impl Page<'_> {
                 .then_some(("Rests on missing cells", ON_MISSING)),
             outcome.bootstrap().map(|_| ("Resample", REPLICATE)),
         ];
-        let body =
-            definitions(entries.into_iter().flatten().map(|(term, words)| (term, words.into())));
+        let body = definitions(entries.into_iter().flatten());
         Section { id: "glossary", title: "Words used here", body }
     }
 }

@@ -1,6 +1,6 @@
 //! Every edge as a row of text, with the evidence for it.
 
-use super::markup::{Cell, Section, paragraph, table};
+use super::markup::{Cell, Section, table};
 use super::page::Page;
 use crate::outcome::Loss;
 use crate::report::edges::{Edge, Support, least_loss};
@@ -8,6 +8,7 @@ use crate::report::notation::percent;
 use crate::report::remarks::evidence;
 use crate::report::tables::{by_support, frequent_arcs, least_strength_shown};
 use itertools::Itertools;
+use maud::html;
 
 const SUPPORT: &str = "The evidence for a link is how many points of score the best network loses \
     when that link is forbidden; that for a direction, when the arrow is. Under about 3 points is \
@@ -54,7 +55,7 @@ impl Page<'_> {
         });
         let optional = [signed.then_some("Trend"), remarked.then_some("Remarks")];
         let header = ["Link"].iter().chain(measures).chain(optional.iter().flatten()).collect_vec();
-        let body = paragraph(explanation) + &table(&[], &header, rows);
+        let body = html! { p { (explanation) } (table(&[], &header, rows)) };
         Some(Section { id: "links", title: "Every link", body })
     }
 
@@ -68,13 +69,14 @@ impl Page<'_> {
             let link = Cell::words(self.link(arc.from, arc.to, arc.direction > 0.5));
             [link].into_iter().chain(shares(arc.strength, arc.direction)).collect()
         });
-        let explanation = format!(
-            "These links were found in some resamples, but are not in the picture. Those found in \
-             under {} are not listed.",
-            percent(least_strength_shown(bootstrap))
-        );
         let header = ["Link"].into_iter().chain(FREQUENCY_HEADER).collect_vec();
-        let body = paragraph(&explanation) + &table(&[], &header, rows);
+        let body = html! {
+            p {
+                "These links were found in some resamples, but are not in the picture. Those found \
+                in under " (percent(least_strength_shown(bootstrap))) " are not listed."
+            }
+            (table(&[], &header, rows))
+        };
         Some(Section { id: "rarer", title: "Links left out", body })
     }
 }

@@ -1,8 +1,9 @@
-//! The page's building blocks. Every `&str` that they take is HTML, unless it is called `text`.
+//! The page's building blocks.
 
 use crate::report::notation::grouped;
-use crate::report::plain::escaped;
+use crate::report::plain::one_line;
 use itertools::Itertools;
+use maud::{Markup, Render, html};
 
 /// A browser takes seconds over a longer table.
 pub const MOST_ROWS: usize = 5_000;
@@ -10,39 +11,30 @@ pub const MOST_ROWS: usize = 5_000;
 pub struct Section {
     pub id: &'static str,
     pub title: &'static str,
-    pub body: String,
+    pub body: Markup,
 }
 
-impl Section {
-    pub fn link(&self) -> String {
-        format!("<a href=\"#{}\">{}</a>", self.id, self.title)
-    }
-
-    pub fn render(&self) -> String {
-        format!("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", self.id, self.title, self.body)
-    }
+/// Users' text, set apart so that its script cannot turn the text around it.
+pub fn isolated(text: &str) -> Markup {
+    html! { bdi { (one_line(text)) } }
 }
 
-pub fn isolated(text: &str) -> String {
-    format!("<bdi>{}</bdi>", escaped(text))
+pub fn hint(words: impl Render) -> Markup {
+    html! { p.hint { (words) } }
 }
 
-pub fn paragraph(words: &str) -> String {
-    format!("<p>{words}</p>\n")
+/// Nothing if there are no items.
+pub fn list(items: impl IntoIterator<Item: Render>) -> Markup {
+    let mut items = items.into_iter().peekable();
+    html! { @if items.peek().is_some() { ul { @for item in items { li { (item) } } } } }
 }
 
-pub fn hint(words: &str) -> String {
-    format!("<p class=\"hint\">{words}</p>\n")
+pub fn definitions(entries: impl IntoIterator<Item = (impl Render, impl Render)>) -> Markup {
+    html! { dl { @for (term, meaning) in entries { div { dt { (term) } dd { (meaning) } } } } }
 }
 
-pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    let items = items.into_iter().map(|item| format!("<li>{item}</li>\n")).join("");
-    if items.is_empty() { items } else { format!("<ul>{items}</ul>\n") }
-}
-
-pub fn definitions<'a>(entries: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    let entry = |(term, meaning)| format!("<div><dt>{term}</dt><dd>{meaning}</dd></div>\n");
-    format!("<dl>{}</dl>\n", entries.into_iter().map(entry).join(""))
+pub fn joined(items: impl IntoIterator<Item: Render>, joint: &str) -> Markup {
+    html! { @for (place, item) in items.into_iter().enumerate() { @if place > 0 { (joint) } (item) } }
 }
 
 /// `1 link`, `1,200 links`.
@@ -51,20 +43,18 @@ pub fn number(count: usize, noun: &str) -> String {
 }
 
 /// `a, b and c`, or beyond `most` items `a, b and 7 more`.
-pub fn enumerated<T>(items: &[T], most: usize, shown: impl Fn(&T) -> String) -> String {
+pub fn enumerated<T>(items: &[T], most: usize, shown: impl Fn(&T) -> Markup) -> Markup {
     let mut words = items.iter().take(most).map(shown).collect_vec();
     if items.len() > most {
-        words.push(format!("{} more", grouped((items.len() - most) as f64, 0)));
+        words.push(html! { (grouped((items.len() - most) as f64, 0)) " more" });
     }
-    match words.pop() {
-        Some(last) if !words.is_empty() => format!("{} and {last}", words.join(", ")),
-        only => only.unwrap_or_default(),
-    }
+    let last = words.pop().unwrap_or_default();
+    html! { @if !words.is_empty() { (joined(words, ", ")) " and " } (last) }
 }
 
 #[derive(Default)]
 pub struct Cell {
-    content: String,
+    content: Markup,
     /// What it sorts by, if not by its words.
     key: Option<f64>,
     is_number: bool,
@@ -73,8 +63,8 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub fn words(content: impl Into<String>) -> Self {
-        Self { content: content.into(), ..Self::default() }
+    pub fn words(content: impl Render) -> Self {
+        Self { content: content.render(), ..Self::default() }
     }
 
     pub fn number(number: f64, content: String) -> Self {
@@ -88,16 +78,15 @@ impl Cell {
     pub fn sorted_by(self, key: f64) -> Self {
         Self { key: Some(key), ..self }
     }
+}
 
-    fn render(&self) -> String {
-        let mut tag = String::from("<td");
-        if self.is_number {
-            tag += " class=\"number\"";
-        }
+impl Render for Cell {
+    fn render(&self) -> Markup {
         // JavaScript does not read Rust's `inf`.
-        tag.extend(self.key.map(|key| format!(" data-key=\"{:.9e}\"", key.clamp(-1e300, 1e300))));
-        tag.extend(self.share.map(|share| format!(" style=\"--share:{:.0}%\"", 100.0 * share)));
-        format!("{tag}>{}", self.content)
+        let key = self.key.map(|key| format!("{:.9e}", key.clamp(-1e300, 1e300)));
+        let bar = self.share.map(|share| format!("--share:{:.0}%", 100.0 * share));
+        let class = self.is_number.then_some("number");
+        html! { td class=[class] data-key=[key] style=[bar] { (self.content) } }
     }
 }
 
@@ -105,34 +94,30 @@ impl Cell {
 /// are headings over several columns each.
 pub fn table(
     groups: &[(&str, usize)],
-    header: &[impl AsRef<str>],
+    header: &[impl Render],
     rows: impl ExactSizeIterator<Item = Vec<Cell>>,
-) -> String {
+) -> Markup {
     let all = rows.len();
     let rows = rows.take(MOST_ROWS).collect_vec();
-    let spans = groups.iter().filter(|(_, span)| *span > 0);
-    let groups = match spans.map(|(title, span)| format!("<th colspan=\"{span}\">{title}")).join("")
-    {
-        none if none.is_empty() => none,
-        spans => format!("<tr class=\"groups\">{spans}"),
-    };
-    let mut headings = header.iter().enumerate().map(|(column, heading)| {
-        let numeric = rows.iter().any(|row| row[column].is_number);
-        let class = if numeric { " class=\"number\"" } else { "" };
-        format!("<th scope=\"col\"{class}><button>{}</button>", heading.as_ref())
-    });
-    let mut body =
-        rows.iter().map(|row| format!("<tr>{}\n", row.iter().map(Cell::render).join("")));
-    let mut table = format!(
-        "<div class=\"table\"><table><thead>{groups}<tr class=\"headings\">{}</thead>\n\
-         <tbody>{}</tbody></table></div>\n",
-        headings.join(""),
-        body.join("")
-    );
-    if all > rows.len() {
-        let (shown, all) = (grouped(rows.len() as f64, 0), grouped(all as f64, 0));
-        table +=
-            &hint(&format!("These are the first {shown} of {all}. A JSON result has them all."));
+    let groups = groups.iter().filter(|(_, span)| *span > 0).collect_vec();
+    let class = |column: usize| rows.iter().any(|row| row[column].is_number).then_some("number");
+    html! {
+        div.table { table {
+            thead {
+                @if !groups.is_empty() {
+                    tr.groups { @for (title, span) in groups { th colspan=(span) { (title) } } }
+                }
+                tr.headings { @for (column, heading) in header.iter().enumerate() {
+                    th scope="col" class=[class(column)] { button { (heading) } }
+                } }
+            }
+            tbody { @for row in &rows { tr { @for cell in row { (cell) } } "\n" } }
+        } }
+        @if all > rows.len() {
+            p.hint {
+                "These are the first " (grouped(rows.len() as f64, 0)) " of "
+                (grouped(all as f64, 0)) ". A JSON result has them all."
+            }
+        }
     }
-    table
 }

@@ -18,9 +18,10 @@ mod verdict;
 
 pub use page::Page;
 
-use super::plain::escaped;
+use super::plain::one_line;
 use itertools::Itertools;
-use markup::{Section, number};
+use markup::{isolated, joined, number};
+use maud::{DOCTYPE, PreEscaped, html};
 
 /// Even if a name slipped through unescaped, the page could load and send nothing. The one image
 /// is the picture itself, on its way to a PNG.
@@ -54,13 +55,7 @@ impl Page<'_> {
         let outcome = self.view.outcome;
         let file = outcome.reading.as_ref().map(|reading| reading.file.as_str());
         let file = file.and_then(|path| path.rsplit(['/', '\\']).next());
-        let file = file.filter(|name| !matches!(*name, "" | "-")).map(escaped);
-        let heading = |of: Option<String>| {
-            format!(
-                "How the variables{} are linked",
-                of.map_or(String::new(), |of| format!(" in {of}"))
-            )
-        };
+        let file = file.filter(|name| !matches!(*name, "" | "-"));
         let rows = outcome.stats.rows.map(|rows| number(rows, "row"));
         let sizes =
             [number(outcome.variables.len(), "variable"), number(self.edges.all.len(), "link")];
@@ -78,39 +73,40 @@ impl Page<'_> {
             Some(self.details()),
         ];
         let sections = sections.into_iter().flatten().collect_vec();
-        format!(
-            r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>
-{STYLE}</style>
-</head>
-<body>
-<header>
-<p class="eyebrow">Bayesian network · {sizes}</p>
-<h1>{heading}</h1>
-<nav aria-label="Contents">{contents}</nav>
-</header>
-<main>
-<div id="summary">
-{verdict}{findings}</div>
-{sections}</main>
-<script type="module">
-{SCRIPT}</script>
-</body>
-</html>
-"#,
-            title = heading(file.clone()),
-            heading = heading(file.map(|file| format!("<bdi>{file}</bdi>"))),
-            sizes = rows.into_iter().chain(sizes).join(" · "),
-            contents = sections.iter().map(Section::link).join(" "),
-            verdict = self.verdict(),
-            findings = self.findings(),
-            sections = sections.iter().map(Section::render).join(""),
-        )
+        let contents =
+            sections.iter().map(|part| html! { a href={ "#" (part.id) } { (part.title) } });
+        let heading = |of: Option<_>| {
+            html! {
+                "How the variables" @if let Some(file) = of { " in " (file) } " are linked"
+            }
+        };
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (heading(file.map(|file| html! { (one_line(file)) }))) }
+                    style { (PreEscaped(STYLE)) }
+                }
+                body {
+                    header {
+                        p.eyebrow { "Bayesian network · " (rows.into_iter().chain(sizes).join(" · ")) }
+                        h1 { (heading(file.map(isolated))) }
+                        nav aria-label="Contents" { (joined(contents, " ")) }
+                    }
+                    main {
+                        div #summary { (self.verdict()) (self.findings()) }
+                        @for part in &sections {
+                            "\n" section id=(part.id) { h2 { (part.title) } (part.body) }
+                        }
+                    }
+                    script type="module" { (PreEscaped(SCRIPT)) }
+                }
+            }
+            "\n"
+        };
+        page.into_string()
     }
 }

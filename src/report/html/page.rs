@@ -5,6 +5,7 @@ use crate::report::edges::Edges;
 use crate::report::fitted::Fit;
 use crate::report::notation::display_name;
 use crate::report::view::View;
+use maud::{Markup, html};
 
 pub struct Page<'a> {
     pub view: View<'a>,
@@ -14,18 +15,17 @@ pub struct Page<'a> {
 }
 
 impl Page<'_> {
-    /// A variable's name or label, isolated so that its script cannot turn the text around it.
-    pub(super) fn name(&self, variable: usize) -> String {
+    /// A variable's name or label.
+    pub(super) fn name(&self, variable: usize) -> Markup {
         markup::isolated(display_name(self.view.outcome, variable))
     }
 
     /// The same, as a link that picks the variable.
-    pub(super) fn mention(&self, variable: usize) -> String {
-        format!("<a href=\"#variable-{variable}\">{}</a>", self.name(variable))
+    pub(super) fn mention(&self, variable: usize) -> Markup {
+        html! { a href={ "#variable-" (variable) } { (self.name(variable)) } }
     }
 
-    pub(super) fn link(&self, from: usize, to: usize, directed: bool) -> String {
-        let joint = if directed { "→" } else { "—" };
-        format!("{} {joint} {}", self.mention(from), self.mention(to))
+    pub(super) fn link(&self, from: usize, to: usize, directed: bool) -> Markup {
+        html! { (self.mention(from)) (if directed { " → " } else { " — " }) (self.mention(to)) }
     }
 }

@@ -1,11 +1,12 @@
 //! What the report shows for a picked variable: its links, its numbers and its neighbourhood.
 
-use super::markup::{hint, isolated, list, number, paragraph};
+use super::markup::{isolated, list, number};
 use super::page::Page;
 use crate::report::edges::Edge;
 use crate::report::notation::display_name;
 use crate::report::picture::Painter;
 use crate::report::scene::Scene;
+use maud::{Markup, html};
 
 /// The most bytes of panels and neighbourhoods, which are shared out evenly among the variables,
 /// and the share of the run's memory that they may take: the page is copied as it is put together.
@@ -22,7 +23,7 @@ const NUMBERS: (usize, usize) = (8, 1200);
 impl Page<'_> {
     /// A hidden panel for each variable. Of a network that is not `drawn`, only the focus has its
     /// neighbourhood drawn.
-    pub(super) fn panels(&self, painter: &mut Painter, drawn: bool) -> String {
+    pub(super) fn panels(&self, painter: &mut Painter, drawn: bool) -> Markup {
         let variables = self.view.outcome.variables.len();
         let room = MOST_BYTES.min(self.view.control.memory_limit() / SHARE_OF_MEMORY);
         let share = room / 4 / variables.max(1);
@@ -36,45 +37,40 @@ impl Page<'_> {
             }
             let scene = Scene::around(variable, &self.edges);
             shapes_left = shapes_left.saturating_sub(scene.variables.len() + scene.edges.len());
-            let picture = painter.svg(&scene).ok()?;
-            Some(format!(
-                "<button class=\"nearby\" aria-pressed=\"false\">Show only its neighbours</button>\
-                 <template>{picture}</template>\n"
-            ))
+            painter.svg(&scene).ok()
         };
-        let panel = |variable: usize| {
-            let (outcome, name) = (self.view.outcome, self.name(variable));
-            let column = &outcome.variables[variable];
-            let labelled = display_name(outcome, variable) != column;
-            let column = labelled
-                .then(|| format!("<p class=\"hint column\">Column {}</p>", isolated(column)));
-            format!(
-                "<div class=\"panel\" id=\"variable-{variable}\" tabindex=\"-1\"><div class=\"top\">\
-                 <h3>{name}</h3><button class=\"close\" aria-label=\"Close\">×</button></div>\n\
-                 {}{}{}<h4>Its links</h4>\n{}</div>\n",
-                column.unwrap_or_default(),
-                neighbourhood(variable).unwrap_or_default(),
-                self.distribution(variable, most_numbers),
-                self.own_links(variable, most_links),
-            )
-        };
-        (0..variables).map(panel).collect()
+        html! { @for (variable, column) in self.view.outcome.variables.iter().enumerate() {
+            div.panel id={ "variable-" (variable) } tabindex="-1" {
+                div.top { h3 { (self.name(variable)) } button.close aria-label="Close" { "×" } }
+                @if display_name(self.view.outcome, variable) != column {
+                    p.hint.column { "Column " (isolated(column)) }
+                }
+                @if let Some(picture) = neighbourhood(variable) {
+                    button.nearby aria-pressed="false" { "Show only its neighbours" }
+                    template { (picture) }
+                }
+                (self.distribution(variable, most_numbers))
+                h4 { "Its links" }
+                (self.own_links(variable, most_links))
+            }
+        } }
     }
 
-    fn own_links(&self, variable: usize, most: usize) -> String {
+    fn own_links(&self, variable: usize, most: usize) -> Markup {
         let edges = self.edges.at(variable);
-        if edges.len() == 0 {
-            return paragraph("No link was found between this variable and any other.");
-        }
+        let all = edges.len();
+        let end = |end| if end == variable { self.name(end) } else { self.mention(end) };
         let item = |edge: &Edge| {
-            let end = |end| if end == variable { self.name(end) } else { self.mention(end) };
-            let joint = if edge.is_directed() { "→" } else { "—" };
-            let remarks = edge.remarks().join("; ");
-            format!("{} {joint} {} <small>{remarks}</small>", end(edge.from), end(edge.to))
+            html! {
+                (end(edge.from)) (if edge.is_directed() { " → " } else { " — " }) (end(edge.to))
+                " " small { (edge.remarks().join("; ")) }
+            }
         };
-        let more = edges.len().checked_sub(most).filter(|&more| more > 0);
-        let more = more.map(|more| hint(&format!("And {}.", number(more, "further link"))));
         let (inward, others): (Vec<_>, Vec<_>) = edges.partition(|edge| edge.to == variable);
-        list(inward.into_iter().chain(others).take(most).map(item)) + &more.unwrap_or_default()
+        html! {
+            @if all == 0 { p { "No link was found between this variable and any other." } }
+            (list(inward.into_iter().chain(others).take(most).map(item)))
+            @if all > most { p.hint { "And " (number(all - most, "further link")) "." } }
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! The bound and the incumbent over time, as a chart.
 
 use crate::outcome::{Outcome, TracePoint};
+use crate::report::notation::tenths;
 use crate::report::style::{BLUE, INK};
 use itertools::Itertools;
+use maud::{Markup, html};
 
 /// The plot's edges within a canvas of 760 by 290, leaving room for the axes' figures.
 const LEFT: f64 = 90.0;
@@ -13,7 +15,7 @@ const BOTTOM: f64 = 240.0;
 const TICKS: f64 = 8.0;
 
 /// `None` if the run recorded no score over time.
-pub fn chart(outcome: &Outcome) -> Option<String> {
+pub fn chart(outcome: &Outcome) -> Option<Markup> {
     let trace = outcome.trace()?;
     let scores = trace.iter().flat_map(|point| [point.incumbent, point.bound]).flatten();
     let (low, high) = scores.filter(|score| score.is_finite()).minmax().into_option()?;
@@ -23,16 +25,6 @@ pub fn chart(outcome: &Outcome) -> Option<String> {
     let x = |seconds: f64| LEFT + (RIGHT - LEFT) * seconds / end;
     let y = |score: f64| BOTTOM - (BOTTOM - TOP) * (score - low) / (high - low);
 
-    let mut body = String::new();
-    for (score, label) in ticks(low, high) {
-        let y = y(score);
-        body += &format!("<path d=\"M{LEFT},{y:.1}H{RIGHT}\" stroke=\"#e1e6eb\"/>");
-        body += &text(LEFT - 8.0, y + 4.0, "end", &label);
-    }
-    for (seconds, label) in ticks(0.0, end) {
-        body += &text(x(seconds), BOTTOM + 18.0, "middle", &label);
-    }
-    body += &text(LEFT.midpoint(RIGHT), BOTTOM + 40.0, "middle", "seconds");
     let series = |value: fn(&TracePoint) -> Option<f64>, colour: &str, dashes: &str| {
         let known = trace.iter().filter_map(|point| Some((point.seconds, value(point)?)));
         let mut steps = known.filter(|(_, score)| score.is_finite()).map(|(t, s)| (x(t), y(s)));
@@ -42,31 +34,37 @@ pub fn chart(outcome: &Outcome) -> Option<String> {
         });
         curve(&path, colour, dashes)
     };
-    body += &series(|point| point.incumbent, INK, "none");
-    body += &series(|point| point.bound, BLUE, "6 4");
     let legend = [
         (LEFT, INK, "none", "the best network so far"),
         (LEFT + 220.0, BLUE, "6 4", "the bound: the most that the search could find"),
     ];
-    for (x, colour, dashes, meaning) in legend {
-        body += &curve(&format!("M{x},12h28"), colour, dashes);
-        body += &text(x + 36.0, 16.0, "start", meaning);
-    }
-    Some(format!(
-        "<svg id=\"progress\" viewBox=\"0 0 760 290\" font-size=\"12\" fill=\"#57606a\" \
-         role=\"img\" aria-label=\"The best score and the bound over time\">{body}</svg>\n"
-    ))
+    Some(html! {
+        svg #progress viewBox="0 0 760 290" font-size="12" fill="#57606a" role="img"
+            aria-label="The best score and the bound over time" {
+            @for (score, label) in ticks(low, high) {
+                path d={ "M" (LEFT) "," (tenths(y(score))) "H" (RIGHT) } stroke="#e1e6eb" {}
+                (text(LEFT - 8.0, y(score) + 4.0, "end", &label))
+            }
+            @for (seconds, label) in ticks(0.0, end) {
+                (text(x(seconds), BOTTOM + 18.0, "middle", &label))
+            }
+            (text(LEFT.midpoint(RIGHT), BOTTOM + 40.0, "middle", "seconds"))
+            (series(|point| point.incumbent, INK, "none"))
+            (series(|point| point.bound, BLUE, "6 4"))
+            @for (x, colour, dashes, meaning) in legend {
+                (curve(&format!("M{x},12h28"), colour, dashes))
+                (text(x + 36.0, 16.0, "start", meaning))
+            }
+        }
+    })
 }
 
-fn curve(path: &str, colour: &str, dashes: &str) -> String {
-    format!(
-        "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" \
-         stroke-dasharray=\"{dashes}\"/>\n"
-    )
+fn curve(path: &str, colour: &str, dashes: &str) -> Markup {
+    html! { path d=(path) fill="none" stroke=(colour) stroke-width="2" stroke-dasharray=(dashes) {} }
 }
 
-fn text(x: f64, y: f64, anchor: &str, label: &str) -> String {
-    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{label}</text>\n")
+fn text(x: f64, y: f64, anchor: &str, label: &str) -> Markup {
+    html! { text x=(tenths(x)) y=(tenths(y)) text-anchor=(anchor) { (label) } }
 }
 
 /// Round values in a range, with their labels.

@@ -1,16 +1,17 @@
 //! What is proved and what is not, worded no stronger than the result.
 
-use super::markup::{number, paragraph};
+use super::markup::number;
 use super::page::Page;
 use crate::outcome::{Bootstrap, Outcome, Status};
 use crate::report::notation::{grouped, percent, points};
 use crate::report::remarks::CLOSE_CALL;
+use maud::{Markup, html};
 
 const SCORE: &str = "The score rewards a network for fitting the data and, in most of its forms, \
     charges it for each link.";
 
 impl Page<'_> {
-    pub(super) fn verdict(&self) -> String {
+    pub(super) fn verdict(&self) -> Markup {
         let outcome = self.view.outcome;
         let (class, title, body) = match (outcome.bootstrap(), outcome.status) {
             (Some(bootstrap), _) => {
@@ -22,7 +23,7 @@ impl Page<'_> {
             (None, Status::Optimal) => ("proved", "Proved to score best", proved(outcome)),
             (None, _) => ("unproved", "Not proved to be the best", unproved(outcome)),
         };
-        format!("<section id=\"verdict\" class=\"{class}\"><h2>{title}</h2>\n{body}</section>\n")
+        html! { section #verdict class=(class) { h2 { (title) } (body) } }
     }
 }
 
@@ -42,7 +43,7 @@ fn scope(outcome: &Outcome) -> String {
     }
 }
 
-fn proved(outcome: &Outcome) -> String {
+fn proved(outcome: &Outcome) -> Markup {
     let scores = match outcome.provenance.function {
         Some(_) => SCORE,
         None => {
@@ -50,14 +51,14 @@ fn proved(outcome: &Outcome) -> String {
              variables whose arrows may point into it. Nothing is known of the sets that it omits."
         }
     };
-    paragraph(&format!("Of {}, none scores higher than this one. {scores}", scope(outcome)))
-        + &paragraph(
-            "Best does not mean true: another network may tie or come close, and other data or \
-             settings may favour it.",
-        )
+    html! {
+        p { "Of " (scope(outcome)) ", none scores higher than this one. " (scores) }
+        p { "Best does not mean true: another network may tie or come close, and other data or \
+             settings may favour it." }
+    }
 }
 
-fn unproved(outcome: &Outcome) -> String {
+fn unproved(outcome: &Outcome) -> Markup {
     let ending = match outcome.status {
         Status::TimeLimit => "Time ran out, so this is the best network found until then.",
         Status::MemoryLimit => "Memory ran short, so this is the best network found until then.",
@@ -71,42 +72,41 @@ fn unproved(outcome: &Outcome) -> String {
         Status::Heuristic => "A quick search found this network, without ruling out the others.",
         Status::Feasible | Status::Optimal => "This network is valid, but comes with no proof.",
     };
-    let gap = match outcome.bound.zip(outcome.score) {
-        Some((bound, score)) => {
-            let gap = (bound - score).max(0.0);
-            let meaning = if gap < CLOSE_CALL {
-                "That is a small gap: a better network, if there is one, is only slightly better."
-            } else {
-                "A few points can decide a link, so a better network may exist and differ in \
-                 several links. More time may narrow the gap."
-            };
-            format!(
-                "<strong>The gap is {} points.</strong> This network scores {}, and of {}, none \
-                 scores above {}. {meaning}",
-                points(gap),
-                grouped(score, 1),
-                scope(outcome),
-                grouped(bound, 1)
-            )
+    html! {
+        p { (ending) " " (outcome.provenance.function.and(outcome.score).map_or("", |_| SCORE)) }
+        @if let Some((bound, score)) = outcome.bound.zip(outcome.score) {
+            @let gap = (bound - score).max(0.0);
+            p {
+                strong { "The gap is " (points(gap)) " points." }
+                " This network scores " (grouped(score, 1)) ", and of " (scope(outcome))
+                ", none scores above " (grouped(bound, 1)) ". "
+                @if gap < CLOSE_CALL {
+                    "That is a small gap: a better network, if there is one, is only slightly better."
+                } @else {
+                    "A few points can decide a link, so a better network may exist and differ in \
+                    several links. More time may narrow the gap."
+                }
+            }
+        } @else {
+            p { "Nothing is known about how much higher another network may score." }
         }
-        None => "Nothing is known about how much higher another network may score.".into(),
-    };
-    let score = outcome.provenance.function.and(outcome.score).map_or("", |_| SCORE);
-    paragraph(&format!("{ending} {score}")) + &paragraph(&gap)
+    }
 }
 
-fn average(outcome: &Outcome, bootstrap: &Bootstrap) -> String {
-    let early = match outcome.status {
-        Status::Heuristic => "",
-        _ => " The run stopped early, with fewer resamples than were asked for.",
-    };
-    paragraph(&format!(
-        "To see which links survive a change of sample, rows were drawn at random from the table \
-         to make {}, and a network was learned from each.{early}",
-        number(bootstrap.replicates, "resample")
-    )) + &paragraph(&format!(
-        "The picture keeps the links that were found in at least {} of them. It is a summary, and \
-         is not proved to be the best network.",
-        percent(bootstrap.threshold)
-    ))
+fn average(outcome: &Outcome, bootstrap: &Bootstrap) -> Markup {
+    html! {
+        p {
+            "To see which links survive a change of sample, rows were drawn at random from the \
+            table to make " (number(bootstrap.replicates, "resample"))
+            ", and a network was learned from each."
+            @if outcome.status != Status::Heuristic {
+                " The run stopped early, with fewer resamples than were asked for."
+            }
+        }
+        p {
+            "The picture keeps the links that were found in "
+            @if bootstrap.threshold < 1.0 { "more than " (percent(bootstrap.threshold)) } @else { "all" }
+            " of them. It is a summary, and is not proved to be the best network."
+        }
+    }
 }

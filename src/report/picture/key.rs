@@ -6,8 +6,9 @@ use crate::layout::Point;
 use crate::outcome::Loss;
 use crate::report::edges::{Edge, Kind, OnMissing, Sign, Support};
 use crate::report::notation::percent;
-use crate::report::plain::{escaped, wrap};
+use crate::report::plain::{one_line, wrap};
 use crate::report::style::SOFT_INK;
+use maud::{Markup, html};
 
 pub const SAMPLE_LENGTH: f64 = 34.0;
 const TEXT_INDENT: f64 = 48.0;
@@ -30,7 +31,7 @@ impl KeyRow {
     }
 
     /// The sample from x = 0, at the height `y`.
-    pub fn drawn(&self, y: f64) -> String {
+    pub fn drawn(&self, y: f64) -> Markup {
         stroke(&self.sample, [0.0, SAMPLE_LENGTH].map(|x| Point { x, y }).to_vec(), 0.5)
     }
 }
@@ -87,23 +88,21 @@ pub fn key_rows(edges: &[Edge]) -> Vec<KeyRow> {
 }
 
 /// The rows and then the captions, wrapped to `width`, and the height that they take.
-pub fn key(rows: &[KeyRow], captions: &[String], width: f64) -> (String, f64) {
+pub fn key(rows: &[KeyRow], captions: &[String], width: f64) -> (Markup, f64) {
     let rows = rows.iter().map(|row| (Some(row), &row.meaning));
-    let (mut drawn, mut height) = (String::new(), 0.0);
+    let (mut drawn, mut height) = (Vec::new(), 0.0);
     for (row, words) in rows.chain(captions.iter().map(|caption| (None, caption))) {
         let indent = if row.is_some() { TEXT_INDENT } else { 0.0 };
         let natural = text_width(words) * KEY_FONT_SIZE / FONT_SIZE;
         let fitting = (width - indent) / natural * words.chars().count() as f64;
         height += ROW_GAP;
         drawn.extend(row.map(|row| row.drawn(height + LINE_HEIGHT - KEY_FONT_SIZE / 3.0)));
-        for line in wrap(words, (fitting as usize).max(1)) {
+        for line in wrap(&one_line(words), (fitting as usize).max(1)) {
             height += LINE_HEIGHT;
-            drawn += &format!(
-                "<text x=\"{indent}\" y=\"{height}\" font-size=\"{KEY_FONT_SIZE}\" \
-                 fill=\"{SOFT_INK}\">{}</text>\n",
-                escaped(&line)
-            );
+            drawn.push(html! {
+                text x=(indent) y=(height) font-size=(KEY_FONT_SIZE) fill=(SOFT_INK) { (line) }
+            });
         }
     }
-    (drawn, height)
+    (html! { @for shapes in drawn { (shapes) "\n" } }, height)
 }

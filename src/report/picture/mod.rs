@@ -1,4 +1,6 @@
 //! The essential graph as a picture, which needs no style sheet, script or font file.
+//!
+//! An .svg file is XML, so every element is closed: `rect {}`, and never `rect;`.
 
 mod key;
 mod label;
@@ -8,8 +10,8 @@ mod stroke;
 pub use key::{KeyRow, SAMPLE_LENGTH, key_rows};
 
 use super::edges::Edge;
-use super::notation::{Notation, counted, display_name, grouped};
-use super::plain::escaped;
+use super::notation::{Notation, counted, display_name, grouped, tenths};
+use super::plain::one_line;
 use super::scene::Scene;
 use super::style::{INK, SOFT_INK};
 use super::summary::caption;
@@ -18,6 +20,7 @@ use crate::outcome::Outcome;
 use crate::run::Control;
 use itertools::Itertools;
 use label::{FONT_SIZE, LINE_HEIGHT, Label};
+use maud::{Markup, html};
 use rows::Rows;
 use stroke::{NEAR_HEAD, NEAR_TAIL, stroke};
 
@@ -43,7 +46,7 @@ impl<'a> Painter<'a> {
     }
 
     /// The scene with its key, or a sentence that says why it is too dense to draw.
-    pub fn svg(&mut self, scene: &Scene) -> Result<String, String> {
+    pub fn svg(&mut self, scene: &Scene) -> Result<Markup, String> {
         let edges = grouped(scene.edges.len() as f64, 0);
         let too_dense = |cause: String| format!("This network is too dense to draw: {cause}.");
         if scene.edges.len() > MOST_EDGES {
@@ -64,17 +67,17 @@ impl<'a> Painter<'a> {
             counted(scene.variables.len(), "variable"),
             counted(scene.edges.len(), "link")
         );
-        Ok(document(&name, &body, size, &scene.edges, &captions))
+        Ok(document(&name, body, size, &scene.edges, &captions))
     }
 
     /// What stands for a picture that cannot be drawn.
-    pub fn apology(&self, sentence: String) -> String {
+    pub fn apology(&self, sentence: String) -> Markup {
         let advice = "Draw one variable's neighbourhood, or read the links in the other outputs.";
         let captions = [sentence.clone(), advice.into(), caption(self.outcome)];
-        document(&sentence, "", Size::default(), &[], &captions)
+        document(&sentence, Markup::default(), Size::default(), &[], &captions)
     }
 
-    fn drawing(&mut self, scene: &Scene) -> Option<(String, Size)> {
+    fn drawing(&mut self, scene: &Scene) -> Option<(Markup, Size)> {
         let order = self.rows.top_down(scene);
         let mut ranks = vec![0; order.len()];
         for (rank, &variable) in order.iter().enumerate() {
@@ -91,18 +94,18 @@ impl<'a> Painter<'a> {
 
         let leaving = scene.edges.iter().counts_by(|edge| edge.from);
         let arriving = scene.edges.iter().counts_by(|edge| edge.to);
-        let mut body = String::new();
-        for (edge, mut route) in scene.edges.iter().zip(routes) {
+        let edges = scene.edges.iter().zip(routes).map(|(edge, mut route)| {
             if rank(edge.from) > rank(edge.to) {
                 route.reverse();
             }
             let fans_out = leaving[&edge.from] > arriving[&edge.to];
-            body += &self.edge(edge, route, if fans_out { NEAR_HEAD } else { NEAR_TAIL });
-        }
-        for &variable in &scene.variables {
+            self.edge(edge, route, if fans_out { NEAR_HEAD } else { NEAR_TAIL })
+        });
+        let nodes = scene.variables.iter().map(|&variable| {
             let (label, centre) = (&labels[rank(variable)], centres[rank(variable)]);
-            body += &self.node(variable, label, centre, scene.focus == Some(variable));
-        }
+            self.node(variable, label, centre, scene.focus == Some(variable))
+        });
+        let body = html! { @for group in edges.chain(nodes) { (group) "\n" } };
         if !tiered {
             return Some((body, size));
         }
@@ -116,69 +119,67 @@ impl<'a> Painter<'a> {
                 members.flat_map(|m| [-0.5, 0.5].map(|s| centres[m].y + s * boxes[m].height));
             Some(strip(tier?, sides.minmax().into_option()?, size.width))
         });
-        let strips: String = strips.collect();
         let shift = format!("translate({TIER_INDENT} {TIER_PADDING})");
-        Some((format!("{strips}<g transform=\"{shift}\">\n{body}</g>\n"), size))
+        Some((html! { @for strip in strips { (strip) } g transform=(shift) { (body) } }, size))
     }
 
-    fn edge(&self, edge: &Edge, route: Vec<Point>, sign_place: f64) -> String {
+    fn edge(&self, edge: &Edge, route: Vec<Point>, sign_place: f64) -> Markup {
         let ends = Notation::typeset(self.outcome).edge(edge);
-        let title = [ends].into_iter().chain(edge.remarks()).map(|line| escaped(&line)).join("\n");
-        format!(
-            "<g class=\"edge\" data-from=\"{}\" data-to=\"{}\"><title>{title}</title>{}</g>\n",
-            edge.from,
-            edge.to,
-            stroke(edge, route, sign_place)
-        )
+        html! {
+            g.edge data-from=(edge.from) data-to=(edge.to) {
+                title { (ends) @for remark in edge.remarks() { "\n" (remark) } }
+                (stroke(edge, route, sign_place))
+            }
+        }
     }
 
-    fn node(&self, variable: usize, label: &Label, centre: Point, in_focus: bool) -> String {
+    fn node(&self, variable: usize, label: &Label, centre: Point, in_focus: bool) -> Markup {
         let (width, height) = (label.size.width, label.size.height);
         let baseline =
             centre.y + FONT_SIZE * 0.35 - LINE_HEIGHT * (label.lines.len() as f64 - 1.0) / 2.0;
-        let mut lines = label.lines.iter().enumerate().map(|(index, line)| {
-            let y = baseline + LINE_HEIGHT * index as f64;
-            format!("<text x=\"{:.1}\" y=\"{y:.1}\">{}</text>", centre.x, escaped(line))
-        });
-        let paint = if in_focus { "\"#fdecb8\" stroke-width=\"2.5\"" } else { "\"#f4f7fa\"" };
-        format!(
-            "<g class=\"node\" data-variable=\"{variable}\" text-anchor=\"middle\" fill=\"#16202b\">\
-             <title>{}</title><rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width}\" height=\"{height}\" \
-             rx=\"7\" fill={paint} stroke=\"{INK}\"/>{}</g>\n",
-            escaped(display_name(self.outcome, variable)),
-            centre.x - width / 2.0,
-            centre.y - height / 2.0,
-            lines.join("")
-        )
+        html! {
+            g.node data-variable=(variable) text-anchor="middle" fill="#16202b" {
+                title { (one_line(display_name(self.outcome, variable))) }
+                rect x=(tenths(centre.x - width / 2.0)) y=(tenths(centre.y - height / 2.0))
+                    width=(width) height=(height) rx="7"
+                    fill=(if in_focus { "#fdecb8" } else { "#f4f7fa" })
+                    stroke-width=[in_focus.then_some(2.5)] stroke=(INK) {}
+                @for (index, line) in label.lines.iter().enumerate() {
+                    @let y = baseline + LINE_HEIGHT * index as f64;
+                    text x=(tenths(centre.x)) y=(tenths(y)) { (line) }
+                }
+            }
+        }
     }
 }
 
 /// The shaded row of a tier whose boxes reach from `top` to `bottom`.
-fn strip(tier: usize, (top, bottom): (f64, f64), width: f64) -> String {
+fn strip(tier: usize, (top, bottom): (f64, f64), width: f64) -> Markup {
     let height = bottom - top + 2.0 * TIER_PADDING;
-    format!(
-        "<g class=\"tier\"><rect y=\"{top:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"7\" \
-         fill=\"#e6ebf0\"/><text transform=\"translate(16 {:.1}) rotate(-90)\" \
-         text-anchor=\"middle\" font-size=\"12\" fill=\"{SOFT_INK}\">Tier {}</text></g>\n",
-        top + height / 2.0,
-        tier + 1
-    )
+    html! {
+        g.tier {
+            rect y=(tenths(top)) width=(tenths(width)) height=(tenths(height)) rx="7" fill="#e6ebf0" {}
+            text transform={ "translate(16 " (tenths(top + height / 2.0)) ") rotate(-90)" }
+                text-anchor="middle" font-size="12" fill=(SOFT_INK) { "Tier " (tier + 1) }
+        }
+    }
 }
 
-/// A drawing above its key. `name` holds none of the user's text. The report shows the key apart,
-/// and crops the picture to `data-drawing-height`.
-fn document(name: &str, body: &str, size: Size, edges: &[Edge], captions: &[String]) -> String {
+/// A drawing above its key. The report shows the key apart, and crops the picture to
+/// `data-drawing-height`.
+fn document(name: &str, body: Markup, size: Size, edges: &[Edge], captions: &[String]) -> Markup {
     let inner = size.width.max(LEAST_WIDTH);
     let (key, key_height) = key::key(&key_rows(edges), captions, inner);
     let [width, key_top] = [inner, size.height].map(|extent| (extent + 2.0 * MARGIN).ceil());
     let height = key_top + key_height + MARGIN;
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {width} {height}\" data-drawing-height=\"{key_top}\" role=\"img\" \
-         aria-label=\"{name}\" font-family=\"Helvetica, Arial, sans-serif\" \
-         font-size=\"{FONT_SIZE}\">\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n\
-         <g class=\"drawing\" transform=\"translate({:.1} {MARGIN})\">\n{body}</g>\n\
-         <g class=\"key\" transform=\"translate({MARGIN} {key_top})\">\n{key}</g>\n</svg>\n",
-        MARGIN + (inner - size.width) / 2.0
-    )
+    let left = tenths(MARGIN + (inner - size.width) / 2.0);
+    html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+            viewBox={ "0 0 " (width) " " (height) } data-drawing-height=(key_top) role="img"
+            aria-label=(name) font-family="Helvetica, Arial, sans-serif" font-size=(FONT_SIZE) {
+            rect width=(width) height=(height) fill="#fff" {}
+            g.drawing transform={ "translate(" (left) " " (MARGIN) ")" } { "\n" (body) }
+            g.key transform={ "translate(" (MARGIN) " " (key_top) ")" } { "\n" (key) }
+        }
+    }
 }

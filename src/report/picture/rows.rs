@@ -39,7 +39,7 @@ impl Rows {
 fn along_most_arrows(outcome: &Outcome) -> Vec<usize> {
     let mut waiting_for = vec![0usize; outcome.variables.len()];
     let mut children = vec![Vec::new(); waiting_for.len()];
-    for (from, to) in outcome.essential.arrows().chain(outcome.marks.directed_lines()) {
+    for (from, to) in outcome.printed().arrows() {
         waiting_for[to] += 1;
         children[from].push(to);
     }

@@ -3,8 +3,10 @@
 
 use crate::layout::Point;
 use crate::report::edges::{Edge, OnMissing, Sign};
+use crate::report::notation::tenths;
 use crate::report::style::{Head, Pattern};
 use itertools::Itertools;
+use maud::{Markup, html};
 
 const SIGN_RADIUS: f64 = 6.5;
 /// How far along its last bend an edge has its sign: towards the end where it has more room, and
@@ -17,7 +19,7 @@ const SHORTEST_BEND: f64 = 24.0;
 const TWIN_WIDTH: f64 = 4.2;
 
 /// The curve through `route`, with its head and its sign.
-pub fn stroke(edge: &Edge, mut route: Vec<Point>, sign_place: f64) -> String {
+pub fn stroke(edge: &Edge, mut route: Vec<Point>, sign_place: f64) -> Markup {
     let head = edge.head().map(|head| arrowhead(edge, head, &mut route)).unwrap_or_default();
     let mut path = format!("M{}", coordinates(route[0]));
     for (from, to) in route.iter().tuple_windows() {
@@ -31,25 +33,30 @@ pub fn stroke(edge: &Edge, mut route: Vec<Point>, sign_place: f64) -> String {
             )
         };
     }
-    let curve = |colour: &str, width: f64, rest: &str| {
-        format!(
-            "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width:.2}\"{rest}/>"
-        )
+    let curve = |colour: &str, width: f64, dashes: Option<&str>| {
+        html! {
+            path d=(path) fill="none" stroke=(colour) stroke-width=(format!("{width:.2}"))
+                stroke-dasharray=[dashes] {}
+        }
     };
     let (colour, width) = (edge.colour(), edge.width());
-    let line = match edge.pattern() {
-        Pattern::Solid => curve(colour, width, ""),
-        Pattern::Dashed => curve(colour, width, " stroke-dasharray=\"7 4\""),
-        Pattern::Dotted => curve(colour, 2.0, " stroke-dasharray=\"2 3\""),
-        Pattern::DashDotted => curve(colour, 2.0, " stroke-dasharray=\"7 3 2 3\""),
-        Pattern::Twin => curve(colour, TWIN_WIDTH, "") + &curve("#fff", TWIN_WIDTH / 3.0, ""),
-    };
-    line + &head
-        + &edge.sign.map(|sign| badge(sign, colour, &route, sign_place)).unwrap_or_default()
+    html! {
+        @match edge.pattern() {
+            Pattern::Solid => (curve(colour, width, None)),
+            Pattern::Dashed => (curve(colour, width, Some("7 4"))),
+            Pattern::Dotted => (curve(colour, 2.0, Some("2 3"))),
+            Pattern::DashDotted => (curve(colour, 2.0, Some("7 3 2 3"))),
+            Pattern::Twin => {
+                (curve(colour, TWIN_WIDTH, None)) (curve("#fff", TWIN_WIDTH / 3.0, None))
+            }
+        }
+        (head)
+        @if let Some(sign) = edge.sign { (badge(sign, colour, &route, sign_place)) }
+    }
 }
 
 /// The head at the end of `route`, which is cut short to meet it.
-fn arrowhead(edge: &Edge, head: Head, route: &mut Vec<Point>) -> String {
+fn arrowhead(edge: &Edge, head: Head, route: &mut Vec<Point>) -> Markup {
     let (before, tip) = (route[route.len() - 2], route[route.len() - 1]);
     let (along_x, along_y) =
         if before.y == tip.y { (1.0, 0.0) } else { (0.0, (tip.y - before.y).signum()) };
@@ -77,24 +84,20 @@ fn arrowhead(edge: &Edge, head: Head, route: &mut Vec<Point>) -> String {
     route.push(base);
     let colour = edge.colour();
     let fill = if head == Head::Hollow { "#fff" } else { colour };
-    let polygon = |corners: Vec<_>| {
-        let points = corners.into_iter().map(at).map(coordinates).join(" ");
-        format!("<polygon points=\"{points}\" fill=\"{fill}\" stroke=\"{colour}\"/>")
-    };
-    let mut drawn: String = shapes.into_iter().map(polygon).collect();
-    if edge.on_missing == Some(OnMissing::Direction) {
-        let Point { x, y } =
-            if along_y == 0.0 { at((-5.0, 0.0)) } else { at((length, half + 5.0)) };
-        drawn += &format!(
-            "<text x=\"{x:.1}\" y=\"{:.1}\" text-anchor=\"middle\" font-size=\"13\" \
-             font-weight=\"bold\" fill=\"{colour}\">?</text>",
-            y + 4.5
-        );
+    let mark = if along_y == 0.0 { at((-5.0, 0.0)) } else { at((length, half + 5.0)) };
+    html! {
+        @for corners in shapes {
+            @let points = corners.into_iter().map(at).map(coordinates).join(" ");
+            polygon points=(points) fill=(fill) stroke=(colour) {}
+        }
+        @if edge.on_missing == Some(OnMissing::Direction) {
+            text x=(tenths(mark.x)) y=(tenths(mark.y + 4.5)) text-anchor="middle" font-size="13"
+                font-weight="bold" fill=(colour) { "?" }
+        }
     }
-    drawn
 }
 
-fn badge(sign: Sign, colour: &str, route: &[Point], t: f64) -> String {
+fn badge(sign: Sign, colour: &str, route: &[Point], t: f64) -> Markup {
     let mut steps = route.windows(2).rev();
     let bend = steps.find(|step| (step[0].y - step[1].y).abs() >= SHORTEST_BEND);
     let (from, to) = bend.map_or((route[0], route[route.len() - 1]), |step| (step[0], step[1]));
@@ -102,11 +105,12 @@ fn badge(sign: Sign, colour: &str, route: &[Point], t: f64) -> String {
     let x = from.x + (to.x - from.x) * t * t * (3.0 - 2.0 * t);
     let y = from.y + (to.y - from.y) * (1.5 * t * (1.0 - t) + t * t * t);
     let upright = if sign == Sign::Positive { "m-3.5,-3.5v7" } else { "" };
-    format!(
-        "<g class=\"sign\" stroke=\"{colour}\"><circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{SIGN_RADIUS}\" \
-         fill=\"#fff\" stroke-width=\".8\"/><path d=\"M{:.1},{y:.1}h7{upright}\" stroke-width=\"1.6\"/></g>",
-        x - 3.5
-    )
+    html! {
+        g.sign stroke=(colour) {
+            circle cx=(tenths(x)) cy=(tenths(y)) r=(SIGN_RADIUS) fill="#fff" stroke-width=".8" {}
+            path d={ "M" (coordinates(Point { x: x - 3.5, y })) "h7" (upright) } stroke-width="1.6" {}
+        }
+    }
 }
 
 fn coordinates(point: Point) -> String {

@@ -133,7 +133,8 @@ fn strengths(averaged: &Edges, bootstrap: &Bootstrap, notation: Notation) -> Fin
         explanation: format!(
             "Strength is the share of replicates with the edge; direction, the share of those in \
              which it points this way, a line counting half. The averaged graph takes strengths \
-             from {:.3}. Those below {least} are not listed.",
+             {} {:.3}. Those below {least} are not listed.",
+            if bootstrap.threshold < 1.0 { "above" } else { "of" },
             bootstrap.threshold
         ),
         header: vec!["from", "to", "strength", "direction", "in graph"],

@@ -1,7 +1,7 @@
 //! Made-up discrete networks.
 
 use crate::network::{Network, RandomShape, random_network};
-use crate::run::{Error, Result, seeded};
+use crate::run::{Error, Result, Setting, message, seeded};
 use rand::Rng;
 use std::ops::RangeInclusive;
 
@@ -59,13 +59,13 @@ impl RandomNetwork {
         let Self { variables, max_parents, max_children, max_states } = *self;
         let variables = variables.unwrap_or(random.random_range(DEFAULT_VARIABLES));
         for (setting, value, least, most) in [
-            ("‹variables›", variables, 2, 200),
-            ("‹max_parents›", max_parents, 1, 200),
-            ("‹max_children›", max_children, 1, 200),
-            ("‹max_states›", max_states, 2, 1000),
+            (Setting::Variables, variables, 2, 200),
+            (Setting::MaxParents, max_parents, 1, 200),
+            (Setting::MaxChildren, max_children, 1, 200),
+            (Setting::MaxStates, max_states, 2, 1000),
         ] {
             if !(least..=most).contains(&value) {
-                return Err(Error::usage(format!("{setting} must be from {least} to {most}")));
+                return Err(Error::usage(message!("{} must be from {least} to {most}", setting)));
             }
         }
         random_network(&RandomShape { variables, max_parents, max_children, max_states }, random)
