@@ -37,6 +37,7 @@ mod imset;
 mod knowledge;
 mod layout;
 mod network;
+pub mod options;
 mod outcome;
 mod report;
 mod run;

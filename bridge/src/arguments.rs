@@ -1,157 +1,158 @@
-//! A call's arguments by name. Each is taken once, and any that is left over is an error.
+//! A call's keyword arguments, as the library's options.
 
-use crate::{Failure, Result};
-use imset::{Series, Table};
-use serde::de::DeserializeOwned;
+use imset::options::{Caller, GraphSource, Kind, Options, Row, TableSource, Task};
+use imset::{Error, ErrorKind, Graph, Knowledge, Message, Result, Series, Table, message};
 use serde_json::{Map, Value};
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 /// What a function was given. A null stands for the default, and one value for a list of one.
-#[derive(Default)]
 pub struct Arguments {
     values: Map<String, Value>,
-    frames: BTreeMap<String, Vec<Series>>,
+    frames: Vec<(String, Vec<Series>)>,
     /// The table that the result in `values` was learned from, if it is still in memory.
-    pub(crate) table: Option<Arc<Table>>,
-    asked: Vec<&'static str>,
-}
-
-/// What an argument can be read as.
-pub(crate) trait Argument: Sized {
-    const EXPECTED: &str;
-    fn read(value: &Value) -> Option<Self>;
-}
-
-macro_rules! readable {
-    ($($kind:ty, $expected:literal, |$value:ident| $read:expr;)*) => {$(
-        impl Argument for $kind {
-            const EXPECTED: &str = $expected;
-            fn read($value: &Value) -> Option<Self> {
-                $read
-            }
-        }
-    )*};
-}
-
-readable! {
-    bool, "true or false", |value| value.as_bool();
-    f64, "a finite number", |value| value.as_f64();
-    usize, "a whole number, 0 or more", |value| u64::read(value)?.try_into().ok();
-    // R's whole numbers are floats.
-    u64, "a whole number, 0 or more", |value| value.as_u64().or(String::read(value)?.parse().ok());
-    Duration, "a number of seconds, 0 or more", |value| match value.as_str() {
-        Some("inf") => Some(Duration::MAX),
-        _ => Duration::try_from_secs_f64(value.as_f64()?).ok(),
-    };
-    // A column's name and a missing code may be numbers.
-    String, "a string", |value| match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) if number.is_f64() => Some(number.as_f64()?.to_string()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    };
+    table: Option<Arc<Table>>,
 }
 
 impl Arguments {
     pub fn new(values: Map<String, Value>, table: Option<Arc<Table>>) -> Self {
-        Self { values, table, ..Self::default() }
+        Self { values, frames: Vec::new(), table }
     }
 
     /// Adds an argument that is a data frame.
     pub fn add_frame(&mut self, name: String, columns: Vec<Series>) {
-        self.frames.insert(name, columns);
+        self.frames.push((name, columns));
     }
 
-    pub(crate) fn frame(&mut self, name: &str) -> Option<Vec<Series>> {
-        self.frames.remove(name)
-    }
-
-    pub(crate) fn has(&self, name: &str) -> bool {
-        self.frames.contains_key(name) || self.values.get(name).is_some_and(|v| !v.is_null())
-    }
-
-    /// Those of these arguments that are paths, without taking them.
-    pub(crate) fn paths(&self, names: &[&str]) -> impl Iterator<Item = &Path> {
-        let values = names.iter().filter_map(|&name| self.values.get(name));
-        values.filter_map(|value| value.as_str().or(value["path"].as_str())).map(Path::new)
-    }
-
-    /// The argument as it came, a null included.
-    pub(crate) fn raw(&mut self, name: &'static str) -> Option<Value> {
-        self.asked.push(name);
-        self.values.shift_remove(name)
-    }
-
-    pub(crate) fn given(&mut self, name: &'static str) -> Option<Value> {
-        self.raw(name).filter(|value| !value.is_null())
-    }
-
-    pub(crate) fn needed(&mut self, name: &'static str) -> Result<Value> {
-        self.given(name).ok_or_else(|| Failure::new("argument", format!("`{name}` is needed")))
-    }
-
-    pub(crate) fn get<T: Argument>(&mut self, name: &'static str) -> Result<Option<T>> {
-        self.given(name).map(|value| converted(name, &value)).transpose()
-    }
-
-    pub(crate) fn required<T: Argument>(&mut self, name: &'static str) -> Result<T> {
-        converted(name, &self.needed(name)?)
-    }
-
-    pub(crate) fn list<T: Argument>(&mut self, name: &'static str) -> Result<Vec<T>> {
-        let values = self.given(name).map(items).unwrap_or_default();
-        values.iter().map(|value| converted(name, value)).collect()
-    }
-
-    pub(crate) fn choice<T: DeserializeOwned>(&mut self, name: &'static str) -> Result<Option<T>> {
-        self.get(name)?.map(|text| chosen(name, text)).transpose()
-    }
-
-    /// Passes the argument to a builder's method, if it was given.
-    pub(crate) fn apply<B, T: Argument>(
-        &mut self,
-        name: &'static str,
-        builder: B,
-        set: impl FnMut(B, T) -> B,
-    ) -> Result<B> {
-        Ok(self.get(name)?.into_iter().fold(builder, set))
-    }
-
-    /// Refuses what nobody took. Call it before any long work.
-    pub(crate) fn finish(&self) -> Result<()> {
-        let Some(unknown) = self.values.keys().next() else { return Ok(()) };
-        let distances = self.asked.iter().map(|name| (strsim::osa_distance(name, unknown), name));
-        let near = distances.min().filter(|&(edits, _)| edits <= 1 + unknown.len() / 4);
-        let advice = near.map(|(_, name)| format!("; did you mean `{name}`?")).unwrap_or_default();
-        Err(Failure::new("argument", format!("unexpected argument `{unknown}`{advice}")))
+    pub(crate) fn for_task(self, task: Task) -> Result<Options> {
+        let mut options = Options::new(task, Caller::Package);
+        for (name, columns) in self.frames {
+            options.set_source(row_named(&name, task)?.setting, TableSource::Frame(columns))?;
+        }
+        for (name, value) in &self.values {
+            let row = row_named(name, task)?;
+            match (&row.kind, value) {
+                (Kind::Graph, Value::Object(_)) => {
+                    options.set_source(row.setting, graph(row, value, &self.table)?)?;
+                }
+                (Kind::Knowledge, Value::Object(_)) => {
+                    set(&mut options, row, &value["path"])?;
+                    options.more_knowledge = Some(Box::new(statements(value)?));
+                }
+                (_, Value::Array(items)) if row.is_list => {
+                    items.iter().try_for_each(|item| set(&mut options, row, item))?;
+                }
+                _ => set(&mut options, row, value)?,
+            }
+        }
+        let lacks = |row: &&Row| row.is_needed(task) && !options.is_given(row.setting);
+        match Row::of_task(task, Caller::Package).find(lacks) {
+            Some(row) => Err(mistyped(message!("{} is needed", row.setting))),
+            None => Ok(options),
+        }
     }
 }
 
-/// One of the library's choices, as the command line spells it or with `_` for `-`.
-pub(crate) fn chosen<T: DeserializeOwned>(name: &str, text: String) -> Result<T> {
-    serde_json::from_value(text.replace('_', "-").into()).map_err(|error| {
-        let error = error.to_string();
-        let choices = error.rsplit("expected ").next().unwrap_or_default().replace('`', "\"");
-        Failure::usage(format!("`{name}` must be {choices}, not {text:?}"))
+fn row_named(name: &str, task: Task) -> Result<&'static Row> {
+    let distance = |row: &'static Row| (strsim::osa_distance(row.setting.name(), name), row);
+    let advice = match Row::of_task(task, Caller::Package).map(distance).min_by_key(|near| near.0) {
+        Some((0, row)) => return Ok(row),
+        Some((edits, row)) if edits <= 1 + name.len() / 4 => {
+            format!("; did you mean `{}`?", row.setting.name())
+        }
+        _ => String::new(),
+    };
+    Err(mistyped(format!("unexpected argument `{name}`{advice}")))
+}
+
+/// Gives the option one plain value, if that has the type which the option's kind calls for.
+fn set(options: &mut Options, row: &Row, value: &Value) -> Result<()> {
+    let is_infinite = value == "inf";
+    let text = match (&row.kind, value) {
+        // Here alone a null is no default, but no limit.
+        (Kind::Limit, _) if value.is_null() || is_infinite => Some("none".into()),
+        (_, Value::Null) if !row.is_list => return Ok(()),
+        (Kind::Seconds, _) if is_infinite => return Ok(()),
+        (Kind::Switch, _) => value.as_bool().map(|is_on| is_on.to_string()),
+        (Kind::Number | Kind::Seconds, _) => value.as_f64().map(|number| number.to_string()),
+        (Kind::Graph | Kind::Knowledge, _) => value.as_str().map(String::from),
+        _ => text(value),
+    };
+    let expected = || wrong(row.setting.name(), row.kind.expected(), value);
+    options.set(row.setting, text.ok_or_else(expected)?)
+}
+
+/// A column's name and a missing code may be numbers, and R's whole numbers are floats.
+fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) if number.is_f64() => Some(number.as_f64()?.to_string()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// `{json}` or `{variables, arcs}`.
+fn graph(row: &Row, value: &Value, table: &Option<Arc<Table>>) -> Result<GraphSource> {
+    let name = row.setting.name();
+    match (value["json"].as_str(), value.get("arcs")) {
+        (Some(json), _) => Ok(GraphSource::Result(json.into(), table.clone())),
+        (None, Some(arcs)) => {
+            let (variables, arcs) = (names(name, &value["variables"])?, pairs(name, arcs)?);
+            Graph::from_arcs(variables, arcs).map(GraphSource::Graph)
+        }
+        (None, None) => Err(wrong(name, row.kind.expected(), value)),
+    }
+}
+
+/// What adds `{require, forbid, require_edges, forbid_edges, tiers}` to other knowledge.
+fn statements(value: &Value) -> Result<impl FnOnce(Knowledge) -> Knowledge + use<>> {
+    type Statement = fn(Knowledge, String, String) -> Knowledge;
+    const STATEMENTS: [(&str, Statement); 4] = [
+        ("require", Knowledge::require_arc),
+        ("forbid", Knowledge::forbid_arc),
+        ("require_edges", Knowledge::require_edge),
+        ("forbid_edges", Knowledge::forbid_edge),
+    ];
+    let mut links = Vec::new();
+    for (field, add) in STATEMENTS {
+        links.extend(pairs(field, &value[field])?.into_iter().map(|(a, b)| (add, a, b)));
+    }
+    let tiers = entries(&value["tiers"]).iter().map(|members| names("tiers", members));
+    let tiers = tiers.collect::<Result<Vec<_>>>()?;
+    Ok(move |known| {
+        let known = links.into_iter().fold(known, |known, (add, a, b)| add(known, a, b));
+        (1..).zip(tiers).fold(known, |known: Knowledge, (rank, members)| known.tier(rank, members))
     })
 }
 
-pub(crate) fn mistyped(name: &str, expected: &str, value: &Value) -> Failure {
-    let shown: String = value.to_string().chars().take(60).collect();
-    let kind = if value.is_number() { "usage" } else { "argument" };
-    Failure::new(kind, format!("`{name}` must be {expected}, not {shown}"))
-}
-
-pub(crate) fn converted<T: Argument>(name: &str, value: &Value) -> Result<T> {
-    T::read(value).ok_or_else(|| mistyped(name, T::EXPECTED, value))
-}
-
-pub(crate) fn items(value: Value) -> Vec<Value> {
+fn entries(value: &Value) -> &[Value] {
     match value {
+        Value::Null => &[],
         Value::Array(items) => items,
-        single => vec![single],
+        single => std::slice::from_ref(single),
     }
+}
+
+fn names(name: &str, value: &Value) -> Result<Vec<String>> {
+    let one = |entry| text(entry).ok_or_else(|| wrong(name, "a string", entry));
+    entries(value).iter().map(one).collect()
+}
+
+fn pairs(name: &str, value: &Value) -> Result<Vec<(String, String)>> {
+    let pair = |entry| match entries(entry) {
+        [from, to] => text(from).zip(text(to)),
+        _ => None,
+    };
+    let one = |entry| pair(entry).ok_or_else(|| wrong(name, "pairs of names", entry));
+    entries(value).iter().map(one).collect()
+}
+
+fn wrong(name: &str, expected: impl Into<Message>, value: &Value) -> Error {
+    let shown: String = value.to_string().chars().take(60).collect();
+    let kind = if value.is_number() { ErrorKind::Usage } else { ErrorKind::Mistyped };
+    Error::with_message(kind, message!("`{name}` must be {}, not {shown}", expected))
+}
+
+fn mistyped(cause: impl Into<Message>) -> Error {
+    Error::with_message(ErrorKind::Mistyped, cause)
 }

@@ -1,6 +1,7 @@
 //! The library's hints, worded as each language's arguments.
 
-use imset::{Hint, Message, Setting};
+use imset::options::{Kind, Row};
+use imset::{Hint, Message};
 
 /// Who is calling.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -8,19 +9,6 @@ pub enum Language {
     Python,
     R,
 }
-
-/// The settings that are either on or off.
-const SWITCHES: [Setting; 9] = [
-    Setting::Arities,
-    Setting::AsPrinted,
-    Setting::EdgeSupport,
-    Setting::Header,
-    Setting::IgnoreCase,
-    Setting::NoHeader,
-    Setting::Published,
-    Setting::Raw,
-    Setting::Transpose,
-];
 
 impl Language {
     pub(crate) fn reword(self, message: impl Into<Message>) -> String {
@@ -36,11 +24,11 @@ impl Language {
 }
 
 fn argument(hint: Hint, equals: &str, yes: &str, unlimited: &str) -> String {
-    let (setting, name) = (hint.setting(), hint.setting().name());
+    let (kind, name) = (&Row::of_setting(hint.setting()).kind, hint.setting().name());
     let value = match hint.value() {
-        None if SWITCHES.contains(&setting) => yes.into(),
+        None if *kind == Kind::Switch => yes.into(),
         None => return format!("`{name}`"),
-        Some("none") if setting == Setting::MaxParents => unlimited.into(),
+        Some("none") if *kind == Kind::Limit => unlimited.into(),
         Some("''") => "\"\"".into(),
         Some(number) if number.parse().is_ok_and(f64::is_finite) => number.into(),
         Some(text) => serde_json::json!(text).to_string(),

@@ -4,17 +4,13 @@
 //! that the interpreter alone handles Ctrl-C and draws progress. Every decision is the library's.
 
 mod arguments;
+mod call;
 mod commands;
-mod failure;
 mod job;
 mod language;
-mod options;
 mod reply;
 
 pub use arguments::Arguments;
-pub use failure::Failure;
 pub use job::Job;
 pub use language::Language;
-pub use reply::{Cells, Reply};
-
-type Result<T> = std::result::Result<T, Failure>;
+pub use reply::{Cells, Failure, Reply};

@@ -1,6 +1,7 @@
 //! What a call gives back.
 
-use imset::Table;
+use crate::language::Language;
+use imset::{Error, ErrorKind, Table};
 use std::sync::Arc;
 
 /// Each command fills the parts that it has.
@@ -28,4 +29,27 @@ pub enum Cells {
     Numbers(Vec<f64>),
     /// Each cell is a place among the states, from 0.
     States { states: Vec<String>, codes: Vec<Option<usize>> },
+}
+
+/// An error, from which each package makes one of its own.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failure {
+    /// The library's kind in snake case, or `argument` for an unknown name or a wrong type.
+    pub kind: &'static str,
+    pub message: String,
+}
+
+impl Failure {
+    pub(crate) fn new(error: Error, language: Language) -> Self {
+        let kind = match error.kind() {
+            ErrorKind::Input => "input",
+            ErrorKind::Usage => "usage",
+            ErrorKind::Mistyped => "argument",
+            ErrorKind::Infeasible => "infeasible",
+            ErrorKind::TooLarge => "too_large",
+            ErrorKind::Stopped => "stopped",
+            _ => "internal",
+        };
+        Self { kind, message: language.reword(error) }
+    }
 }

@@ -13,13 +13,11 @@ from . import _native
 from ._errors import BY_KIND, InputWarning, InterruptedWarning, warn
 from ._frames import Frame
 from ._progress import Progress
+from .options import _COLUMNS, _PATHS
 
 SPELL_MILLISECONDS = 100
 # The commands that have something to give when they are cut short.
 SEARCHES = {"solve", "learn", "bootstrap", "cv"}
-# The arguments that name columns.
-NAMING = set("include exclude continuous discrete counts weights interventions cluster".split())
-PATHS = {"certificate", "columns", "journal", "knowledge", "save_network", "save_table"}
 
 
 def call(
@@ -29,10 +27,10 @@ def call(
     wanted = values.pop("progress", None)
     progress = Progress(None if wanted is None else bool(wanted))
     if isinstance(data := values.get("data"), Frame):
-        values |= {name: data.names(values[name]) for name in NAMING & values.keys()}
+        values |= {name: data.names(values[name]) for name in _COLUMNS & values.keys()}
     frames = {name: value.columns for name, value in values.items() if isinstance(value, Frame)}
     others = {name: plain(value) for name, value in values.items() if name not in frames}
-    for name in PATHS & others.keys():
+    for name in _PATHS & others.keys():
         if isinstance(path := others[name], str):
             others[name] = os.path.expanduser(path)
     job = _native.Job(command, json.dumps(others), frames, table)

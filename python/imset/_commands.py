@@ -27,20 +27,20 @@ def solve(data: object, **options: Unpack[kinds.Solve]) -> Result:
 
     Args:
         data: A pandas or polars frame, an Arrow table, a NumPy array, a dict of columns, or the
-            path of a table or of local scores. A categorical is discrete, and a float column with
-            a fraction in it is a measurement.
+            path of a table or of local scores. A categorical is discrete, and a column of three
+            or more numbers, some with a fraction, is a measurement.
         **options: Such as `max_parents` (3; None for no limit), `score` ("auto"), `ess`,
             `knowledge`, `weights`, `exclude`, `top` and `time_limit`. See `imset.options.Solve`.
     """
     return _learned("solve", data, options)
 
 
-def learn(data: object, algorithm: str, **options: Unpack[kinds.Learn]) -> Result:
+def learn(data: object, algorithm: kinds.Algorithm | str, **options: Unpack[kinds.Learn]) -> Result:
     """A network by a heuristic, which proves nothing and has no parent limit unless given one.
 
     Args:
         data: As for `solve`.
-        algorithm: "orders", "hill-climb", "ges", "pc", "relax", "edge-opt" or "hybrid".
+        algorithm: One of `imset.options.Algorithm`, such as "orders" or "pc".
         **options: See `imset.options.Learn`.
     """
     return _learned("learn", data, {"algorithm": algorithm, **options})
@@ -54,15 +54,16 @@ def bootstrap(data: object, replicates: int, **options: Unpack[kinds.Bootstrap])
     return _learned("bootstrap", data, {"replicates": replicates, **options})
 
 
-def cv(data: object, folds: int = 5, **options: Unpack[kinds.CrossValidation]) -> Validation:
+def cv(data: object, folds: int | None = None, **options: Unpack[kinds.Cv]) -> Validation:
     """The held-out log-likelihood of each setting, such as `ess=[1, 10, 100]`.
 
-    `score`, `penalty` and `max_parents` take lists too.
+    `score`, `penalty` and `max_parents` take lists too. `folds` is how many parts the rows are
+    split into.
     """
     return Validation(call("cv", {"data": source("data", data), "folds": folds, **options}))
 
 
-def inspect(data: object, **options: Unpack[kinds.Constrained]) -> Figures:
+def inspect(data: object, **options: Unpack[kinds.Inspect]) -> Figures:
     """How a table will be read, what a solve will cost, and the arguments that suit it."""
     return Figures(call("inspect", {"data": source("data", data), **options}))
 
@@ -84,15 +85,13 @@ def evaluate(
     return Figures(call("evaluate", {**arguments, **options}))
 
 
-def compare(
-    graph: object, truth: object, *, as_printed: bool = False, transpose: bool = False
-) -> Figures:
+def compare(graph: object, truth: object, **options: Unpack[kinds.Compare]) -> Figures:
     """How far one equivalence class is from another: `shd`, `skeleton_errors` and more.
 
     Each is a graph as for `evaluate`. With `as_printed`, the edges are compared as they stand.
     """
     graphs = {"graph": _graph("graph", graph), "truth": _graph("truth", truth)}
-    return Figures(call("compare", {**graphs, "as_printed": as_printed, "transpose": transpose}))
+    return Figures(call("compare", {**graphs, **options}))
 
 
 def predict(
@@ -101,7 +100,7 @@ def predict(
     *,
     new: object,
     target: Hashable,
-    **options: Unpack[kinds.Evaluate],
+    **options: Unpack[kinds.Predict],
 ) -> Any:
     """The distribution of `target` given the other filled cells of each row of `new`.
 
@@ -126,11 +125,9 @@ def sample(network: Result | kinds.Path, rows: int, **options: Unpack[kinds.Samp
     return _frames.build(columns, result._library if result else None)
 
 
-def export(
-    data: object, path: kinds.Path, *, cuts: str = "root", **options: Unpack[kinds.Problem]
-) -> str:
+def export(data: object, path: kinds.Path, **options: Unpack[kinds.Export]) -> str:
     """Writes the integer program as .lp or .mps, and returns the commands that solve it."""
-    arguments = {"data": source("data", data), "path": os.path.expanduser(path), "cuts": cuts}
+    arguments = {"data": source("data", data), "path": path}
     return str(call("export", {**arguments, **_with_start(options)})["text"])
 
 

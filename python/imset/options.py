@@ -1,4 +1,5 @@
-"""The keyword arguments of each function. `imset COMMAND --help` explains the flag of each name.
+# Made from src/options/table.rs by scripts/options.
+"""The keyword arguments of each function.
 
 `None` stands for the default, except that `max_parents=None` means no limit.
 """
@@ -7,145 +8,392 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from ._knowledge import Knowledge
 
 Path = str | os.PathLike[str]
 Names = Hashable | Iterable[Hashable]
+Score = Literal[
+    "bdeu",
+    "bic",
+    "aic",
+    "loglik",
+    "bic-g",
+    "aic-g",
+    "loglik-g",
+    "bge",
+    "bic-cg",
+    "aic-cg",
+    "loglik-cg",
+    "dg",
+    "auto",
+]
+Algorithm = Literal[
+    "relax",
+    "pc",
+    "edge-opt",
+    "hybrid",
+    "hill-climb",
+    "ges",
+    "orders",
+]
+Solver = Literal[
+    "auto",
+    "branch-and-cut",
+    "highs",
+    "cbc",
+    "dp",
+]
+Formulation = Literal[
+    "lifted",
+    "pure",
+    "family",
+]
+Cuts = Literal[
+    "root",
+    "none",
+]
+Test = Literal[
+    "auto",
+    "g2",
+    "chi2",
+    "fisher-z",
+    "lr",
+]
+Missing = Literal[
+    "state",
+    "drop-rows",
+    "error",
+    "em",
+]
+Decimal = Literal[
+    "point",
+    "comma",
+]
+Discretize = Literal[
+    "quantile",
+    "interval",
+    "none",
+]
+_COLUMNS = {
+    "as_written",
+    "cluster",
+    "continuous",
+    "counts",
+    "discrete",
+    "exclude",
+    "include",
+    "interventions",
+    "weights",
+}
+_PATHS = {
+    "certificate",
+    "columns",
+    "journal",
+    "knowledge",
+    "path",
+    "save_network",
+    "save_table",
+}
 
 
-class Run(TypedDict, total=False):
-    """For every function."""
-
-    time_limit: float | None  # Seconds. The best graph so far is returned.
-    memory_limit: float | str | None  # Megabytes, or a size such as "4G".
-    threads: int | None  # All cores.
-    progress: bool | None  # Shown in a terminal or a notebook.
-
-
-class Limits(Run, total=False):
-    """For every function that makes a random choice."""
-
-    seed: int
+class _Cluster(TypedDict, total=False):
+    #: Keep together the rows of each subject, whom this column names.
+    cluster: Hashable | None
+    #: Learn with this heuristic in place of exact search. One of "relax", "pc", "edge-opt",
+    #: "hybrid", "hill-climb", "ges", "orders".
+    algorithm: Algorithm | str | None
 
 
-class Reading(Limits, total=False):
-    """How columns become variables."""
-
-    missing: str  # "em", "drop-rows" or "state".
-    na: Names  # More cells that mean missing.
-    not_na: Names
-    include: Names  # Columns to keep although they look like identifiers.
-    exclude: Names
-    continuous: Names
-    discrete: Names
-    counts: Hashable
-    weights: Hashable
-    interventions: Hashable
-    bins: int
-    discretize: str
-    ignore_case: bool
-    decimal: str
-    raw: bool
-    columns: Path
-    # Only for a file.
-    encoding: str
-    sheet: str | int
-    delimiter: str
-    skip: int
-    header: bool
-    no_header: bool
-    header_rows: int
-    arities: bool
+class _Solver(TypedDict, total=False):
+    #: The exact solver. One of "auto", "branch-and-cut", "highs", "cbc", "dp". The default is
+    #: "auto".
+    solver: Solver | str | None
 
 
-class Scoring(Reading, total=False):
-    """What is maximised."""
-
-    score: str  # "auto": BDeu for states, "bic-g" for measurements, and "dg" for both.
-    ess: float
-    penalty: float
-
-
-class Evaluate(Scoring, total=False):
-    """For `evaluate` and `predict`."""
-
-    transpose: bool
+class _Formulation(TypedDict, total=False):
+    #: The integer program to use. One of "lifted", "pure", "family". The default is "lifted".
+    formulation: Formulation | str | None
+    #: Start from this graph, or with `relax` from the RELAX heuristic's.
+    warm_start: object
 
 
-class Constrained(Scoring, total=False):
-    """Which graphs are allowed."""
+class _Test(TypedDict, total=False):
+    #: The test of independence. One of "auto", "g2", "chi2", "fisher-z", "lr". The default is
+    #: "auto".
+    test: Test | str | None
+    #: A p-value above this counts as independence. It is between 0 and 1. The default is 0.05.
+    alpha: float | None
+    #: Condition a test on at most this many variables. The default is no limit.
+    max_depth: int | None
+    #: Run RELAX exactly as published, which is far slower.
+    published: bool | None
 
-    max_parents: int | None  # 3 for exact search, and no limit for a heuristic.
+
+class _Transpose(TypedDict, total=False):
+    #: An adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i.
+    transpose: bool | None
+
+
+class _Score(TypedDict, total=False):
+    #: The criterion to maximise. One of "bdeu", "bic", "aic", "loglik", "bic-g", "aic-g",
+    #: "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg", "auto". The default is "auto".
+    score: Score | str | None
+    #: BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is 1.
+    ess: float | None
+    #: Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges. It is above 0 and at
+    #: most 1000000. The default is 1.
+    penalty: float | None
+
+
+class _MaxParents(TypedDict, total=False):
+    #: Most parents of any variable. The default is 3 for exact search on a table, otherwise none.
+    max_parents: int | None
+
+
+class _Knowledge(TypedDict, total=False):
+    #: Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's.
     knowledge: Knowledge | Path | None
 
 
-class Problem(Constrained, total=False):
-    """For `export`."""
+class _TimeLimit(TypedDict, total=False):
+    #: Stop after this long, reading and scoring included, with the best graph so far.
+    time_limit: float | None
+    #: Stay within this much memory, such as 500M or 4G; a bare number is megabytes. The default is
+    #: 60% of the machine's.
+    memory_limit: float | str | None
+    #: Threads to use. It is from 1 to 1024. The default is all cores.
+    threads: int | None
+    #: Show a progress bar. The default is on, if interactive.
+    progress: bool | None
 
-    formulation: str
-    warm_start: object  # "relax", or a graph.
-    transpose: bool
+
+class _Seed(TypedDict, total=False):
+    #: Seed of every random choice. The default is 0.
+    seed: int | None
 
 
-class Solve(Problem, total=False):
+class _Raw(TypedDict, total=False):
+    #: Turn off every rule for columns: each distinct cell is a state.
+    raw: bool | None
+    #: What to do about missing cells. One of "state", "drop-rows", "error", "em". The default is
+    #: "em".
+    missing: Missing | str | None
+    #: More cells that mean missing, such as -99,unknown.
+    na: Names
+    #: Cells that are data although they look missing, such as NA or -999.
+    not_na: Names
+    #: The decimal mark, where the cells leave it open. One of "point", "comma".
+    decimal: Decimal | str | None
+    #: Keep columns that look like identifiers, free text or counts.
+    include: Names
+    #: Leave columns out.
+    exclude: Names
+    #: Take these columns for measurements, however few their values.
+    continuous: Names
+    #: Take each value of these columns for a state, however many they are.
+    discrete: Names
+    #: Take these columns' cells as written: no merged spellings, missing codes or units.
+    as_written: Names
+    #: The column that says how many equal rows each row stands for.
+    counts: Hashable | None
+    #: The column of survey weights.
+    weights: Hashable | None
+    #: The column that names the variables set in each row, with ; between them.
+    interventions: Hashable | None
+    #: Bins for a column of over 20 distinct numbers. It is from 2 to 1000. The default is 3.
+    bins: int | None
+    #: How to cut such a column. One of "quantile", "interval", "none". The default is "quantile".
+    discretize: Discretize | str | None
+    #: Merge all states that differ only in case, even AA and aa.
+    ignore_case: bool | None
+    #: Kinds, cut points, states, missing codes and labels by column (TOML; `inspect -o` writes a
+    #: draft).
+    columns: Path | None
+    #: Write the table as analysed: .csv or .tsv, with .gz to compress it.
+    save_table: Path | None
+    #: The text's encoding, such as windows-1252. The default is UTF-8, or as a byte-order mark
+    #: says.
+    encoding: str | int | None
+    #: The sheet of a workbook, by name or number. The default is the first visible table.
+    sheet: str | int | None
+    #: What separates cells: one character, `tab` or `blanks`. The default is detected from the
+    #: text.
+    delimiter: str | int | None
+    #: Pass over this many lines at the top.
+    skip: int | None
+    #: The first row holds names, even if it looks like data.
+    header: bool | None
+    #: The first row is data; columns are called V1, V2, ....
+    no_header: bool | None
+    #: Rows of names; with 2, a name is "question: option".
+    header_rows: int | None
+    #: Read last rows that hold totals or notes as data.
+    keep_footer: bool | None
+    #: The row below the names gives each column's number of states.
+    arities: bool | None
+
+
+class Solve(
+    _Solver,
+    _Formulation,
+    _Transpose,
+    _Score,
+    _MaxParents,
+    _Knowledge,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
     """For `solve`."""
 
-    solver: str
+    #: Also find this many best equivalence classes. It is at least 1.
     top: int | None
-    edge_support: bool
-    certificate: Path | None  # A proof, for the `imset-check` command.
-    save_table: Path | None
+    #: Also find how much the best network loses without each edge.
+    edge_support: bool | None
+    #: Also write a proof of the bound, which imset-check verifies.
+    certificate: Path | None
 
 
-class Tests(TypedDict, total=False):
-    """For the heuristics."""
+class Inspect(
+    _Score,
+    _MaxParents,
+    _Knowledge,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
+    """For `inspect`."""
 
-    test: str
-    alpha: float
-    max_depth: int | None
-    published: bool
+
+class Export(
+    _Formulation,
+    _Transpose,
+    _Score,
+    _MaxParents,
+    _Knowledge,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
+    """For `export`."""
+
+    #: Which cuts to add; the file is complete without any. One of "root", "none". The default is
+    #: "root".
+    cuts: Cuts | str | None
 
 
-class Learn(Constrained, Tests, total=False):
+class Learn(
+    _Test,
+    _Score,
+    _MaxParents,
+    _Knowledge,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
     """For `learn`."""
 
-    save_table: Path | None
+
+class Evaluate(
+    _Transpose,
+    _Score,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
+    """For `evaluate`."""
 
 
-class Resampling(Tests, total=False):
-    """What learns from each resampled table."""
+class Predict(
+    _Transpose,
+    _Score,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
+    """For `predict`."""
 
-    algorithm: str | None  # Exact search.
-    solver: str
-    cluster: Hashable  # The column of subjects, whose rows stay together.
+
+class Compare(
+    _Transpose,
+    _TimeLimit,
+    total=False,
+):
+    """For `compare`."""
+
+    #: Compare the edges as printed or drawn, and not the equivalence classes.
+    as_printed: bool | None
 
 
-class Bootstrap(Constrained, Resampling, total=False):
+class Sample(
+    _TimeLimit,
+    _Seed,
+    total=False,
+):
+    """For `sample`."""
+
+    #: How many variables. It is from 2 to 200. The default is drawn from 15 to 25.
+    variables: int | None
+    #: Most parents of any variable. It is from 1 to 200. The default is 4.
+    max_parents: int | None
+    #: Most children of any variable. It is from 1 to 200. The default is 5.
+    max_children: int | None
+    #: Most states of any variable. It is from 2 to 1000. The default is 5.
+    max_states: int | None
+    #: Also write the network: as JSON if the name ends in .json, and otherwise as BIF.
+    save_network: Path | None
+
+
+class Bootstrap(
+    _Cluster,
+    _Solver,
+    _Test,
+    _Score,
+    _MaxParents,
+    _Knowledge,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
     """For `bootstrap`."""
 
-    threshold: float
+    #: Edges stronger than this, or in every replicate, make the averaged graph. It is above 0 and
+    #: at most 1. The default is 0.5.
+    threshold: float | None
+    #: Stop each replicate after this long, and count its best graph.
     replicate_time_limit: float | None
+    #: Save the replicates here as they end, go on from those that it holds, and keep the file.
     journal: Path | None
 
 
-class CrossValidation(Reading, Resampling, total=False):
-    """For `cv`, which tries every combination."""
+class Cv(
+    _Cluster,
+    _Solver,
+    _Test,
+    _Knowledge,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    total=False,
+):
+    """For `cv`."""
 
-    score: str | Iterable[str]
-    ess: float | Iterable[float]
-    penalty: float | Iterable[float]
+    #: Scores to try: all discrete, all Gaussian or all mixed. One of "bdeu", "bic", "aic",
+    #: "loglik", "bic-g", "aic-g", "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg", "auto".
+    #: The default is "auto".
+    score: Score | str | Iterable[Score | str] | None
+    #: Equivalent sample sizes to try. The default is 1.
+    ess: float | Iterable[float] | None
+    #: Multipliers of the penalty to try. The default is 1.
+    penalty: float | Iterable[float] | None
+    #: Parent limits to try; `none` is one. The default is 3 for exact search, otherwise none.
     max_parents: int | Iterable[int | None] | None
-    knowledge: Knowledge | Path | None
-
-
-class Sample(Limits, total=False):
-    """For `sample`."""
-
-    save_network: Path | None
-    # Only for "random".
-    variables: int
-    max_parents: int
-    max_children: int
-    max_states: int

@@ -12,8 +12,8 @@ imset_bootstrap <- function(data, replicates, ...) {
   new_result(run_on("bootstrap", data, replicates = replicates, ...))
 }
 
-imset_cv <- function(data, ..., folds = 5) {
-  found <- new_figures(run_on("cv", data, folds = folds, ...))
+imset_cv <- function(data, ...) {
+  found <- new_figures(run_on("cv", data, ...))
   fields <- c("log_likelihood", "standard_error", "edges", "status")
   found$trials <- records(found$trials, c("score", "ess", "penalty", "max_parents", fields))
   found$trials$max_parents[is.na(found$trials$max_parents)] <- Inf
@@ -48,7 +48,10 @@ imset_predict <- function(graph, data = NULL, new, target, ...) {
   rows <- as_source(new, "new", known_states(data %||% graph))
   arguments <- list(graph = as_graph(graph, "graph"), data = data, new = rows, target = target, ...)
   found <- list2DF(run_job("predict", arguments, table_of(graph))$columns)
-  if (is.data.frame(new) && .row_names_info(new) > 0) row.names(found) <- row.names(new)
+  if (is.data.frame(new) && .row_names_info(new) > 0) {
+    # A last row of totals is left out.
+    row.names(found) <- row.names(new)[seq_len(nrow(found))]
+  }
   found
 }
 

@@ -31,6 +31,7 @@ run_job <- function(command, arguments, table = NULL) {
   }
   for (message in reply$warnings) caution(message)
   if (!is.null(reply$failure)) fail(reply$failure$message, reply$failure$kind)
+  reply$ordered <- attr(arguments[["data"]], "ordered")
   reply
 }
 
@@ -47,8 +48,6 @@ checked_arguments <- function(arguments) {
   }
   Filter(Negate(is.null), arguments)
 }
-
-path_arguments <- c("path", "columns", "journal", "save_table", "save_network", "certificate")
 
 plain_argument <- function(value, name) {
   if (is.list(value)) {

@@ -16,8 +16,8 @@ imset_bootstrap(data, replicates, ...)
 \arguments{
 \item{data}{A data frame, a tibble, a matrix, or the path of a table. \code{imset} also takes the
   path of local scores.}
-\item{algorithm}{\code{"orders"}, \code{"hill-climb"}, \code{"ges"}, \code{"pc"}, \code{"relax"},
-  \code{"edge-opt"} or \code{"hybrid"}.}
+\item{algorithm}{A heuristic, such as \code{"orders"} or \code{"pc"}. The
+  \link[=imset-options]{options} list them.}
 \item{replicates}{How many tables to draw.}
 \item{...}{Named \link[=imset-options]{options}, such as \code{max_parents}, \code{score},
   \code{whitelist}, \code{blacklist} and \code{time_limit}.}

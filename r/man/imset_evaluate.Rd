@@ -10,15 +10,14 @@ class is from another. \code{imset_cv} gives the held-out log-likelihood of each
 \usage{
 imset_evaluate(graph, data, ..., test = NULL)
 imset_compare(graph, truth, ...)
-imset_cv(data, ..., folds = 5)
+imset_cv(data, ...)
 }
 \arguments{
 \item{graph, truth}{A result, a \code{bn} or \code{bn.fit} object, arcs in two columns, a model
   string such as \code{"[a][b|a]"}, or the path of a graph file.}
 \item{data}{A data frame or a path.}
 \item{test}{Held-out rows, whose log-likelihood is wanted too.}
-\item{folds}{How many parts the rows are split into.}
-\item{...}{\link[=imset-options]{Options}. In \code{imset_cv}, \code{score}, \code{ess},
+\item{...}{\link[=imset-options]{Options}. \code{imset_cv} takes \code{folds}, and its \code{score}, \code{ess},
   \code{penalty} and \code{max_parents} may be vectors. \code{imset_compare} takes
   \code{as_printed = TRUE} to compare edges as they stand.}
 }

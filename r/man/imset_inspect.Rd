@@ -14,7 +14,7 @@ imset_export(data, path, ...)
 \item{data}{A data frame or a path.}
 \item{path}{An \file{.lp} or \file{.mps} file. A \file{.json} file beside it names its columns.}
 \item{...}{\link[=imset-options]{Options}. \code{imset_export} also takes \code{formulation},
-  \code{warm_start} and \code{cuts} (\code{"root"} or \code{"none"}).}
+  \code{warm_start} and \code{cuts}.}
 }
 \value{
 \code{imset_inspect} returns a list with the fields of the command line's JSON and \code{notes}.

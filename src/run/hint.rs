@@ -1,28 +1,36 @@
-//! Settings that a message names, which each front end words as its own flag or argument.
+//! The names and ranges of the options, and the hints by which a message points to one.
 
+mod check;
+
+use serde::de::{IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
-macro_rules! settings {
-    ($($variant:ident $name:literal,)*) => {
-        /// Something that a caller can set.
+macro_rules! options {
+    ($($heading:literal {$(
+        #[doc = $help:literal]
+        $setting:ident($field:ident $(as $name:literal)?: $type:ty) $(in $range:expr)?
+            => $row:expr $(, $method:expr)?;
+    )*})*) => {
+        /// Something that a caller can set: one row of the table of [`options`](crate::options).
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Setting {
-            $(#[doc = concat!("`", $name, "`")] $variant,)*
+            $($(#[doc = $help] $setting,)*)*
         }
 
         impl Setting {
-            /// The name, in snake case.
+            /// The name, in snake case. Rows for different tasks may share one.
             pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
+                [$($([$($name,)? stringify!($field)][0],)*)*][self as usize]
             }
 
-            pub(crate) fn named(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$variant),)*
+            /// The numbers that it may be, if not all.
+            pub(crate) fn range(self) -> Option<Range> {
+                use Range::*;
+                match self {
+                    $($($(Self::$setting => Some($range),)?)*)*
                     _ => None,
                 }
             }
@@ -30,23 +38,50 @@ macro_rules! settings {
     };
 }
 
-settings! {
-    Algorithm "algorithm", Alpha "alpha", Arities "arities", AsPrinted "as_printed", Bins "bins",
-    Certificate "certificate", Cluster "cluster", Columns "columns", Continuous "continuous",
-    Counts "counts", Cuts "cuts", Decimal "decimal", Delimiter "delimiter", Discrete "discrete",
-    Discretize "discretize", EdgeSupport "edge_support", Encoding "encoding", Ess "ess",
-    Exclude "exclude", Focus "focus", Folds "folds", Formulation "formulation", Header "header",
-    HeaderRows "header_rows", IgnoreCase "ignore_case", Include "include",
-    Interventions "interventions", Journal "journal", Knowledge "knowledge",
-    MaxChildren "max_children", MaxDepth "max_depth", MaxParents "max_parents",
-    MaxStates "max_states", MemoryLimit "memory_limit", Missing "missing", Na "na", New "new",
-    NoHeader "no_header", NoPrune "no_prune", NotNa "not_na", Numbered "numbered",
-    Penalty "penalty", Published "published", Raw "raw",
-    ReplicateTimeLimit "replicate_time_limit", Replicates "replicates", Rows "rows",
-    SaveTable "save_table", Score "score", Seed "seed", Shard "shard", Sheet "sheet", Skip "skip",
-    Solver "solver", Target "target", Test "test", Threshold "threshold", TimeLimit "time_limit",
-    Top "top", Transpose "transpose", Variables "variables", WarmStart "warm_start",
-    Weights "weights",
+// Only the words and numbers of each row are used here, so this imports nothing from above.
+include!("../options/table.rs");
+
+impl Setting {
+    /// By the name under which it is stored.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)).ok()
+    }
+}
+
+/// The numbers that a setting may be.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Range {
+    /// With both ends.
+    From(f64, f64),
+    /// With only the upper end.
+    Above(f64, f64),
+    /// With neither end.
+    Between(f64, f64),
+    /// With no upper end.
+    AtLeast(f64),
+}
+
+impl Range {
+    fn contains(self, value: f64) -> bool {
+        match self {
+            Self::From(low, high) => low <= value && value <= high,
+            Self::Above(low, high) => low < value && value <= high,
+            Self::Between(low, high) => low < value && value < high,
+            Self::AtLeast(low) => low <= value,
+        }
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let shown = |end: f64| format!("{end:?}").trim_end_matches(".0").to_string();
+        match *self {
+            Self::From(low, high) => write!(out, "from {} to {}", shown(low), shown(high)),
+            Self::Above(low, high) => write!(out, "above {low} and at most {high}"),
+            Self::Between(low, high) => write!(out, "between {low} and {high}"),
+            Self::AtLeast(low) => write!(out, "at least {low}"),
+        }
+    }
 }
 
 /// A setting that a message points to, and the value that it suggests if there is one.

@@ -4,6 +4,7 @@ use crate::exact::model::Formulation;
 use crate::graph::Graph;
 use crate::heuristic::{Algorithm, Test};
 use crate::knowledge::Knowledge;
+use crate::run::Setting;
 use crate::score::{Score, ScoreFunction};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -61,25 +62,27 @@ pub struct Settings {
     pub(crate) alpha: Option<f64>,
     pub(crate) max_depth: Option<usize>,
     pub(crate) published: bool,
+    /// Which of the score, its parameters and the seed the caller set.
+    pub(crate) given: Vec<Setting>,
 }
 
 impl Settings {
     /// The criterion to maximise.
     pub fn score(mut self, score: Score) -> Self {
         self.function.score = score;
-        self
+        self.giving(Setting::Score)
     }
 
     /// BDeu's equivalent sample size, from 1e-12 to 1e6.
     pub fn ess(mut self, ess: f64) -> Self {
         self.function.ess = ess;
-        self
+        self.giving(Setting::Ess)
     }
 
     /// What multiplies the penalty of a BIC, an AIC or `dg`: above 0 and at most 1e6.
     pub fn penalty(mut self, penalty: f64) -> Self {
         self.function.penalty = penalty;
-        self
+        self.giving(Setting::Penalty)
     }
 
     /// The most parents of any variable, or `None` for no limit. It applies to local scores too.
@@ -100,7 +103,7 @@ impl Settings {
 
     /// The seed of the search's random choices. It can change which of several tied graphs is found.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed, ..self }.giving(Setting::Seed)
     }
 
     /// What the graph must and must not hold.
@@ -158,5 +161,15 @@ impl Settings {
     /// Runs RELAX exactly as published, which is far slower.
     pub fn published(self, published: bool) -> Self {
         Self { published, ..self }
+    }
+
+    /// Whether the caller set the score, `ess`, the penalty or the seed. A result supplies the rest.
+    pub(crate) fn is_given(&self, setting: Setting) -> bool {
+        self.given.contains(&setting)
+    }
+
+    fn giving(mut self, setting: Setting) -> Self {
+        self.given.push(setting);
+        self
     }
 }

@@ -1,6 +1,6 @@
 //! The terminal: results on standard output; notes and progress on the side.
 
-use super::signals;
+use super::{flags, signals};
 use imset::{Control, Error, ErrorKind, Event, Message, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::BTreeSet;
@@ -29,16 +29,6 @@ pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()
     }
 }
 
-/// A message of the library, with each setting that it names as our flag.
-pub fn with_flags(message: impl Into<Message>) -> String {
-    imset::reword(message, flag)
-}
-
-pub fn flag(hint: imset::Hint) -> String {
-    let name = hint.setting().name().replace('_', "-");
-    hint.value().map_or_else(|| format!("--{name}"), |value| format!("--{name} {value}"))
-}
-
 /// One line on standard error.
 pub fn note(message: impl Into<Message>) {
     say("note", message);
@@ -46,7 +36,7 @@ pub fn note(message: impl Into<Message>) {
 
 pub fn say(label: &str, message: impl Into<Message>) {
     clear_progress();
-    let line = with_flags(message).replace(char::is_control, " ");
+    let line = imset::reword(message, flags::wording).replace(char::is_control, " ");
     if label != "error" && !SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(line.clone())
     {
         return;

@@ -9,19 +9,13 @@ pub const INTERRUPTED_STATUS: u8 = 130;
 const ECHO: Duration = Duration::from_secs(1);
 
 static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
-static CONTROL: OnceLock<Control> = OnceLock::new();
-
-/// The run's limits, for the files that options name. None apply before [`attach`].
-pub fn control() -> Control {
-    CONTROL.get().cloned().unwrap_or_default()
-}
 
 pub fn was_interrupted() -> bool {
     INTERRUPTED.get().is_some()
 }
 
 pub fn attach(control: &Control) -> Result<()> {
-    let switch = CONTROL.get_or_init(|| control.clone());
+    let switch = control.clone();
     let on_signal = move || {
         if INTERRUPTED.get_or_init(Instant::now).elapsed() > ECHO {
             std::process::exit(INTERRUPTED_STATUS.into());

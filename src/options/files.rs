@@ -1,6 +1,6 @@
 //! Refusing, before any work is done, to write where something would be lost.
 
-use imset::{Error, ErrorKind, Result};
+use crate::run::{Error, ErrorKind, Result};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::{fs, io};

@@ -1,0 +1,268 @@
+// Every option of every interface. `run/hint.rs` expands the rows into `Setting`, with their names
+// and ranges, and `given.rs` into `Options`. After a change, run `scripts/options`.
+//
+//     /// Help
+//     Setting(field: type) in range => row(tasks, "PLACEHOLDER").more(), builder's method;
+//
+// The name is the field's, unless `as` gives another. The type is `bool` for a switch, `Option<T>`
+// for one value, `Vec<T>` for many, and `Option<Vec<T>>` for many that the method takes at once.
+options! {
+    "Arguments" {
+        /// A result, a network, a model string, an arc list, or another tool's graph file
+        Graph(graph: Option<GraphSource>) => operand(EVALUATE | PREDICT | COMPARE, "GRAPH").worded(
+            PREDICT, "GRAPH",
+            "A result, which brings its score, bins and states; or a network, or any other graph");
+        /// The true graph, in any of the same formats
+        Truth(truth: Option<GraphSource>) => operand(COMPARE, "TRUTH");
+        /// A BIF, Hugin or Gaussian JSON network, a JSON result, or the word `random`
+        Network(network: Option<GraphSource>) => operand(SAMPLE, "NETWORK");
+        /// The result to write
+        Stored(stored as "result": Option<GraphSource>) => operand(WRITE, "RESULT");
+        /// The table to learn from
+        Data(data: Option<TableSource>) => operand(READING, "DATA").needed(READING & !PREDICT)
+            .worded(SOLVE | INSPECT | EXPORT, "INPUT",
+                "A table (CSV, TSV, .xlsx, .dat) or a local-score file; - is standard input")
+            .worded(SCORES | EVALUATE, "DATA", "The table to score on")
+            .worded(PREDICT, "DATA",
+                "The table to fit it to [default: the parameters that a result or a network holds]");
+        /// The .json file that `imset export` wrote beside the model
+        Map(map: Option<PathBuf>) => operand(IMPORT, "MAP");
+        /// A solution from HiGHS, CBC, GLPK, SCIP or Gurobi, or lines of `name value`
+        Solution(solution: Option<PathBuf>) => operand(IMPORT, "SOLUTION");
+        /// Every shard of one job, in any order
+        Shards(shards: Vec<PathBuf>) => operand(MERGE, "SHARDS");
+    }
+    "Resampling" {
+        /// How many resampled tables to learn from, over all shards
+        Replicates(replicates: Option<usize>) in From(1.0, 1e6)
+            => row(BOOTSTRAP, "N").needed(BOOTSTRAP);
+        /// Edges stronger than this, or in every replicate, make the averaged graph
+        Threshold(threshold: Option<f64>) in Above(0.0, 1.0)
+            => row(BOOTSTRAP, "P").default("0.5"), BootstrapOptions::threshold;
+        /// Stop each replicate after this long, and count its best graph
+        ReplicateTimeLimit(replicate_time_limit: Option<Duration>)
+            => row(BOOTSTRAP, "SECONDS"), BootstrapOptions::replicate_time_limit;
+        /// Save the replicates here as they end, go on from those that it holds, and keep the file
+        Journal(journal: Option<PathBuf>)
+            => row(BOOTSTRAP, "FILE").written(), BootstrapOptions::journal;
+        /// How many parts the rows are split into
+        Folds(folds: Option<usize>) => row(CV, "K").default("5"), ValidationOptions::folds;
+        /// Keep together the rows of each subject, whom this column names
+        Cluster(cluster: Option<String>)
+            => row(BOOTSTRAP | CV, "COLUMN").of(Kind::Column), ReadOptions::cluster;
+    }
+    "Settings to try" {
+        /// Scores to try: all discrete, all Gaussian or all mixed
+        Scores(scores as "score": Option<Vec<Score>>)
+            => row(CV, "LIST").default("bdeu").package_default("auto"), ValidationOptions::scores;
+        /// Equivalent sample sizes to try
+        SampleSizes(sample_sizes as "ess": Option<Vec<f64>>)
+            => row(CV, "LIST").default("1"), ValidationOptions::ess;
+        /// Multipliers of the penalty to try
+        Penalties(penalties as "penalty": Option<Vec<f64>>)
+            => row(CV, "LIST").default("1"), ValidationOptions::penalties;
+        /// Parent limits to try; `none` is one
+        ParentLimits(parent_limits as "max_parents": Option<Vec<Limit>>)
+            => row(CV, "LIST").default("3 for exact search, otherwise none"),
+            ValidationOptions::max_parents;
+    }
+    "Search" {
+        /// Learn with this heuristic in place of exact search
+        Algorithm(algorithm: Option<Algorithm>) => row(LEARN | BOOTSTRAP | CV, "ALGORITHM")
+            .needed(LEARN).worded(LEARN, "ALGORITHM", "The heuristic to run"), Settings::algorithm;
+        /// The exact solver
+        Solver(solver: Option<Solver>) => row(SOLVE | BOOTSTRAP | CV, "SOLVER").default("auto")
+            .not_with(&[Setting::Algorithm]), Settings::solver;
+        /// The integer program to use
+        Formulation(formulation: Option<Formulation>)
+            => row(SOLVE | EXPORT, "FORMULATION").default("lifted"), Settings::formulation;
+        /// Which cuts to add; the file is complete without any
+        Cuts(cuts: Option<Cuts>) => row(EXPORT, "CUTS").default("root");
+        /// Start from this graph, or with `relax` from the RELAX heuristic's
+        WarmStart(warm_start: Option<GraphSource>) => row(SOLVE | EXPORT, "relax|FILE");
+        /// Also find this many best equivalence classes
+        Top(top: Option<usize>) in AtLeast(1.0) => row(SOLVE, "K"), Settings::top;
+        /// Also find how much the best network loses without each edge
+        EdgeSupport(edge_support: bool) => switch(SOLVE), Settings::edge_support;
+        /// Also write a proof of the bound, which imset-check verifies
+        Certificate(certificate: Option<PathBuf>)
+            => row(SOLVE, "FILE").written(), Settings::certificate;
+    }
+    "Heuristics" {
+        /// The test of independence
+        Test(test: Option<Test>) => row(TESTING, "TEST").default("auto"), Settings::test;
+        /// A p-value above this counts as independence
+        Alpha(alpha: Option<f64>) in Between(0.0, 1.0)
+            => row(TESTING, "P").default("0.05"), Settings::alpha;
+        /// Condition a test on at most this many variables
+        MaxDepth(max_depth: Option<usize>)
+            => row(TESTING, "K").default("no limit"), Settings::max_depth;
+        /// Run RELAX exactly as published, which is far slower
+        Published(published: bool) => switch(TESTING), Settings::published;
+    }
+    "Graphs and networks" {
+        /// Also give the log-likelihood of these held-out rows once fitted to the table, and their BDeu
+        HeldOut(held_out as "test": Option<TableSource>) => row(EVALUATE, "FILE");
+        /// The rows to predict for; a blank cell or an absent column is unknown
+        New(new: Option<TableSource>) => row(PREDICT, "FILE").needed(PREDICT);
+        /// The variable to predict: a probability for each state, or a measurement's mean and sd
+        Target(target: Option<String>) => row(PREDICT, "NAME").needed(PREDICT);
+        /// How many rows to draw
+        Rows(rows: Option<usize>) in From(1.0, u32::MAX as f64) => row(SAMPLE, "N").needed(SAMPLE);
+        /// Compare the edges as printed or drawn, and not the equivalence classes
+        AsPrinted(as_printed: bool) => switch(COMPARE), CompareOptions::as_printed;
+        /// An adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i
+        Transpose(transpose: bool) => switch(SOLVE | EXPORT | EVALUATE | PREDICT | COMPARE)
+            .in_shell(!COMPARE), GraphOptions::transpose;
+        /// Which adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i
+        Transposed(transposed as "transpose": Option<Side>)
+            => row(COMPARE, "WHICH").bare("both").in_packages(NONE);
+    }
+    "Random networks" {
+        /// How many variables
+        Variables(variables: Option<usize>) in From(2.0, 200.0)
+            => row(SAMPLE, "N").default("drawn from 15 to 25"), RandomNetwork::variables;
+        /// Most parents of any variable
+        MaxRandomParents(max_random_parents as "max_parents": Option<usize>) in From(1.0, 200.0)
+            => row(SAMPLE, "K").default("4"), RandomNetwork::max_parents;
+        /// Most children of any variable
+        MaxChildren(max_children: Option<usize>) in From(1.0, 200.0)
+            => row(SAMPLE, "K").default("5"), RandomNetwork::max_children;
+        /// Most states of any variable
+        MaxStates(max_states: Option<usize>) in From(2.0, 1000.0)
+            => row(SAMPLE, "K").default("5"), RandomNetwork::max_states;
+    }
+    "Score" {
+        /// The criterion to maximise
+        Score(score: Option<Score>)
+            => row(SCORED, "SCORE").default("bdeu").package_default("auto"), Settings::score;
+        /// BDeu's equivalent sample size
+        // Outside this range, BDeu's terms lose the digits that a proof needs.
+        Ess(ess: Option<f64>) in From(1e-12, 1e6) => row(SCORED, "X").default("1"), Settings::ess;
+        /// Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges
+        Penalty(penalty: Option<f64>) in Above(0.0, 1e6)
+            => row(SCORED, "X").default("1"), Settings::penalty;
+    }
+    "Constraints" {
+        /// Most parents of any variable
+        MaxParents(max_parents: Option<Limit>) => row(CONSTRAINED & !CV, "K|none")
+            .default("3 for exact search on a table, otherwise none"), Settings::max_parents;
+        /// Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's
+        Knowledge(knowledge: Option<PathBuf>) => row(CONSTRAINED, "FILE").of(Kind::Knowledge);
+    }
+    "Limits" {
+        /// Stop after this long, reading and scoring included, with the best graph so far
+        TimeLimit(time_limit: Option<Duration>) => row(ALL, "SECONDS"), Control::with_time_limit;
+        /// Stay within this much memory, such as 500M or 4G; a bare number is megabytes
+        MemoryLimit(memory_limit: Option<Bytes>)
+            => row(ALL, "SIZE").default("60% of the machine's");
+        /// Threads to use
+        Threads(threads: Option<usize>) in From(1.0, 1024.0) => row(ALL, "N").default("all cores");
+        /// Seed of every random choice
+        Seed(seed: Option<u64>) => row(READING | SAMPLE | MERGE, "N").default("0"), Settings::seed;
+        /// Show a progress bar
+        Progress(progress: bool) => switch(ALL).in_shell(NONE).default("on, if interactive");
+    }
+    "Reading the table" {
+        /// Turn off every rule for columns: each distinct cell is a state
+        Raw(raw: bool) => switch(READING), ReadOptions::raw;
+        /// What to do about missing cells
+        Missing(missing: Option<Missing>)
+            => rule("HOW").default("state").package_default("em"), ReadOptions::missing;
+        /// More cells that mean missing, such as -99,unknown
+        Na(na: Vec<String>) => rule("LIST"), ReadOptions::na;
+        /// Cells that are data although they look missing, such as NA or -999
+        NotNa(not_na: Vec<String>) => row(READING, "LIST"), ReadOptions::not_na;
+        /// The decimal mark, where the cells leave it open
+        Decimal(decimal: Option<Decimal>) => row(READING, "MARK"), ReadOptions::decimal;
+        /// Keep columns that look like identifiers, free text or counts
+        Include(include: Vec<String>) => column("NAMES"), ReadOptions::include;
+        /// Leave columns out
+        Exclude(exclude: Vec<String>) => column("NAMES"), ReadOptions::exclude;
+        /// Take these columns for measurements, however few their values
+        Continuous(continuous: Vec<String>) => column("NAMES"), ReadOptions::continuous;
+        /// Take each value of these columns for a state, however many they are
+        Discrete(discrete: Vec<String>) => column("NAMES"), ReadOptions::discrete;
+        /// Take these columns' cells as written: no merged spellings, missing codes or units
+        AsWritten(as_written: Vec<String>) => column("NAMES");
+        /// The column that says how many equal rows each row stands for
+        Counts(counts: Option<String>)
+            => column("COLUMN").not_with(&[Setting::Weights]), ReadOptions::counts;
+        /// The column of survey weights
+        Weights(weights: Option<String>) => column("COLUMN"), ReadOptions::weights;
+        /// The column that names the variables set in each row, with ; between them
+        Interventions(interventions: Option<String>)
+            => column("COLUMN"), ReadOptions::interventions;
+        /// Bins for a column of over 20 distinct numbers
+        Bins(bins: Option<usize>) in From(2.0, 1000.0) => rule("N").default("3"), ReadOptions::bins;
+        /// How to cut such a column
+        Discretize(discretize: Option<Discretize>)
+            => rule("HOW").default("quantile"), ReadOptions::discretize;
+        /// Merge all states that differ only in case, even AA and aa
+        IgnoreCase(ignore_case: bool) => rule(""), ReadOptions::ignore_case;
+        /// Kinds, cut points, states, missing codes and labels by column (TOML; `inspect -o` writes a draft)
+        Columns(columns: Option<PathBuf>) => row(READING, "FILE");
+        /// Write the table as analysed: .csv or .tsv, with .gz to compress it
+        SaveTable(save_table: Option<PathBuf>) => row(READING, "FILE").written();
+    }
+    "Layout of the file" {
+        /// The text's encoding, such as windows-1252
+        Encoding(encoding: Option<String>)
+            => layout("NAME").default("UTF-8, or as a byte-order mark says"),
+            |all: ReadOptions, name| all.encoding(&name);
+        /// The sheet of a workbook, by name or number
+        Sheet(sheet: Option<String>)
+            => layout("NAME").default("the first visible table"), ReadOptions::sheet;
+        /// What separates cells: one character, `tab` or `blanks`
+        Delimiter(delimiter: Option<String>) => layout("CHAR").default("detected from the text"),
+            |all: ReadOptions, delimiter| all.delimiter(&delimiter);
+        /// Pass over this many lines at the top
+        Skip(skip: Option<usize>) => layout("N"), ReadOptions::skip;
+        /// The first row holds names, even if it looks like data
+        // Python's and R's own readers say with a false `header` that there is none.
+        Header(header: Option<bool>) => layout(""),
+            |all: ReadOptions, has| if has { all.header(true) } else { all.header_rows(0) };
+        /// The first row is data; columns are called V1, V2, ...
+        NoHeader(no_header: bool) => layout("").not_with(&[Setting::Header, Setting::HeaderRows]),
+            |all: ReadOptions, _| all.header_rows(0);
+        /// Rows of names; with 2, a name is "question: option"
+        HeaderRows(header_rows: Option<usize>) => layout("N"), ReadOptions::header_rows;
+        /// Read last rows that hold totals or notes as data
+        KeepFooter(keep_footer: bool) => switch(READING);
+        /// The row below the names gives each column's number of states
+        Arities(arities: bool) => layout(""), ReadOptions::arities;
+    }
+    "Output" {
+        /// What goes to standard output
+        Format(format: Option<Format>)
+            => row(RESULTS | WRITE, "FORMAT").default("text").in_packages(WRITE);
+        /// What goes to standard output
+        Figures(figures as "format": Option<Figures>)
+            => row(INSPECT | EVALUATE | COMPARE | CV, "FORMAT").default("text").in_packages(NONE);
+        /// Also write this file, in the format of its extension; may be repeated
+        Outputs(outputs as "output": Vec<PathBuf>)
+            => row(RESULTS | CV, "FILE").written().in_packages(NONE).worded(CV, "FILE",
+                "Also learn from all rows with the best setting, and write that result here; may be repeated");
+        /// The file to write
+        Output(output: Option<PathBuf>) => row(INSPECT | SCORES | EXPORT | PREDICT | SAMPLE, "FILE")
+            .written().needed(EXPORT).in_packages(NONE)
+            .worded(INSPECT, "FILE.toml", "Write a first draft of the file for --columns")
+            .worded(SCORES, "F.jkl", "The file to write [default: standard output]")
+            .worded(EXPORT, "FILE", "The model, as .lp or .mps; FILE.json names its columns")
+            .worded(PREDICT | SAMPLE, "FILE",
+                "The file to write: .csv or .tsv, with .gz or without [default: standard output]");
+        /// The file to write
+        Path(path: Option<PathBuf>)
+            => row(EXPORT | WRITE, "FILE").written().needed(EXPORT).in_shell(NONE);
+        /// Draw only this variable and its neighbourhood
+        Focus(focus: Option<String>) => row(RESULTS | WRITE, "NAME").in_packages(WRITE);
+        /// Also write the network: as JSON if the name ends in .json, and otherwise as BIF
+        SaveNetwork(save_network: Option<PathBuf>) => row(SAMPLE, "FILE").written();
+        /// Keep the parent sets that no optimum needs, too
+        NoPrune(no_prune: bool) => switch(SCORES);
+        /// Number the variables of a score file from 0, as BLIP and ELSA need
+        Numbered(numbered: bool) => switch(SCORES | MERGE).not_with(&[Setting::Shard]);
+        /// Do part I of N of the work, counting from 1, and write it for `imset merge`
+        Shard(shard: Option<Shard>) => row(SCORES | BOOTSTRAP, "I/N").in_packages(NONE);
+    }
+}
