@@ -97,17 +97,13 @@ fn question(source: Source, plan: &Plan, problem: &Problem) -> Vec<String> {
     lines
 }
 
-/// Where a saved table has the weights and the interventions that bear on the scores.
+/// Where a saved table has the weights and the interventions. It has them even if they change nothing.
 fn design_columns(table: &Table) -> [Option<usize>; 2] {
     let (design, first) = (&table.design, table.variables());
-    // A column of weights is saved even if they are all 1.
-    let roles = table.schema.as_ref().map(|schema| &schema.recipe.roles);
-    let has_weights = design.weights.is_some()
-        || roles.is_some_and(|roles| roles.counts.is_some() || roles.weights.is_some());
-    [
-        design.weights.as_ref().map(|_| first),
-        design.interventions.as_ref().map(|_| first + usize::from(has_weights)),
-    ]
+    let roles = table.schema.as_ref().map(|schema| schema.recipe.roles.clone()).unwrap_or_default();
+    let has_weights = design.weights.is_some() || roles.counts.or(roles.weights).is_some();
+    let has_interventions = design.interventions.is_some() || roles.interventions.is_some();
+    [has_weights.then_some(first), has_interventions.then_some(first + usize::from(has_weights))]
 }
 
 fn or_none(number: Option<usize>) -> String {

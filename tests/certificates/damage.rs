@@ -4,10 +4,10 @@ use crate::support::{Problem, Scratch, UNITS_IN_ONE, proved_bound, seeded};
 use itertools::Itertools;
 use rand::prelude::*;
 
-type Text = Vec<Vec<String>>;
+pub type Text = Vec<Vec<String>>;
 
 /// Changes one line from `first` on, or one word of it.
-fn damage(text: &mut Text, first: usize, random: &mut impl Rng) {
+pub fn damage(text: &mut Text, first: usize, random: &mut impl Rng) {
     // Families and pricings are most of the lines, so each keyword gets an equal chance.
     let kinds = (first..text.len()).into_group_map_by(|&line| text[line].first());
     let kinds = kinds.into_iter().sorted().map(|(_, lines)| lines).collect_vec();

@@ -5,6 +5,8 @@ mod accepted;
 #[allow(dead_code)]
 mod checker;
 mod damage;
+mod forgery;
+mod questions;
 mod rejected;
 mod support;
 mod tables;

@@ -64,8 +64,41 @@ impl Scratch {
 
     /// The checker's verdict on these bytes.
     pub fn check(&self, certificate: impl AsRef<[u8]>) -> Result<String, String> {
+        self.check_with(certificate, "")
+    }
+
+    /// The same with options, in which a word that names a file here stands for its path.
+    pub fn check_with(
+        &self,
+        certificate: impl AsRef<[u8]>,
+        options: &str,
+    ) -> Result<String, String> {
         self.write("edited", certificate);
-        checker::check(&self.path("edited"), None)
+        let words = ["imset-check", "edited"].into_iter().chain(options.split_whitespace());
+        let placed = |word: &str| {
+            if self.path(word).exists() { self.path(word).into() } else { word.into() }
+        };
+        match checker::answer(words.map(placed).collect()) {
+            (0, report) => Ok(report),
+            (status, cause) => {
+                assert_eq!(status, 1, "{cause}");
+                Err(cause)
+            }
+        }
+    }
+
+    /// The certificate of a solve, which also saves its table and its result.
+    pub fn solve(&self, options: &str) -> String {
+        self.ok(&format!(
+            "imset solve {options} --certificate proof.gz --save-table saved.csv -o result.json"
+        ));
+        self.certificate()
+    }
+
+    #[track_caller]
+    pub fn assert_rejected(&self, certificate: &str, options: &str, cause: &str) {
+        let error = self.check_with(certificate, options).expect_err(options);
+        assert!(error.contains(cause), "{options}: {error}");
     }
 
     /// Writes `proof.gz` for a problem, which may have no solution, and returns its text.
@@ -150,4 +183,29 @@ pub fn proved_bound(report: &str) -> f64 {
         None if report.contains("there is no DAG") => f64::NEG_INFINITY,
         None => panic!("no bound in {report}"),
     }
+}
+
+/// A chain of four columns of whole numbers or measurements, with the columns `w` and `set` of a design.
+pub fn chain(seed: u64, rows: usize, is_measured: [bool; 4]) -> Vec<Vec<String>> {
+    let random = &mut seeded(seed);
+    let row = |row: usize| {
+        let mut value = 0.0f64;
+        let mut cells = Vec::from(is_measured.map(|is_measured| {
+            value = 0.9 * value + random.random_range(-1.0..1.0);
+            if is_measured {
+                format!("{value:.5}")
+            } else {
+                format!("{}", 1 + u8::from(value > 0.0))
+            }
+        }));
+        cells.extend([random.random_range(1..5).to_string(), ["", "b", "c;d"][row % 3].into()]);
+        cells
+    };
+    let heading = ["a", "b", "c", "d", "w", "set"].map(String::from).to_vec();
+    [heading].into_iter().chain((0..rows).map(row)).collect()
+}
+
+/// Some columns of a table, as CSV.
+pub fn csv(table: &[Vec<String>], columns: &[usize]) -> String {
+    table.iter().map(|row| columns.iter().map(|&column| &row[column]).join(",") + "\n").collect()
 }

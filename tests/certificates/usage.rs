@@ -97,7 +97,14 @@ fn the_checker_has_an_exit_status_for_each_ending() {
         ("nothing", 1, "rejected: nothing: cannot read"),
         ("", 2, "name a certificate"),
         ("a b", 2, "unexpected argument `b`"),
-        ("a --table", 2, "--table needs a file"),
+        ("a --table", 2, "--table needs a value"),
+        ("a --score bic --score=aic", 2, "--score is given twice"),
+        ("a --score best", 2, "there is no score `best`"),
+        ("a --ess 2", 2, "--ess needs --score"),
+        ("a --score bdeu --ess nan", 2, "ess must be from"),
+        ("a --max-parents -1", 2, "a whole number or `none`"),
+        ("a --weights w", 2, "--weights needs --table"),
+        ("a --table t --weights w --counts n", 2, "not both"),
     ] {
         let (found, out, error) = scratch.run(&format!("imset-check {line}"));
         assert!(found == status && (out + &error).contains(text), "{line}: {error}");
@@ -126,4 +133,6 @@ fn a_certificate_of_version_1_is_still_accepted() {
     let scratch = Scratch::new();
     fs::copy(project_file("tests/stored/certificate-v1.gz"), scratch.path("proof.gz")).unwrap();
     assert!(scratch.ok("imset-check proof.gz").contains("the graph is optimal"));
+    fs::copy(project_file("data/garden.csv"), scratch.path("garden.csv")).unwrap();
+    scratch.ok("imset-check proof.gz --table garden.csv --score bdeu --max-parents 3 --strict");
 }

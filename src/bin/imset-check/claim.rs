@@ -1,8 +1,9 @@
 //! The head of a certificate: the question that was asked, and the answer that is claimed.
 
-use super::Result;
-use super::lines::{Lines, Words};
-use super::problem::{Problem, SCORE_BITS, UNITS_IN_ONE, is_subset, real};
+use super::lines::{Lines, Result, Words};
+use super::problem::{Problem, SCORE_BITS, is_subset, real};
+use super::score::{Model, Score};
+use std::collections::HashMap;
 
 const VERSION: &str = "1";
 /// With scores of at most 2^104, a sum over the variables stays within 2^122.
@@ -13,32 +14,41 @@ pub struct Variable {
     /// The number of declared states, or 0 for a measurement.
     pub states: usize,
     pub required: Vec<usize>,
+    /// Apart from those that the score's model lacks anyway.
     pub forbidden: Vec<usize>,
     /// The variables that must be adjacent to it, either way round.
     pub neighbours: Vec<usize>,
 }
 
-/// How the scores were made from a table.
-pub struct Score {
-    pub name: String,
-    pub ess: f64,
-    pub penalty: f64,
+pub struct Claim {
+    /// `None` if the scores were given as a list.
+    pub score: Option<Score>,
     /// The table's column that has each row's weight…
     pub weights: Option<usize>,
     /// …and that which lists the variables set in it.
     pub interventions: Option<usize>,
+    max_parents: Option<usize>,
+    pub variables: Vec<Variable>,
+    numbers: HashMap<String, usize>,
+    /// The most that rounding, and the parent sets which are not listed, could add to a DAG's score.
+    pub given_up: i128,
+    /// Each variable's parents.
+    pub graph: Option<Vec<Vec<usize>>>,
+    pub is_optimal: bool,
 }
 
-pub struct Claim {
-    /// `None` if the scores were given as a list.
-    pub score: Option<Score>,
-    pub max_parents: Option<usize>,
-    pub variables: Vec<Variable>,
-    /// The most that the parent sets which are not listed could add to a DAG's score.
-    given_up: i128,
-    /// Each variable's parents.
-    graph: Option<Vec<Vec<usize>>>,
-    is_optimal: bool,
+/// A name that cannot pass for two, nor for a line of the report.
+pub fn shown(name: &str) -> String {
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter));
+    if is_plain && !name.is_empty() { name.into() } else { format!("{name:?}") }
+}
+
+pub fn listed(variables: &[Variable], set: &[usize]) -> String {
+    Vec::from_iter(set.iter().map(|&v| shown(&variables[v].name))).join(", ")
+}
+
+fn spelled(limit: Option<usize>) -> String {
+    limit.map_or("no parent limit".into(), |most| format!("at most {most} parents"))
 }
 
 fn optional(words: &mut Words) -> Result<Option<usize>> {
@@ -51,13 +61,12 @@ impl Claim {
             true => Ok(()),
             false => Err(format!("this checker reads version {VERSION} of the format")),
         })?;
-        let score = lines.take("score", |words| {
+        let (score, weights, interventions) = lines.take("score", |words| {
             if words.skip("listed") {
-                return Ok(None);
+                return Ok((None, None, None));
             }
-            let (name, ess, penalty) = (words.parse()?, words.parse()?, words.parse()?);
-            let (weights, interventions) = (optional(words)?, optional(words)?);
-            Ok(Some(Score { name, ess, penalty, weights, interventions }))
+            let score = Score::new(&words.parse::<String>()?, words.parse()?, words.parse()?)?;
+            Ok((Some(score), optional(words)?, optional(words)?))
         })?;
         let max_parents = lines.take("max-parents", optional)?;
         let named =
@@ -74,12 +83,6 @@ impl Claim {
                 Ok(Variable { name, states: states as usize, required, forbidden, neighbours })
             })?);
         }
-        for (a, variable) in variables.iter().enumerate() {
-            if variable.neighbours.iter().any(|&b| a == b || !variables[b].neighbours.contains(&a))
-            {
-                return Err(format!("an adjacency of `{}` lacks its other end", variable.name));
-            }
-        }
         let given_up = lines.take("given-up", |words| match words.integer(SCORE_BITS)? {
             ..0 => Err("what is given up cannot be negative".into()),
             amount => Ok(amount),
@@ -94,7 +97,70 @@ impl Claim {
             _ => Err("the claim must be `bound`, or `optimal` with a graph".into()),
         })?;
         let graph = (!graph.is_empty()).then_some(graph);
-        Ok(Self { score, max_parents, variables, given_up, graph, is_optimal })
+        let numbers = variables.iter().map(|variable| variable.name.clone()).zip(0..).collect();
+        let mut claim = Self {
+            score,
+            weights,
+            interventions,
+            max_parents,
+            variables,
+            numbers,
+            given_up,
+            graph,
+            is_optimal,
+        };
+        claim.validate()?;
+        for child in 0..count {
+            let mut forbidden = std::mem::take(&mut claim.variables[child].forbidden);
+            forbidden.retain(|&parent| claim.has_arc(parent, child));
+            claim.variables[child].forbidden = forbidden;
+        }
+        Ok(claim)
+    }
+
+    /// Refuses a question that nobody could have asked.
+    fn validate(&self) -> Result<()> {
+        for (a, Variable { name, states, neighbours, .. }) in self.variables.iter().enumerate() {
+            let is_one_way = |&b: &usize| a == b || !self.variables[b].neighbours.contains(&a);
+            let fault = if self.numbers[name] != a {
+                "has the name of another"
+            } else if neighbours.iter().any(is_one_way) {
+                "has an adjacency that lacks its other end"
+            } else if self.score.as_ref().is_some_and(|score| !score.suits(*states)) {
+                "is of a kind that the score does not take"
+            } else if [self.weights, self.interventions].contains(&Some(a)) {
+                "cannot also be the weights or the interventions"
+            } else {
+                continue;
+            };
+            return Err(format!("variable {} {fault}", shown(name)));
+        }
+        Ok(())
+    }
+
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let found = self.numbers.get(name).copied();
+        found.ok_or_else(|| format!("the certificate has no variable {}", shown(name)))
+    }
+
+    pub fn limit(&self) -> String {
+        spelled(self.max_parents)
+    }
+
+    /// A limit that no variable could exceed is as good as none.
+    pub fn expect_limit(&self, limit: Option<usize>) -> Result<()> {
+        let most = |limit: Option<usize>| limit.unwrap_or(usize::MAX).min(self.variables.len() - 1);
+        match most(limit) == most(self.max_parents) {
+            true => Ok(()),
+            false => Err(format!("the proof is for {}, and not {}", self.limit(), spelled(limit))),
+        }
+    }
+
+    /// A conditional Gaussian has no arc from a measurement into a discrete variable.
+    pub fn has_arc(&self, parent: usize, child: usize) -> bool {
+        self.score.as_ref().is_none_or(|score| score.model != Model::Conditional)
+            || self.variables[parent].states > 0
+            || self.variables[child].states == 0
     }
 
     pub fn read_problem(&self, lines: &mut Lines) -> Result<Problem> {
@@ -106,31 +172,51 @@ impl Claim {
         }
     }
 
+    fn allows_arc(&self, parent: usize, child: usize) -> bool {
+        parent != child
+            && self.has_arc(parent, child)
+            && self.variables[child].forbidden.binary_search(&parent).is_err()
+            && !self.variables[parent].required.contains(&child)
+    }
+
     /// Whether a family keeps the parent limit and the knowledge, as far as one family can.
     pub fn allows(&self, child: usize, parents: &[usize]) -> bool {
-        let Variable { required, forbidden, .. } = &self.variables[child];
-        let is_ruled_out = |parent: &usize| {
-            forbidden.binary_search(parent).is_ok()
-                || self.variables[*parent].required.contains(&child)
-        };
         self.max_parents.is_none_or(|most| parents.len() <= most)
-            && is_subset(required, parents)
-            && !parents.iter().any(is_ruled_out)
+            && is_subset(&self.variables[child].required, parents)
+            && parents.iter().all(|&parent| self.allows_arc(parent, child))
+    }
+
+    /// All that it allows: the required parents with each choice of the others.
+    pub fn parent_sets(&self, child: usize) -> impl Iterator<Item = Vec<usize>> {
+        let required = &self.variables[child].required;
+        let is_optional = |v: &usize| self.allows_arc(*v, child) && !required.contains(v);
+        let others = Vec::from_iter((0..self.variables.len()).filter(is_optional));
+        let mut waiting =
+            Vec::from_iter(self.allows(child, required).then(|| (required.clone(), 0)));
+        std::iter::from_fn(move || {
+            let (parents, next) = waiting.pop()?;
+            if self.max_parents.is_none_or(|most| parents.len() < most) {
+                let with = |place: usize| ([&parents[..], &[others[place]]].concat(), place + 1);
+                waiting.extend((next..others.len()).map(with));
+            }
+            Some(parents)
+        })
     }
 
     /// The sum of a graph's listed scores, if it is a DAG that answers the question.
-    fn score_of(&self, graph: &[Vec<usize>], problem: &Problem) -> Result<i128> {
+    pub fn score_of(&self, graph: &[Vec<usize>], problem: &Problem) -> Result<i128> {
         let mut total = 0;
         for (child, parents) in graph.iter().enumerate() {
-            let Variable { name, neighbours, .. } = &self.variables[child];
+            let (name, neighbours) =
+                (listed(&self.variables, &[child]), &self.variables[child].neighbours);
             let is_adjacent = |b: &usize| parents.contains(b) || graph[*b].contains(&child);
             if !self.allows(child, parents) || !neighbours.iter().all(is_adjacent) {
                 return Err(format!(
-                    "the graph breaks the parent limit or the knowledge at `{name}`"
+                    "the graph breaks the parent limit or the knowledge at {name}"
                 ));
             }
-            let listed = problem.families[child].iter().find(|family| family.parents == *parents);
-            total += listed.ok_or(format!("the graph's parents of `{name}` have no score"))?.score;
+            let family = problem.families[child].iter().find(|family| family.parents == *parents);
+            total += family.ok_or(format!("the graph's parents of {name} have no score"))?.score;
         }
         let mut is_placed = vec![false; graph.len()];
         for _ in graph {
@@ -141,59 +227,46 @@ impl Claim {
         Ok(total)
     }
 
-    /// What follows once the problem's bound is proved.
-    pub fn conclusion(&self, problem: &Problem) -> Result<String> {
-        let score = self.graph.as_ref().map(|graph| self.score_of(graph, problem)).transpose()?;
-        let Some(bound) = problem.bound.map(|bound| bound + self.given_up) else {
-            return Ok("proved: there is no DAG\n".into());
-        };
-        let Some(score) = score else {
-            return Ok(format!("proved: no DAG scores above {:.9}\n", real(bound)));
-        };
-        // Each listed score was rounded up, by less than a unit.
-        let gap = bound - (score - self.variables.len() as i128);
-        let tolerance = UNITS_IN_ONE / 1_000_000 + score.abs() / 1_000_000_000;
-        let [score_is, bound_is, gap_is, tolerance_is] = [score, bound, gap, tolerance].map(real);
-        let figures =
-            format!("the graph scores {score_is:.9}, and no DAG scores above {bound_is:.9}");
-        match (self.is_optimal, gap <= tolerance) {
-            (true, true) => Ok(format!(
-                "proved: the graph is optimal, with a gap of {gap_is:.1e} where the tolerance is {tolerance_is:.1e}\n\
-                 proved: {figures}\n"
-            )),
-            (true, false) => Err(format!(
-                "the graph is called optimal, but is {gap_is:.3e} below the bound, where the tolerance is {tolerance_is:.3e}"
-            )),
-            (false, _) => Ok(format!(
-                "proved: {figures}\nnot proved: that the graph is optimal; the gap is {gap_is:.9}\n"
-            )),
-        }
-    }
-
     /// Which DAGs the conclusion speaks of.
     pub fn scope(&self) -> String {
         let count = |of: fn(&Variable) -> usize| self.variables.iter().map(of).sum::<usize>();
-        let limit = self
-            .max_parents
-            .map_or("no parent limit".into(), |most| format!("at most {most} parents"));
         format!(
-            "among: DAGs of {} variables with {limit}, {} required arcs, {} forbidden arcs and {} required adjacencies\n",
+            "among: DAGs of {} variables with {}, {} required arcs, {} forbidden arcs and {} required adjacencies",
             self.variables.len(),
+            self.limit(),
             count(|variable| variable.required.len()),
             count(|variable| variable.forbidden.len()),
             count(|variable| variable.neighbours.len()) / 2,
         )
     }
 
+    /// The graph, with a line for each variable.
+    pub fn drawing(&self) -> Vec<String> {
+        let line = |(child, parents): (usize, &Vec<usize>)| {
+            let [child, names] = [&[child], &parents[..]].map(|set| listed(&self.variables, set));
+            format!("graph: {child}{}{names}", if parents.is_empty() { "" } else { " <- " })
+        };
+        self.graph.iter().flatten().enumerate().map(line).collect()
+    }
+
     /// What is assumed when there is no table.
-    pub fn trust(&self, problem: &Problem) -> String {
-        let listed = format!("the {} listed scores are taken on trust", problem.count());
-        let given_up = real(self.given_up);
-        match &self.score {
-            None => format!("assumed: {listed}, and no other parent set is allowed\n"),
-            Some(Score { name, .. }) => format!(
-                "assumed: {listed} as {name}, and other parent sets add at most {given_up:.1e}; --table checks both\n"
-            ),
+    pub fn trust(&self, problem: &Problem) -> Vec<String> {
+        let described = |Variable { name, states, .. }: &Variable| match (&self.score, states) {
+            (None, _) => shown(name),
+            (Some(_), 0) => format!("{} (a measurement)", shown(name)),
+            (Some(_), _) => format!("{} ({states} states)", shown(name)),
+        };
+        let variables = Vec::from_iter(self.variables.iter().map(described)).join(", ");
+        let mut lines = vec![format!("the variables are {variables}")];
+        for (column, role) in [(self.weights, "weights"), (self.interventions, "interventions")] {
+            lines.extend(column.map(|_| format!("the table has {role}")));
         }
+        let (count, given_up) = (problem.count(), real(self.given_up));
+        let rest = match self.score {
+            None => "no other parent set is allowed".into(),
+            Some(_) => format!("other parent sets add at most {given_up:.1e}; --table checks both"),
+        };
+        lines.push(format!("the {count} listed scores are taken on trust, and {rest}"));
+        lines
     }
 }

@@ -1,8 +1,7 @@
 //! Cuts: inequalities Σ coefficient(family) ≤ limit over the families of a solution. Each is built
 //! from its definition, and its limit is derived here.
 
-use super::Result;
-use super::lines::Words;
+use super::lines::{Result, Words};
 use super::problem::{Family, Problem};
 
 /// A table has an entry for each member and subset of the members.

@@ -1,12 +1,14 @@
 //! Reading a certificate: one record a line, each a keyword and then words between spaces.
 
-use super::Result;
 use flate2::bufread::MultiGzDecoder;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::str::{FromStr, SplitAsciiWhitespace};
+
+/// A failure is a sentence for the user.
+pub type Result<T> = std::result::Result<T, String>;
 
 /// Opens a file, through gzip if it is compressed.
 pub fn open(path: &Path) -> Result<Box<dyn BufRead>> {
@@ -143,6 +145,6 @@ impl Words<'_> {
             bytes.push(u8::from_str_radix(digits, 16).map_err(|_| "a name has a bad `%`")?);
             bytes.extend(rest.bytes());
         }
-        Ok(String::from_utf8_lossy(&bytes).into())
+        String::from_utf8(bytes).map_err(|_| "a name is not UTF-8".into())
     }
 }

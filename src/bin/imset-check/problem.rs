@@ -1,8 +1,7 @@
 //! A problem: choose one listed family for each variable, with no cycle and with every required
 //! adjacency. Such a choice is a *solution*, and its score is the sum of its families' scores.
 
-use super::Result;
-use super::lines::Lines;
+use super::lines::{Lines, Result};
 use std::cmp::Reverse;
 
 /// Scores, bounds and duals are whole numbers of these units.

@@ -5,9 +5,9 @@
 //! A step on a node that is not open has nothing left to do.
 
 use super::cuts::Cut;
-use super::lines::{Lines, Words};
+use super::lines::{Lines, Result, Words};
 use super::problem::{Family, Node, Problem, real};
-use super::{Result, subsets};
+use super::subsets;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Keeps the recursion within any stack.

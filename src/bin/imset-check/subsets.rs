@@ -7,8 +7,7 @@
 //!
 //! The certificate chooses only the groups that the lower bounds come from, and any groups are valid.
 
-use super::Result;
-use super::lines::Words;
+use super::lines::{Result, Words};
 use super::problem::Problem;
 use std::collections::HashSet;
 
