@@ -14,11 +14,9 @@ use spool::{Piece, Spool};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-pub use steps::Inequality;
-use steps::Steps;
+pub use steps::{Inequality, spaced};
+use steps::{Steps, UNITS_IN_ONE};
 
-/// Scores, bounds and duals are written as whole numbers of these units.
-const UNITS_IN_ONE: f64 = (1u64 << 44) as f64;
 /// The format has no room for a larger score.
 pub const LARGEST_SCORE: f64 = (1u64 << 60) as f64;
 /// What a bound gives away for each variable, in units: scores are rounded up, and costs subtracted.
@@ -175,9 +173,4 @@ impl Frame {
         }
         proved
     }
-}
-
-/// Each number after a space.
-pub fn spaced(numbers: impl Iterator<Item = usize>) -> impl std::fmt::Display {
-    numbers.format_with("", |number, show| show(&format_args!(" {number}")))
 }

@@ -1,13 +1,14 @@
 //! The steps of branch-and-cut, as lines: cuts, pricings and branches.
 
 use super::spool::Spool;
-use super::{UNITS_IN_ONE, spaced};
 use crate::exact::cuts::Cut;
 use crate::graph::bits;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::io;
 
+/// Scores, bounds and duals are written as whole numbers of these units.
+pub const UNITS_IN_ONE: f64 = (1u64 << 44) as f64;
 /// With more cuts than this their names are used anew, which bounds the memory of writer and checker.
 const MOST_NAMES: usize = 8192;
 /// The format has no room for duals that, times the sizes of their cuts, add up to more.
@@ -126,4 +127,9 @@ fn define(name: usize, cut: &Cut, spool: &mut Spool) {
         ])
     });
     spool.line(format_args!("cut {name} weights {limit}{members} ;{}", spaced(rises.flatten())));
+}
+
+/// Each number after a space.
+pub fn spaced(numbers: impl Iterator<Item = usize>) -> impl std::fmt::Display {
+    numbers.format_with("", |number, show| show(&format_args!(" {number}")))
 }
