@@ -8,6 +8,16 @@ use std::path::{Path, PathBuf};
 /// More symbolic links in a row than this are a loop.
 const MOST_LINKS: usize = 40;
 
+/// The codes for "not supported" that have no [`io::ErrorKind`]: ERROR_INVALID_FUNCTION and
+/// ERROR_NOT_SUPPORTED on Windows, ENOTTY and ENOTSUP on macOS, and ENOTTY and ENOTSUPP on Linux.
+const NOT_SUPPORTED: [i32; 2] = if cfg!(windows) {
+    [1, 50]
+} else if cfg!(target_vendor = "apple") {
+    [25, 45]
+} else {
+    [25, 524]
+};
+
 /// Runs `write` on a temporary file beside `path`, and renames it into place if all went well. A
 /// file that is replaced keeps its permissions, and a symbolic link keeps pointing to it.
 pub fn write_atomically(
@@ -22,12 +32,12 @@ pub fn write_atomically(
             .prefix(".imset-")
             .make_in(folder, |name| File::create_new(name))?;
         if let Ok(old) = fs::metadata(&target) {
-            file.as_file().set_permissions(old.permissions())?;
+            if_supported(file.as_file().set_permissions(old.permissions()))?;
         }
         let mut buffered = BufWriter::new(file);
         write(&mut buffered)?;
         let file = buffered.into_inner().map_err(|error| error.into_error())?;
-        file.as_file().sync_data()?;
+        if_supported(file.as_file().sync_data())?;
         file.persist(&target).map(drop).map_err(|error| error.error)
     };
     attempt().map_err(|error| {
@@ -37,8 +47,32 @@ pub fn write_atomically(
     })
 }
 
+/// Some network mounts cannot sync or have no permissions. Any other failure may mean lost data.
+fn if_supported(result: io::Result<()>) -> io::Result<()> {
+    let is_unsupported = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || error.raw_os_error().is_some_and(|code| NOT_SUPPORTED.contains(&code))
+    };
+    result.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
 /// Where the links at `path` lead, whether or not a file is there yet.
 fn link_target(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.with_file_name("").join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_sync_is_no_failure_but_lost_data_is() {
+        let refusal = File::open("/dev/null").unwrap().sync_data();
+        assert!(refusal.is_err() && if_supported(refusal).is_ok());
+        let passes = |code| if_supported(Err(io::Error::from_raw_os_error(code))).is_ok();
+        let (enosys, eopnotsupp, enotsupp, eio, enospc, edquot) = (38, 95, 524, 5, 28, 122);
+        assert_eq!([enosys, eopnotsupp, enotsupp].map(passes), [true; 3]);
+        assert_eq!([eio, enospc, edquot].map(passes), [false; 3]);
+    }
 }
