@@ -6,7 +6,7 @@
 use super::Task;
 use super::part::{Header, OPENING, line};
 use crate::analysis::bootstrap::Replicate;
-use crate::run::{Error, Result};
+use crate::run::{Control, Error, Event, Note, NoteKind, Result};
 use itertools::Itertools;
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -21,6 +21,33 @@ impl Journal {
     /// Opens or starts the journal, and returns the replicates of this shard that it holds.
     /// It refuses, and leaves untouched, a file with anything else in it.
     pub fn open(path: &Path, header: &Header) -> Result<(Self, Vec<Replicate>)> {
+        Self::open_or(path, header, |difference| {
+            let cause =
+                format!("this journal is of a run with {difference}; delete it to start afresh");
+            Err(Error::in_file(path.display(), cause))
+        })
+    }
+
+    /// The same for a journal that serves only to resume one output. That of another run is as stale
+    /// as the output, and is replaced like it.
+    pub fn open_temporary(
+        path: &Path,
+        header: &Header,
+        control: &Control,
+    ) -> Result<(Self, Vec<Replicate>)> {
+        Self::open_or(path, header, |difference| {
+            let text = format!("starting afresh: {} is of a run with {difference}", path.display());
+            control.report(Event::Note { message: &Note::new(NoteKind::Resumed, text) });
+            Ok(())
+        })
+    }
+
+    /// `on_stale` hears how the run of the stored replicates differs. Unless it fails, they go.
+    fn open_or(
+        path: &Path,
+        header: &Header,
+        on_stale: impl FnOnce(String) -> Result<()>,
+    ) -> Result<(Self, Vec<Replicate>)> {
         let name = path.display().to_string();
         let failed = |error: io::Error| Error::in_file(&name, error);
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
@@ -36,7 +63,7 @@ impl Journal {
         let stored = if torn_header {
             Vec::new()
         } else {
-            stored(&String::from_utf8_lossy(&bytes[..whole]), &name, header)?
+            stored(&String::from_utf8_lossy(&bytes[..whole]), &name, header, on_stale)?
         };
 
         let kept = if stored.is_empty() { 0 } else { whole as u64 };
@@ -61,7 +88,12 @@ impl Journal {
     }
 }
 
-fn stored(text: &str, file: &str, ours: &Header) -> Result<Vec<Replicate>> {
+fn stored(
+    text: &str,
+    file: &str,
+    ours: &Header,
+    on_stale: impl FnOnce(String) -> Result<()>,
+) -> Result<Vec<Replicate>> {
     let theirs = Header::parse(text, file)?;
     let Task::Bootstrap { .. } = theirs.job.task else {
         return Err(Error::in_file(file, "it holds scores, not replicates"));
@@ -72,9 +104,6 @@ fn stored(text: &str, file: &str, ours: &Header) -> Result<Vec<Replicate>> {
     job.task = ours.job.task;
     match job.difference(&ours.job).filter(|_| !replicates.is_empty()) {
         None => Ok(replicates),
-        Some(difference) => Err(Error::in_file(
-            file,
-            format!("this journal is of a run with {difference}; delete it to start afresh"),
-        )),
+        Some(difference) => on_stale(difference).map(|()| Vec::new()),
     }
 }
