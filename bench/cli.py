@@ -53,8 +53,6 @@ STUDIES = {
     "em": Study("em", limit=60),
     "orders": Study("orders", limit=60),
 }
-# These two take a path straight after their name, in place of an option.
-BARE_PATHS = {"reading": "--imset", "relax": "--networks"}
 
 
 def program(name: str) -> Path:
@@ -65,13 +63,6 @@ def program(name: str) -> Path:
 
 
 def arguments(words: list[str]) -> argparse.Namespace:
-    if (
-        len(words) > 1
-        and words[0] in BARE_PATHS
-        and words[1] not in STUDIES
-        and words[1][:1] != "-"
-    ):
-        words = [words[0], BARE_PATHS[words[0]], *words[1:]]
     shared = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
     built = os.environ.get("IMSET", str(ROOT / "target/release/imset"))
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
