@@ -4,7 +4,7 @@ use crate::analysis::em::Judged;
 use crate::data::Reading;
 use crate::graph::Dag;
 use crate::network::Network;
-use crate::score::{Score, ScoreFunction};
+use crate::score::ScoreFunction;
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Map, json};
@@ -83,12 +83,9 @@ impl Evaluation {
 
     /// For people.
     pub fn to_text(&self) -> String {
-        let ScoreFunction { score, ess, penalty } = self.function;
-        let tuning = match score {
-            Score::Bdeu => format!(", ess {ess}"),
-            _ if penalty != 1.0 => format!(", penalty {penalty}"),
-            _ => String::new(),
-        };
+        let ScoreFunction { score, ess, .. } = self.function;
+        let tuning = self.function.parameter().map(|(name, value)| format!(", {name} {value}"));
+        let tuning = tuning.unwrap_or_default();
         let mut text = format!("{score} {:.6} ({} rows{tuning})\n", self.score(), self.rows);
         if let Some(Judged { fitted, .. }) = &self.em {
             let ending = if fitted.converged { "converged" } else { "did not converge" };

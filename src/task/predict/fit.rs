@@ -1,19 +1,20 @@
 //! A given graph's parameters, and the table and the score that a result was learned with.
 
-use crate::data::{NewRows, Schema, Series, Table};
+use crate::data::rules::{ColumnSettings, Kind, Rules};
+use crate::data::{Form, NewRows, Schema, Series, Table};
 use crate::format::table::ReadOptions;
 use crate::graph::{Dag, Graph};
 use crate::network::{Estimator, Network};
 use crate::outcome::Outcome;
-use crate::run::{Control, Error, Event, Note, NoteKind, Result};
-use crate::score::{Model, Score, ScoreFunction};
+use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message, quoted};
+use crate::score::{Score, ScoreFunction};
 use crate::task::{Plan, Settings, Source};
 use itertools::Itertools;
 use std::path::Path;
 
 impl From<ScoreFunction> for Estimator {
     fn from(function: ScoreFunction) -> Self {
-        Self { ess: function.ess, indicators: function.score.model() == Model::DegenerateGaussian }
+        Self { ess: function.ess, indicators: function.score.definition().distributions.indicators }
     }
 }
 
@@ -53,22 +54,23 @@ impl Graph {
             drawn.has_line(from, to)
                 && table.regimes().iter().any(|set| set.contains(from) != set.contains(to))
         };
-        if let Some((from, to)) = dag.arcs().find(is_decided) {
-            let [from, to] = [from, to].map(|variable| &table.columns[variable].name);
-            let message = &Note::new(
-                NoteKind::Directions,
-                format!(
-                    "under these experiments the direction of a line matters, and `{from}` -> `{to}` \
-                 is taken: draw arrows to choose"
-                ),
+        let arrow = |(from, to): (usize, usize)| {
+            message!("{} -> {}", quoted(&table.columns[from].name), quoted(&table.columns[to].name))
+        };
+        if let Some(arc) = dag.arcs().find(is_decided).map(arrow) {
+            let fact = message!(
+                "under these experiments the direction of a line matters, and {} is taken: draw \
+                 arrows to choose",
+                arc
             );
-            control.report(Event::Warning { message });
+            control.report(Event::Warning { message: &Note::new(NoteKind::Directions, fact) });
         }
-        if let Some((from, to)) = dag.arcs().find(is_ruled_out) {
-            let [from, to] = [from, to].map(|variable| &table.columns[variable].name);
-            let cause = format!(
-                "`{from}` -> `{to}`: under this score a measurement is no parent of a discrete \
-                 variable; ‹score=dg› allows it"
+        if let Some(arc) = dag.arcs().find(is_ruled_out).map(arrow) {
+            let cause = message!(
+                "{}: under this score a measurement is no parent of a discrete variable; {} \
+                 allows it",
+                arc,
+                Setting::Score.to("dg")
             );
             return Err(Error::in_file(&self.file, cause));
         }
@@ -115,8 +117,8 @@ impl Outcome {
     }
 
     /// Reads a table to fit this result to, with the bins, states, gaps and weights of the one that
-    /// it was learned from. Options with rules for columns take the place of all those, as does a
-    /// `score` of another family than the result's.
+    /// it was learned from. Each rule in `options` takes the place of the result's own, and a `score`
+    /// of another family decides anew which columns are measurements.
     pub fn read_table(
         &self,
         path: impl AsRef<Path>,
@@ -124,7 +126,7 @@ impl Outcome {
         score: Option<Score>,
         control: &Control,
     ) -> Result<Table> {
-        self.table_to_fit(options, score, control, |schema, options| match schema {
+        self.table_to_fit(options, score, |schema, options| match schema {
             Some(schema) => schema.read(path, NewRows::HeldOut, options, control),
             None => Table::read(path, options, control),
         })
@@ -138,7 +140,7 @@ impl Outcome {
         score: Option<Score>,
         control: &Control,
     ) -> Result<Table> {
-        self.table_to_fit(options, score, control, |schema, options| match schema {
+        self.table_to_fit(options, score, |schema, options| match schema {
             Some(schema) => schema.apply(columns, NewRows::HeldOut, control),
             None => Table::from_series(columns, options, control),
         })
@@ -148,26 +150,66 @@ impl Outcome {
         &self,
         options: ReadOptions,
         score: Option<Score>,
-        control: &Control,
         read: impl FnOnce(Option<&Schema>, &ReadOptions) -> Result<Table>,
     ) -> Result<Table> {
         let own = self.criterion().unwrap_or_default();
         let score = score.unwrap_or(own);
-        let applies = score.model() == own.model() && !options.has_rules();
-        let Some(mut schema) = self.schema.clone().filter(|_| applies) else {
-            if self.schema.is_some() {
-                let message = &Note::new(
-                    NoteKind::Reading,
-                    "the table is read by the options given, and not as the result's was",
-                );
-                control.report(Event::Note { message });
-            }
+        let Some(mut schema) = self.schema.clone() else {
             return read(None, &options.score(score));
         };
+        let is_alike = score.definition().distributions == own.definition().distributions;
+        if !is_alike || options.has_rules() {
+            let rules = over_own_rules(options.rules.clone(), &schema, is_alike);
+            return read(None, &ReadOptions { rules, ..options }.score(score));
+        }
         let table = read(Some(&schema), &options)?;
         for (variable, column) in schema.variables.iter_mut().zip(&table.columns) {
             (variable.states, variable.missing_state) = (column.states.clone(), column.missing);
         }
         Ok(Table { schema: Some(schema), ..table })
     }
+}
+
+/// The rules that were given, and the schema's wherever they are silent.
+fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules {
+    let own = schema.rules();
+    let is_recut = given.bins.is_some() || given.discretize != Default::default();
+    let has_file = !given.columns.is_empty() || !given.patterns.is_empty();
+    let columns = schema.variables.iter().map(|variable| {
+        let kept = ColumnSettings { exclude: Some(false), ..Default::default() };
+        if given.raw || has_file {
+            return (variable.name.clone(), kept);
+        }
+        let is_binned = variable.kind == Form::Binned;
+        let keeps_states = !is_binned || keeps_kinds && !is_recut;
+        let kind = if variable.kind == Form::Discrete { Kind::Discrete } else { Kind::Continuous };
+        let states = (0..).zip(&variable.states).filter(|&(place, _)| {
+            keeps_states && variable.has_declared_states && variable.missing_state != Some(place)
+        });
+        let settings = ColumnSettings {
+            kind: (keeps_kinds && (variable.is_declared || !is_recut)).then_some(kind),
+            cuts: (is_binned && keeps_states).then(|| variable.cuts.clone()),
+            merge: if keeps_states { variable.merge.clone() } else { Default::default() },
+            states: states.map(|(_, state)| state.clone()).collect(),
+            missing: variable.missing_codes.clone(),
+            ..kept
+        };
+        (variable.name.clone(), settings)
+    });
+    given.columns.splice(..0, columns.collect_vec());
+    let left_out = ColumnSettings { exclude: Some(true), ..Default::default() };
+    given.patterns.insert(0, ("*".into(), left_out));
+    given.na.extend(own.na.into_iter().filter(|cell| !given.not_na.contains(cell)));
+    given.not_na.extend(own.not_na.into_iter().filter(|cell| !given.na.contains(cell)));
+    given.raw |= own.raw && keeps_kinds && !is_recut;
+    given.ignore_case |= own.ignore_case;
+    if given.missing == Default::default() {
+        given.missing = schema.recipe.missing;
+    }
+    let roles = &mut given.roles;
+    if roles.counts.is_none() && roles.weights.is_none() {
+        (roles.counts, roles.weights) = (own.roles.counts, own.roles.weights);
+    }
+    roles.interventions = roles.interventions.take().or(own.roles.interventions);
+    given
 }

@@ -76,11 +76,10 @@ fn a_result_brings_its_bins_prior_and_weights() {
     for inputs in ["r.json t.csv", "r.json"] {
         assert_near(&shell.numbers(&format!("predict {inputs} {asked}")).concat(), &by_hand, 1e-12);
     }
-    assert!(
-        shell
-            .notes(&format!("predict r.json t.csv --bins 2 --counts n {asked}"))
-            .contains("not as the result's was")
-    );
+    // A flag replaces one setting, and leaves the others.
+    let recut = format!("predict [size][class|size] t.csv --bins 2 --ess 8 --counts n {asked}");
+    let found = shell.numbers(&format!("predict r.json t.csv --bins 2 {asked}"));
+    assert_near(&found.concat(), &shell.numbers(&recut).concat(), 1e-12);
 }
 
 #[test]
