@@ -1,10 +1,10 @@
 //! What the best network loses without each edge: one solve for each, with the optimum's cuts and
 //! the graphs found so far as starts. What a solve fixes holds for it alone, and is never reused.
 
-use crate::exact::{self, Engine, Problem, Solution};
+use crate::exact::{self, Engine, Omitted, Problem, Solution};
 use crate::graph::{Dag, Pdag};
 use crate::knowledge::Statement;
-use crate::outcome::{EdgeSupport, Loss};
+use crate::outcome::{EdgeSupport, Gap, Loss};
 use crate::run::{Control, Event, Note, NoteKind, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -29,31 +29,20 @@ pub fn measure(
         .chain(edges.clone().map(|&(a, b)| Statement::ForbidAdjacency(a, b)))
         .collect_vec();
 
-    let mut asker = Asker {
-        problem,
-        optimum,
-        engine,
-        control: control.silent(),
-        graphs: vec![best.clone()],
-        answers: Vec::new(),
+    let answers = Asker::ask_all(problem, optimum, &questions, engine, control)?;
+    // Only the relaxation's bounds cover the sets that pruned scores omit.
+    let bounds = match &problem.omitted {
+        Omitted::Needed(relaxed) => {
+            let optimum = &engine.solve(relaxed, &control.silent())?;
+            let answers = Asker::ask_all(relaxed, optimum, &questions, engine, control)?;
+            answers.iter().map(|answer| relaxed.full_bound(answer.bound)).collect_vec()
+        }
+        Omitted::Nothing | Omitted::Beaten => {
+            answers.iter().map(|answer| problem.full_bound(answer.bound)).collect()
+        }
     };
-    for batch in questions.chunks(BATCH) {
-        control.report(Event::Progress {
-            stage: "edge support",
-            done: asker.answers.len() as u64,
-            total: questions.len() as u64,
-        });
-        let answers: Vec<Solution> = batch
-            .par_iter()
-            .with_max_len(1)
-            .map(|&question| asker.ask(question))
-            .collect::<Result<_>>()?;
-        asker.graphs.extend(answers.iter().filter_map(|answer| answer.best.clone()));
-        asker.answers.extend(batch.iter().copied().zip(answers));
-    }
-
-    let loss = |answer: &Solution| {
-        let (whole, without) = (problem.gap(optimum), problem.gap(answer));
+    let loss = |(answer, bound): (&Solution, f64)| {
+        let (whole, without) = (problem.gap(optimum), Gap::new(answer.score(), bound));
         let lost = |from: f64, to: f64| (from - to).max(0.0);
         match answer.score() {
             None if without.is_closed() => Loss::Required,
@@ -66,7 +55,7 @@ pub fn measure(
             },
         }
     };
-    let losses = asker.answers.iter().map(|(_, answer)| loss(answer)).collect_vec();
+    let losses = answers.iter().zip(bounds).map(loss).collect_vec();
     let (of_arcs, of_edges) = losses.split_at(arrows.len());
     let support = |(index, (&(from, to), &if_absent))| EdgeSupport {
         from,
@@ -75,15 +64,15 @@ pub fn measure(
         if_not_directed: of_arcs.get::<usize>(index).copied(),
     };
     let note = losses.iter().any(|loss| matches!(loss, Loss::Between { .. })).then(|| {
-        let stop = asker.answers.iter().find_map(|(_, answer)| answer.stop);
-        let cause = match stop.or(optimum.stop).or(problem.candidates.cut_short) {
-            Some(_) => "a limit came first",
-            None => "not every gap could be closed",
+        let stop = answers.iter().find_map(|answer| answer.stop);
+        let (kind, cause) = match stop.or(optimum.stop).or(problem.candidates.cut_short) {
+            Some(_) => (NoteKind::Unfinished, "a limit came first"),
+            None if matches!(problem.omitted, Omitted::Needed(_)) => {
+                (NoteKind::ListedSetsOnly, "a requirement may need parent sets that were pruned")
+            }
+            None => (NoteKind::Unfinished, "not every gap could be closed"),
         };
-        Note::new(
-            NoteKind::Unfinished,
-            format!("{cause}: some edges' support is given as an interval"),
-        )
+        Note::new(kind, format!("{cause}: some edges' support is given as an interval"))
     });
     Ok((edges.zip(of_edges).enumerate().map(support).collect(), note))
 }
@@ -97,7 +86,28 @@ struct Asker<'a> {
     answers: Vec<(Statement, Solution)>,
 }
 
-impl Asker<'_> {
+impl<'a> Asker<'a> {
+    fn ask_all(
+        problem: &'a Problem,
+        optimum: &'a Solution,
+        questions: &[Statement],
+        engine: Engine<'a>,
+        control: &Control,
+    ) -> Result<Vec<Solution>> {
+        let (graphs, answers) = (Vec::from_iter(optimum.best.clone()), Vec::new());
+        let mut asker =
+            Self { problem, optimum, engine, control: control.silent(), graphs, answers };
+        for batch in questions.chunks(BATCH) {
+            let (done, total) = (asker.answers.len() as u64, questions.len() as u64);
+            control.report(Event::Progress { stage: "edge support", done, total });
+            let answers = batch.par_iter().with_max_len(1).map(|&question| asker.ask(question));
+            let answers: Vec<Solution> = answers.collect::<Result<_>>()?;
+            asker.graphs.extend(answers.iter().filter_map(|answer| answer.best.clone()));
+            asker.answers.extend(batch.iter().copied().zip(answers));
+        }
+        Ok(asker.answers.into_iter().map(|(_, answer)| answer).collect())
+    }
+
     /// The best network under one more statement.
     fn ask(&self, question: Statement) -> Result<Solution> {
         let keeps = |(dag, _): &&(Dag, f64)| match question {
@@ -128,11 +138,8 @@ impl Asker<'_> {
         let mut problem = Problem::new(&self.problem.candidates, &knowledge);
         problem.seed = self.problem.seed;
         problem.cuts = weaker.cuts.iter().chain(&self.optimum.cuts).unique().cloned().collect();
-        let repaired = exact::order_search(
-            &problem,
-            self.graphs[0].0.topological_order().as_deref(),
-            &self.control,
-        );
+        let order = self.graphs.first().and_then(|best| best.0.topological_order());
+        let repaired = exact::order_search(&problem, order.as_deref(), &self.control);
         let starts = repaired.into_iter().chain(known.map(|graph| graph.0));
         let scored = starts.filter_map(|dag| Some((problem.feasible_score(&dag)?, dag)));
         problem.start = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, dag)| dag);

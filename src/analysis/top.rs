@@ -5,6 +5,9 @@
 //!    the optimum, so the data is scored again until the margin reaches the floor.
 //! 2. Exact solves find every family that a graph above the floor uses. Those are few.
 //! 3. The graphs of those families are listed best first, about one for each class.
+//!
+//! Pruned scores cannot be made again. A set that they omit may score as well as its best subset, so
+//! a class that they omit may tie with the optimum, and no lower rank is proved.
 
 mod listing;
 mod reach;
@@ -13,14 +16,15 @@ mod rivals;
 #[cfg(test)]
 mod tests;
 
-use crate::exact::{Engine, Families, Problem, Solution};
+use crate::exact::{Engine, Families, Omitted, Problem, Solution};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::outcome::{Gap, RankedClass, Ranking, optimality_tolerance};
-use crate::run::{Control, Error, Note, NoteKind, Result};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message, quoted};
 use crate::score::{Candidates, Recovered};
-use itertools::Itertools;
-use listing::Listing;
+use itertools::{Itertools, chain};
+use listing::{Listed, Listing};
 use rivals::Rivals;
+use std::iter::repeat;
 
 /// The margin's greatest growth: local search among few families makes the floor seem far lower
 /// than it is.
@@ -40,46 +44,46 @@ pub struct Request<'a> {
     pub engine: Engine<'a>,
 }
 
-/// A graph, its score, and a score that no class after it exceeds.
-struct Entry {
-    dag: Dag,
-    score: f64,
-    bound: f64,
-}
-
 /// The classes, and a note if not all are proved.
 pub fn rank(request: &Request, control: &Control) -> Result<(Ranking, Option<Note>)> {
     let Request { problem, first, count, regimes, .. } = *request;
-    let Some((dag, score)) = first.best.clone() else { return Ok((Ranking::default(), None)) };
+    let Some(best) = first.best.clone() else { return Ok((Ranking::default(), None)) };
     let room = (control.memory_limit() / BYTES_PER_VARIABLE / problem.variables()).max(1);
-    let mut entries = Vec::new();
-    if problem.gap(first).is_closed() && count > 1 {
-        entries = runners_up(&Request { count: count.min(room), ..*request }, &dag, control)?;
-    }
-    entries.insert(0, Entry { dag, score, bound: problem.full_bound(first.bound) });
+    let is_pruned = !matches!(problem.omitted, Omitted::Nothing);
+    let optimum = problem.full_bound(first.bound);
+    let is_solved = problem.gap(first).is_closed() || is_pruned && first.stop.is_none();
+    let (mut graphs, rest) = match is_solved && count > 1 {
+        true => runners_up(&Request { count: count.min(room), ..*request }, &best.0, control)?,
+        false => (Vec::new(), optimum),
+    };
+    graphs.insert(0, best);
 
-    let classes =
-        entries.into_iter().map(|entry| (Pdag::interventional(&entry.dag, regimes), entry));
-    let mut classes = classes.unique_by(|(class, _)| class.clone()).collect_vec();
-    classes[1..].sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+    let class = |(dag, score): (Dag, f64)| RankedClass {
+        essential: Pdag::interventional(&dag, regimes),
+        score,
+        dag,
+    };
+    let classes = graphs.into_iter().map(class).unique_by(|class| class.essential.clone());
+    let mut classes = classes.collect_vec();
+    classes[1..].sort_by(|a, b| b.score.total_cmp(&a.score));
     classes.truncate(count.min(room));
-    let is_proved = |entry: &Entry| Gap::new(Some(entry.score), entry.bound).is_closed();
-    let proved = classes.iter().take_while(|(_, entry)| is_proved(entry)).count();
+    let bounds = chain([optimum], repeat(if is_pruned { optimum } else { rest }));
+    let is_proved =
+        |(class, bound): &(&RankedClass, f64)| Gap::new(Some(class.score), *bound).is_closed();
+    let proved = classes.iter().zip(bounds).take_while(is_proved).count();
     let is_cut_short = control.stopped().is_some() || classes.len() == room;
-    let note = (proved < classes.len() || (is_cut_short && proved < count)).then(|| {
-        let cause =
-            if is_cut_short { "a limit came first" } else { "not every gap could be closed" };
-        Note::new(
-            NoteKind::Unfinished,
-            format!("{cause}: {proved} of the {count} best classes are proved"),
-        )
+    let is_short = proved < classes.len() || (is_cut_short || is_pruned) && proved < count;
+    let tally = format!("{proved} of the {count} best classes are proved");
+    let note = is_short.then(|| match (is_pruned, is_cut_short) {
+        (true, _) => Omitted::note(format!("better classes may be missing, and {tally}")),
+        (false, true) => Note::new(NoteKind::Unfinished, format!("a limit came first: {tally}")),
+        _ => Note::new(NoteKind::Unfinished, format!("not every gap could be closed: {tally}")),
     });
-    let ranked = |(essential, Entry { dag, score, .. })| RankedClass { score, dag, essential };
-    Ok((Ranking { classes: classes.into_iter().map(ranked).collect(), proved }, note))
+    Ok((Ranking { classes, proved }, note))
 }
 
-/// Graphs of the best classes, those that are proved first. A class may come more than once.
-fn runners_up(request: &Request, best: &Dag, control: &Control) -> Result<Vec<Entry>> {
+/// Graphs of the best classes. A class may come more than once, and then its first graph counts.
+fn runners_up(request: &Request, best: &Dag, control: &Control) -> Result<Listed> {
     let Request { first, count, regimes, engine, .. } = *request;
     let optimum = request.problem.full_bound(first.bound);
     let mut problem = request.problem.clone();
@@ -101,21 +105,17 @@ fn runners_up(request: &Request, best: &Dag, control: &Control) -> Result<Vec<En
                     problem = wider;
                     continue;
                 }
-                None => return Ok(entries(&rivals, optimum)),
+                None => return Ok((rivals.graphs().collect(), optimum)),
             }
         }
         let start = Problem { cuts: first.cuts.clone(), start: None, ..problem.clone() };
         let Some(near) = reach::near_problem(start, &mut rivals, engine, control)? else {
-            return Ok(entries(&rivals, optimum));
+            return Ok((rivals.graphs().collect(), optimum));
         };
         let (mut listed, rest) = Listing::run(&near, best, regimes, count, engine, control)?;
-        listed.extend(entries(&rivals, problem.full_bound(rest)));
-        return Ok(listed);
+        listed.extend(rivals.graphs());
+        return Ok((listed, problem.full_bound(rest)));
     }
-}
-
-fn entries(rivals: &Rivals, bound: f64) -> Vec<Entry> {
-    rivals.graphs().map(|(dag, score)| Entry { dag, score, bound }).collect()
 }
 
 /// Classes have scores only if equivalent DAGs score alike. That is certain when the local scores
@@ -125,9 +125,12 @@ pub fn require_score_equivalence(candidates: &Candidates) -> Result<()> {
         return Ok(());
     }
     Recovered::new(candidates, &Control::default())?.mismatch.map_or(Ok(()), |mismatch| {
-        Err(Error::input(format!(
-            "‹top› needs scores that are equal for equivalent DAGs, and those of `{}` are not: give the data instead",
-            candidates.names[mismatch.child]
+        let name = quoted(&candidates.names[mismatch.child]);
+        Err(Error::input(message!(
+            "{} needs scores that are equal for equivalent DAGs, and those of {} are not: give the \
+             data instead",
+            Setting::Top,
+            name
         )))
     })
 }

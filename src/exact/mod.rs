@@ -9,6 +9,7 @@ mod incumbent;
 pub mod mip;
 pub mod model;
 mod neighbourhoods;
+mod omitted;
 mod orders;
 mod parts;
 mod pieces;
@@ -24,7 +25,7 @@ mod twins;
 
 pub use families::Families;
 pub use pieces::{order_search, repair, within_reach};
-pub use problem::{Problem, Solution};
+pub use problem::{Omitted, Problem, Solution};
 pub use scope::Method;
 pub use search::Engine;
 #[cfg(test)]

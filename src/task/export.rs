@@ -5,20 +5,24 @@ mod import;
 
 pub use import::import;
 
-use super::{Plan, Settings, Source, prepare};
+use super::prepare::{omitted_note, prepare_listed};
+use super::scores::cut_short;
+use super::{Plan, Settings, Source};
 use crate::data::{Column, Table};
+use crate::exact::Omitted;
 use crate::exact::mip::complete_model;
 use crate::exact::model::Model;
 use crate::format::ilp::{self, ColumnMap, Context, StartFormat};
 use crate::graph::Dag;
-use crate::run::{Control, Error, ErrorKind, Note, NoteKind, Result, Stop, write_atomically};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message, write_atomically};
 use crate::score::{Candidates, Scorer};
 use commands::{Files, MAP};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
 /// Which cuts an exported model carries. It is complete without any.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Cuts {
@@ -58,20 +62,23 @@ impl Export {
         let plan = Plan::new(source, settings, control)?;
         plan.refuse_analyses("an export")?;
         if plan.heuristic.is_some() || source.table().is_some_and(|table| table.design.fills_gaps) {
-            return Err(Error::usage(
-                "an export is one exact solve, so it takes neither ‹algorithm› nor ‹missing=em›",
-            ));
+            return Err(Error::usage(message!(
+                "an export is one exact solve, so it takes neither {} nor {}",
+                Setting::Algorithm,
+                Setting::Missing.to("em")
+            )));
         }
-        let prepared = prepare(source, &plan, control)?;
+        let prepared = prepare_listed(source, &plan, control)?;
         let problem = &prepared.problem;
         if let Some(stop) = problem.candidates.cut_short {
-            return Err(incomplete(stop));
+            return Err(cut_short(stop, "nothing is exported"));
         }
         let scorer = source.table().map(|table| Scorer::within(table, plan.function, control));
         let with_cuts = cuts == Cuts::Root;
         let model = complete_model(problem, scorer.as_ref(), plan.formulation, with_cuts, control)?;
         let names = ilp::column_names(&model.columns, &problem.candidates.names);
         let mut notes = [&plan.notes[..], &prepared.notes].concat();
+        notes.extend(matches!(problem.omitted, Omitted::Needed(_)).then(omitted_note));
         let context = Context { notes: notes.clone(), ..context(source, &plan) };
         let map = ColumnMap::new(&model, &names, &plan.stated, context);
         let start = problem.start.clone().filter(|dag| problem.feasible_score(dag).is_some());
@@ -145,16 +152,4 @@ fn context(source: Source, plan: &Plan) -> Context {
         tiers: plan.stated.tier_members(),
         notes: Vec::new(),
     }
-}
-
-fn incomplete(stop: Stop) -> Error {
-    let cause = match stop {
-        Stop::TimeLimit => "time ran out (raise ‹time_limit› or lower ‹max_parents›)",
-        Stop::MemoryLimit => "memory ran short (raise ‹memory_limit› or lower ‹max_parents›)",
-        Stop::Interrupted => "the run was interrupted",
-    };
-    Error::with_message(
-        ErrorKind::Stopped,
-        format!("nothing is exported: {cause} before every family was scored"),
-    )
 }

@@ -3,7 +3,7 @@
 use super::plan::{Plan, Source};
 use super::settings::WarmStart;
 use crate::data::Table;
-use crate::exact::{self, Problem};
+use crate::exact::{self, Omitted, Problem};
 use crate::graph::Dag;
 use crate::heuristic::{self, Algorithm};
 use crate::run::{Control, Error, Note, NoteKind, Result, Setting, Stop, message};
@@ -24,13 +24,24 @@ pub struct Prepared {
     pub notes: Vec<Note>,
     /// The warm start as it was given.
     pub given_start: Option<Dag>,
-    /// Under a time limit: what search over orders found, in case scoring or search is cut short
-    /// below it.
+    /// Graphs found on the way, in case scoring or search is cut short below them.
     pub fallbacks: Vec<Dag>,
     pub scoring_seconds: f64,
 }
 
+/// For a solve, whose bounds must cover the parent sets that pruned scores omit.
 pub fn prepare(source: Source, plan: &Plan, control: &Control) -> Result<Prepared> {
+    let mut prepared = prepare_listed(source, plan, control)?;
+    let share = &control.share_of_time(SCORING_SHARE);
+    if let Some((dag, gap)) = prepared.problem.charge_omitted(share)? {
+        prepared.fallbacks.push(dag);
+        prepared.notes.extend((!gap.is_closed()).then(omitted_note));
+    }
+    Ok(prepared)
+}
+
+/// For an export, which claims no bound.
+pub fn prepare_listed(source: Source, plan: &Plan, control: &Control) -> Result<Prepared> {
     let knowledge = &plan.knowledge;
     let learn = |table, algorithm, uses_spare_time, share| -> Result<Option<Dag>> {
         let Plan { function, max_parents, seed, .. } = *plan;
@@ -91,13 +102,11 @@ pub fn prepare(source: Source, plan: &Plan, control: &Control) -> Result<Prepare
             ),
         ));
     }
-    if matches!(source, Source::Scores(_)) && (knowledge.has_requirements() || plan.top.is_some()) {
-        notes.push(
-            Note::new(NoteKind::ListedSetsOnly, message!("the answer holds only for the parent sets that the file lists; if it was pruned, give the \
-             data or scores written with {}", Setting::NoPrune)),
-        );
-    }
     Ok(Prepared { problem, notes, given_start, fallbacks, scoring_seconds })
+}
+
+pub fn omitted_note() -> Note {
+    Omitted::note("a requirement may need a parent set that they omit")
 }
 
 /// The problem over every family that a graph within `margin` of the optimum may use.
@@ -109,15 +118,14 @@ pub fn scored_problem(
 ) -> Result<Problem> {
     let knowledge = &plan.knowledge;
     let Plan { function, max_parents, seed, .. } = *plan;
-    let candidates = match source {
+    let problem = match source {
         Source::Table(table) => {
             let request = Request { function, max_parents, knowledge, margin, children: None };
-            score::score_families(table, &request, control)?
+            Problem::new(&score::score_families(table, &request, control)?, knowledge)
         }
-        Source::Scores(scores) => scores
-            .filtered(|_, family| max_parents.is_none_or(|limit| family.parents.len() <= limit)),
+        Source::Scores(scores) => Problem::of_listed(scores, knowledge, max_parents),
     };
-    Ok(Problem { seed, ..Problem::new(&candidates, knowledge) })
+    Ok(Problem { seed, ..problem })
 }
 
 /// The score of any graph; `None` if a score file does not list one of its families.

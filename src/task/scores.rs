@@ -6,7 +6,8 @@ use super::settings::Settings;
 use crate::data::Table;
 use crate::format::{jkl, text};
 use crate::run::{
-    Control, Error, ErrorKind, Note, NoteKind, Result, Stop, message, quoted, write_atomically,
+    Control, Error, ErrorKind, Message, Note, NoteKind, Result, Setting, Stop, message, quoted,
+    write_atomically,
 };
 use crate::score::Candidates;
 use std::io::{self, Write};
@@ -41,15 +42,18 @@ fn score_within(
 
 /// A file cannot say that it is partial, and a solver would call its best graph optimal.
 pub(super) fn unfinished(stop: Stop) -> Error {
-    let (cause, remedy) = match stop {
-        Stop::TimeLimit => ("reached the time limit", "; raise it or lower ‹max_parents›"),
-        Stop::MemoryLimit => ("reached the memory limit", "; raise it or lower ‹max_parents›"),
-        Stop::Interrupted => ("was interrupted", ""),
+    cut_short(stop, "a partial score file is not written")
+}
+
+pub(super) fn cut_short(stop: Stop, consequence: &str) -> Error {
+    let (cause, limit) = match stop {
+        Stop::TimeLimit => ("reached the time limit", Some(Setting::TimeLimit)),
+        Stop::MemoryLimit => ("reached the memory limit", Some(Setting::MemoryLimit)),
+        Stop::Interrupted => ("was interrupted", None),
     };
-    Error::with_message(
-        ErrorKind::Stopped,
-        format!("scoring {cause}, and a partial score file is not written{remedy}"),
-    )
+    let remedy = limit.map(|limit| message!("raise {} or lower {}", limit, Setting::MaxParents));
+    let fact = message!("scoring {cause}, and {consequence}");
+    Error::with_message(ErrorKind::Stopped, remedy.into_iter().fold(fact, Message::advise))
 }
 
 /// Local scores, ready to be written as a .jkl file.
@@ -65,17 +69,10 @@ impl<'a> ScoreFile<'a> {
     pub fn new(scores: &'a Candidates) -> Result<Self> {
         let mut file = Self::with_names(scores, jkl::written_names(&scores.names))?;
         let changed = scores.names.iter().zip(&file.names).find(|(old, new)| old != new);
-        let note = |(old, new)| {
-            Note::new(
-                NoteKind::Adapted,
-                message!(
-                    "a score file holds no blanks, so names change, as {} to {}",
-                    quoted(old),
-                    quoted(new)
-                ),
-            )
-        };
-        file.notes.extend(changed.map(note));
+        let change = changed.map(|(old, new)| message!("{} to {}", quoted(old), quoted(new)));
+        let fact =
+            |change| message!("a score file holds no blanks, so names change, as {}", change);
+        file.notes.extend(change.map(|change| Note::new(NoteKind::Adapted, fact(change))));
         Ok(file)
     }
 
@@ -104,3 +101,6 @@ impl<'a> ScoreFile<'a> {
         write_atomically(path, |out| self.write(out))
     }
 }
+
+#[cfg(test)]
+mod tests;

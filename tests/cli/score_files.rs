@@ -47,3 +47,37 @@ fn variables_can_be_numbered_for_other_solvers() {
     assert_eq!(numbered["variables"], json!(["0", "1", "2", "3", "4", "5", "6", "7"]));
     assert_eq!(numbered["score"], scratch.json(&["solve", &data, "--max-parents", "1"])["score"]);
 }
+
+#[test]
+fn only_an_unpruned_file_proves_the_runners_up() {
+    let (scratch, data) = (Scratch::new(), project_file("data/garden.csv"));
+    let ranks = |input: &str| {
+        let found = scratch.json(&["solve", input, "--top", "5"]);
+        let classes = found["top"].as_array().unwrap().iter();
+        let proved = classes.filter(|class| class["proved"] == true);
+        proved.map(|class| format!("{:.4}", class["score"].as_f64().unwrap())).collect::<Vec<_>>()
+    };
+    let truth = ranks(&data);
+    assert_eq!((truth.len(), &*truth[1]), (5, "-10074.0332"));
+    scratch.ok(&["scores", &data, "--no-prune", "-o", "all.jkl"]);
+    assert_eq!(ranks("all.jkl"), truth);
+    scratch.ok(&["scores", &data, "--shard", "1/1", "-o", "p.shard"]);
+    scratch.ok(&words("merge p.shard -o pruned.jkl"));
+    assert_eq!(ranks("pruned.jkl"), truth[..1]);
+}
+
+#[test]
+fn a_requirement_that_pruning_did_not_foresee_is_not_proved() {
+    let scratch = Scratch::new();
+    // `b` with the parent `a` alone was pruned. At its best, -10, it would give a graph of -25.
+    scratch.write("p.jkl", "3\na 1\n-10 0\nb 2\n-9 2 a c\n-10 0\nc 2\n-5 1 b\n-10 0\n");
+    scratch.write("known.txt", "require a -> b\n");
+    let found = scratch.json(&words("solve p.jkl --knowledge known.txt"));
+    assert_eq!(json!([found["status"], found["score"]]), json!(["feasible", -29.0]));
+    assert!((found["bound"].as_f64().unwrap() + 25.0).abs() < 1e-6);
+    let (_, _, notes) = scratch.run(&words("export p.jkl --knowledge known.txt -o p.lp"));
+    assert!(notes.contains("pruned"), "{notes}");
+
+    scratch.write("known.txt", "require b -> a\n");
+    assert!(scratch.error(&words("solve p.jkl --knowledge known.txt")).contains("--no-prune"));
+}

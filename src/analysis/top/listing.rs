@@ -5,16 +5,15 @@
 //! in which turning a covered edge gains anything is then not the best of its class, so the pair of
 //! families that make such an edge is never needed.
 
-use super::Entry;
 use super::reversals::{Reversal, Reversals};
 use super::rivals::sortable;
 use crate::exact::{Engine, Families, Problem};
 use crate::graph::{Dag, Pdag, VarSet, strong_components};
-use crate::outcome::optimality_tolerance;
+use crate::outcome::{Gap, optimality_tolerance};
 use crate::run::{Control, Event, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -22,6 +21,11 @@ use std::collections::BTreeMap;
 const BONUSES: f64 = 1e-7;
 /// Slack adds up along a line of subproblems. Past this share of the tolerance, one is solved whole.
 const MOST_SLACK: f64 = 0.3;
+/// The most subproblems that are split once the list is full, to get under a bound that slack holds up.
+const MOST_EXTRA_SPLITS: usize = 200;
+
+/// Graphs with their scores, and a score that no class without a graph here exceeds.
+pub type Listed = (Vec<(Dag, f64)>, f64);
 
 /// A subproblem, and its best graph.
 #[derive(Clone)]
@@ -53,7 +57,7 @@ pub struct Listing<'a> {
 struct Unfinished;
 
 impl<'a> Listing<'a> {
-    /// A graph of each of up to `count` classes, and a score that no other class exceeds.
+    /// Graphs of the best `count` classes, and perhaps of more.
     pub(super) fn run(
         problem: &Problem,
         best: &Dag,
@@ -61,7 +65,7 @@ impl<'a> Listing<'a> {
         count: usize,
         engine: Engine,
         control: &Control,
-    ) -> Result<(Vec<Entry>, f64)> {
+    ) -> Result<Listed> {
         if problem.is_void() {
             return Ok((Vec::new(), problem.floor));
         }
@@ -70,35 +74,54 @@ impl<'a> Listing<'a> {
         let Ok(root) = listing.solve(vec![true; families.count()], None, 0.0)? else {
             return Ok((Vec::new(), f64::INFINITY));
         };
-        let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
-        let (mut open, mut numbers, mut slack) = (BTreeMap::new(), 0.., 0.0f64);
+        let (mut graphs, mut places) = (Vec::<(Dag, f64)>::new(), FxHashMap::default());
+        let (mut open, mut numbers, mut extra) = (BTreeMap::new(), 0.., 0);
         let mut new = Vec::from_iter(root);
-        loop {
-            for node in new {
-                slack = slack.max(node.slack);
-                open.insert(
-                    (sortable(families.total(&node.choice)), Reverse(numbers.next())),
-                    node,
-                );
-            }
-            let Some((_, node)) = open.pop_last() else {
-                return Ok((entries, problem.floor + BONUSES));
-            };
+        // Lists a node's graph, and gives the last score that counts once there are enough.
+        let mut take = |node: &Node| {
             let (dag, score) = (families.graph(&node.choice), families.total(&node.choice));
-            let bound = (score + slack).max(problem.floor) + BONUSES;
-            if seen.insert(Pdag::interventional(&dag, regimes)) {
-                entries.push(Entry { dag, score, bound: problem.full_bound(bound) });
-                let (done, total) = (entries.len() as u64, count as u64);
-                control.report(Event::Progress { stage: "ranking classes", done, total });
+            let place = *places.entry(Pdag::interventional(&dag, regimes)).or_insert(graphs.len());
+            match graphs.get_mut(place) {
+                None => graphs.push((dag, score)),
+                // Slack can let a worse DAG of a class come first.
+                Some(known) if !Gap::new(Some(known.1), score).is_closed() => *known = (dag, score),
+                Some(_) => {}
             }
+            let (done, total) = (graphs.len().min(count) as u64, count as u64);
+            control.report(Event::Progress { stage: "ranking classes", done, total });
+            let scores = (done == total).then(|| graphs.iter().map(|graph| graph.1))?;
+            scores.k_largest_by(count, f64::total_cmp).next_back()
+        };
+        // Each subproblem keeps its own slack: that of a large score would swamp a small one's tolerance.
+        let bound = |node: &Node| families.total(&node.choice) + node.slack;
+        let rest = |open: &BTreeMap<_, Node>, node: Option<&Node>| {
+            open.values().chain(node).map(bound).fold(problem.floor, f64::max) + BONUSES
+        };
+        let mut last = None;
+        let left = loop {
+            let key = |node: &Node| sortable(families.total(&node.choice));
+            open.extend(new.into_iter().map(|node| ((key(&node), Reverse(numbers.next())), node)));
+            let next = match last {
+                None => open.keys().next_back(),
+                Some(_) if Gap::new(last, rest(&open, None)).is_closed() => None,
+                Some(_) => open.keys().max_by_key(|key| sortable(bound(&open[key]))),
+            };
+            let Some(node) = next.copied().and_then(|key| open.remove(&key)) else { break None };
+            last = take(&node);
+            extra += usize::from(last.is_some());
             let is_full = open.len() * (families.count() + 8 * families.variables())
                 > control.memory_limit() / 2;
-            if entries.len() == count || is_full || control.stopped().is_some() {
-                return Ok((entries, bound));
+            if last.is_some() && Gap::new(last, rest(&open, Some(&node))).is_closed()
+                || is_full
+                || extra > MOST_EXTRA_SPLITS
+                || control.stopped().is_some()
+            {
+                break Some(node);
             }
-            let Ok(children) = listing.children(&node)? else { return Ok((entries, bound)) };
+            let Ok(children) = listing.children(&node)? else { break Some(node) };
             new = children;
-        }
+        };
+        Ok((graphs, rest(&open, left.as_ref())))
     }
 
     fn new(

@@ -113,3 +113,35 @@ fn agrees_with_brute_force_where_local_search_fails() {
         );
     }
 }
+
+/// Graphs that avoid the large terms score near 0, where the tolerance is at its tightest.
+#[test]
+fn small_scores_among_large_ones_are_proved() {
+    for seed in 0..120 {
+        let random = &mut seeded(seed, 2);
+        let (all, limit): (VarSet, _) = ((0..4).collect(), 1 + seed as usize % 2);
+        let largest = [5, 8, 11, 14][seed as usize / 2 % 4];
+        // Sums of these are exact, so brute force has no rounding of its own.
+        let mut gain = |set: VarSet| {
+            let size = 10f64.powi(*[0, 0, 2, largest].choose(random).unwrap());
+            let gain = (size * random.random_range(-1.0..1.0) * 4.0f64).round() / 4.0;
+            (set.len() > 1).then_some((set, gain))
+        };
+        let gains: FxHashMap<VarSet, f64> = all.subsets().filter_map(&mut gain).collect();
+        let value = |set: &VarSet| gains.get(set).copied().unwrap_or(0.0);
+        let lists = (0..4).map(|child| {
+            let sets = all.subsets().filter(|set| !set.contains(child) && set.len() <= limit);
+            let local = |parents: &VarSet| value(&parents.with(child)) - value(parents);
+            sets.map(|parents| score::Family { score: local(&parents), parents }).collect()
+        });
+        let candidates = Candidates::new(crate::testing::names(4), lists.collect());
+        let problem = &Problem::new(&candidates, &random_knowledge(random, 4, 0));
+        let expected = by_brute_force(4, |dag| problem.feasible_score(dag), &[]);
+        let method = if seed % 3 == 0 { Method::BranchAndCut } else { Method::Both };
+        let engine = Engine { method, table: None };
+        let first = &engine.solve(problem, &Control::default()).unwrap();
+        let count = *[10, 30, 200].choose(random).unwrap();
+        let request = Request { problem, first, count, regimes: &[], rescore: None, engine };
+        assert_ranks(&request, &expected, seed);
+    }
+}

@@ -6,7 +6,7 @@
 use super::grid::{self, Row};
 use super::sketch::{Edge, Sketch};
 use crate::graph::{Graph, Pdag};
-use crate::run::{Note, NoteKind, Result, message};
+use crate::run::{Note, NoteKind, Result, Setting, message};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -97,12 +97,13 @@ pub fn parse(header: &Row, body: &[Row], file: &str, transpose: bool) -> Result<
     let arrow = if transpose { "j -> i" } else { "i -> j" };
     let reading = match (marks_ends, transpose) {
         (true, _) => {
-            format!("causal-learn's matrix: -1 in row i, column j and 1 opposite is {arrow}")
+            message!("causal-learn's matrix: -1 in row i, column j and 1 opposite is {arrow}")
         }
-        (false, true) => format!("a transposed matrix: row i, column j is {arrow}"),
-        (false, false) => format!(
+        (false, true) => message!("a transposed matrix: row i, column j is {arrow}"),
+        (false, false) => message!(
             "a matrix: row i, column j is {arrow}; if it is the reverse, as in Tetrad's and pcalg's \
-             amat.cpdag, use ‹transpose›"
+             amat.cpdag, use {}",
+            Setting::Transpose
         ),
     };
     Ok(Graph {

@@ -79,8 +79,8 @@ impl From<&Outcome> for Graph {
         Self {
             file: "the result".into(),
             names: outcome.variables.clone(),
-            class: printed(outcome),
-            printed: printed(outcome),
+            class: outcome.printed(),
+            printed: outcome.printed(),
             dag: outcome.dag.clone().or_else(|| outcome.essential.extension()),
             omits_isolated: false,
             result: Some(Arc::new(outcome.clone())),

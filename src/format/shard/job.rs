@@ -6,7 +6,7 @@ use crate::format::checksum::Checksum;
 use crate::graph::VarSet;
 use crate::knowledge::{Restrictions, Statement, Tier};
 use crate::outcome::Provenance;
-use crate::score::{Score, ScoreFunction};
+use crate::score::{Origin, Score, ScoreFunction};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -117,6 +117,18 @@ impl Job {
 
     fn function(&self) -> ScoreFunction {
         ScoreFunction { score: self.score, ess: self.ess, penalty: self.penalty.unwrap_or(1.0) }
+    }
+
+    /// What the local scores of this job were made with.
+    pub fn origin(&self, is_pruned: bool) -> Origin {
+        Origin {
+            function: self.function(),
+            max_parents: self.max_parents,
+            margin: if is_pruned { 0.0 } else { f64::INFINITY },
+            knowledge: self.knowledge(),
+            regimes: self.regimes(),
+            rows: self.rows,
+        }
     }
 
     pub fn provenance(&self) -> Provenance {

@@ -42,9 +42,10 @@ pub fn join(paths: &[impl AsRef<Path>], control: &Control) -> Result<Joined> {
     check_set(&parts)?;
     let header = &parts[0].header;
     Ok(match header.job.task {
-        Task::Scores { .. } => {
+        Task::Scores { pruned } => {
             let families = records(&parts, control)?.into_iter().map(ScoredChild::into_families);
-            Joined::Scores(Candidates::new(header.job.variables.clone(), families.collect()))
+            let scores = Candidates::new(header.job.variables.clone(), families.collect());
+            Joined::Scores(Candidates { origin: Some(header.job.origin(pruned).into()), ..scores })
         }
         Task::Bootstrap { .. } => {
             Joined::Replicates(Box::new(header.clone()), records(&parts, control)?)
