@@ -1,9 +1,14 @@
 //! The table, the rules and the recipe that make it, and counting over it.
 
+mod amount;
+mod bins;
+mod choices;
+mod column;
 mod counter;
 mod design;
 pub mod escape;
 pub mod names;
+pub mod number;
 mod reading;
 pub mod rules;
 mod schema;
@@ -12,11 +17,12 @@ mod table;
 mod unbinned;
 mod watch;
 
+pub use column::{Column, State};
 pub use counter::{Cells, Counter};
-pub use design::*;
-pub use reading::*;
+pub use design::{Design, Interventions, WeightKind, Weights};
+pub use reading::{Decision, DecisionKind, Reading};
 pub(crate) use schema::Form;
 pub use schema::{NewRows, Schema};
 pub use series::{Series, sheet_of};
-pub use table::{Column, State, Table};
+pub use table::Table;
 pub use watch::Watch;

@@ -1,6 +1,7 @@
 //! Names as a table keeps them, and as messages quote them.
 
 use super::escape::unescape_cell;
+use crate::run::{Message, quoted};
 use itertools::Itertools;
 
 /// Characters of a long name that a message keeps at each end.
@@ -10,6 +11,11 @@ const KEPT_AT_EACH_END: usize = 28;
 pub fn tidy_name(cell: &str) -> String {
     let parts = unescape_cell(cell).split(char::is_control).map(str::trim);
     parts.filter(|part| !part.is_empty()).join(" ")
+}
+
+/// A name or a cell in a message.
+pub fn cited(text: &str) -> Message {
+    quoted(shorten(text))
 }
 
 /// Drops the middle of a long name. A survey's questions differ at the start, their options at the end.

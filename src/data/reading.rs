@@ -3,20 +3,6 @@
 use crate::run::{Message, Note, NoteKind};
 use serde::{Deserialize, Serialize};
 
-const WARNINGS: [&str; 11] = [
-    "case",
-    "cover_sheet",
-    "duplicate",
-    "hidden_targets",
-    "like_counts",
-    "like_weights",
-    "many_states",
-    "missing_code",
-    "odd_row",
-    "spelling",
-    "subjects",
-];
-
 /// Where a table came from, and all that the reader decided for the user.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -30,13 +16,75 @@ pub struct Reading {
 /// One thing that the reader decided or noticed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
-    /// A stable word for programs, such as `missing` or `binned`.
-    pub kind: String,
+    pub kind: DecisionKind,
     /// The columns concerned; none for the file as a whole.
     pub columns: Vec<String>,
     /// One line for people, with the flag that overrides it.
     #[serde(flatten)]
     pub message: Message,
+}
+
+/// What a [`Decision`] is about. JSON holds each in snake case, so a released name never changes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DecisionKind {
+    // The file and its rows.
+    Arities,
+    CoverSheet,
+    DroppedRows,
+    Footer,
+    NumberedNames,
+    OddRow,
+    Qualtrics,
+    Sheet,
+    Title,
+    // Columns that are renamed, left out or doubted.
+    Constant,
+    Distinct,
+    Duplicate,
+    Empty,
+    Excluded,
+    Identifier,
+    ManyStates,
+    Renamed,
+    RowNames,
+    Subjects,
+    // Cells.
+    Accents,
+    Binned,
+    Case,
+    CaseMerged,
+    CodedMissing,
+    Letters,
+    Missing,
+    MissingCode,
+    Numbers,
+    Spelling,
+    TickBox,
+    Units,
+    UnseenStates,
+    // Columns that describe the rows.
+    Cluster,
+    Counts,
+    HiddenTargets,
+    Interventions,
+    LikeCounts,
+    LikeWeights,
+    Weights,
+    // New rows.
+    Absent,
+    Ignored,
+    NewStates,
+    /// From another release.
+    #[serde(untagged)]
+    Other(String),
+}
+
+#[cfg(test)]
+impl From<&str> for DecisionKind {
+    fn from(name: &str) -> Self {
+        serde_json::from_value(name.into()).unwrap()
+    }
 }
 
 impl Decision {
@@ -46,11 +94,40 @@ impl Decision {
 
     /// Whether this points to a likely fault in the data, and not just to a choice of the reader.
     pub fn is_warning(&self) -> bool {
-        WARNINGS.contains(&self.kind.as_str())
+        use DecisionKind::*;
+        matches!(
+            self.kind,
+            Case | CoverSheet
+                | Duplicate
+                | HiddenTargets
+                | LikeCounts
+                | LikeWeights
+                | ManyStates
+                | MissingCode
+                | OddRow
+                | Spelling
+                | Subjects
+        )
     }
 
     /// Whether its one column is not among the variables.
     pub fn leaves_out(&self) -> bool {
-        matches!(self.kind.as_str(), "empty" | "excluded" | "identifier" | "row_names")
+        use DecisionKind::*;
+        matches!(self.kind, Empty | Excluded | Identifier | RowNames)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn kinds_keep_their_stored_names() {
+        let unknown = DecisionKind::Other("from_afar".into());
+        for (name, kind) in [("row_names", DecisionKind::RowNames), ("from_afar", unknown)] {
+            assert_eq!(json!(kind), name);
+            assert_eq!(serde_json::from_value::<DecisionKind>(json!(name)).unwrap(), kind);
+        }
     }
 }

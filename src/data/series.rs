@@ -2,8 +2,8 @@
 
 use super::Watch;
 use super::names::{shorten, tidy_name};
-use super::rules::number::{EXACT_DIGITS, Style};
-use super::rules::{Cells, Census, MAX_COLUMNS, MAX_STATES, Places, Rules, Sheet};
+use super::number::EXACT_DIGITS;
+use super::rules::{Cells, Census, MAX_COLUMNS, MAX_STATES, Places, Rules, Sheet, Style};
 use crate::run::Result;
 use rayon::prelude::*;
 
@@ -26,6 +26,10 @@ enum Contents {
         levels: Vec<String>,
         codes: Vec<Option<usize>>,
     },
+    Unreadable {
+        rows: usize,
+        holds: String,
+    },
 }
 
 impl Series {
@@ -43,8 +47,7 @@ impl Series {
         Self { name: name.into(), contents: Contents::Text { joined, ends } }
     }
 
-    /// Floats, with NaN for a gap. If any has a fraction they are a measurement, however few they
-    /// are, under every score that takes measurements.
+    /// Floats, with NaN for a gap.
     pub fn numbers(name: impl Into<String>, cells: impl IntoIterator<Item = f64>) -> Self {
         Self { name: name.into(), contents: Contents::Numbers(cells.into_iter().collect()) }
     }
@@ -81,11 +84,17 @@ impl Series {
         Self { name: name.into(), contents: Contents::Categories { levels, codes } }
     }
 
+    /// A column of a type that has no reading, such as lists. It is an error unless it is left out.
+    pub fn unreadable(name: impl Into<String>, rows: usize, holds: impl Into<String>) -> Self {
+        Self { name: name.into(), contents: Contents::Unreadable { rows, holds: holds.into() } }
+    }
+
     fn rows(&self) -> usize {
         match &self.contents {
             Contents::Text { ends, .. } => ends.len(),
             Contents::Numbers(numbers) => numbers.len(),
             Contents::Categories { codes, .. } => codes.len(),
+            Contents::Unreadable { rows, .. } => *rows,
         }
     }
 
@@ -94,7 +103,7 @@ impl Series {
         let name = tidy_name(&self.name);
         let stated = rules.decimal.filter(|_| matches!(self.contents, Contents::Text { .. }));
         let mut cells = Cells::new(&name, stated.map_or(Style::Point, Style::Stated), rules);
-        let (mut is_float, mut declared) = (false, None);
+        let (mut unreadable, mut declared) = (None, None);
         match self.contents {
             Contents::Text { joined, ends } => {
                 let starts = std::iter::once(0).chain(ends.iter().copied());
@@ -102,9 +111,10 @@ impl Series {
                     .zip(&ends)
                     .for_each(|(start, &end)| cells.push(&joined.as_bytes()[start..end]));
             }
-            Contents::Numbers(numbers) => {
-                is_float = numbers.iter().any(|number| number.is_finite() && number.fract() != 0.0);
-                cells.push_numbers(&numbers);
+            Contents::Numbers(numbers) => cells.push_numbers(&numbers),
+            Contents::Unreadable { rows, holds } => {
+                (0..rows).for_each(|_| cells.push(b""));
+                unreadable = Some(holds);
             }
             Contents::Categories { levels, codes } => {
                 for (row, code) in codes.into_iter().enumerate() {
@@ -119,7 +129,7 @@ impl Series {
             }
         }
         let mut census = Census::new(&name, position, cells, rules);
-        (census.is_float, census.levels) = (is_float, declared);
+        (census.unreadable, census.levels) = (unreadable, declared);
         Ok(census)
     }
 }

@@ -1,76 +1,11 @@
 //! States and measurements, column by column.
 
-use super::unbinned::Unbinned;
-use super::{Decision, Design, Reading, Schema};
+use super::bins::Unbinned;
+use super::{Column, Decision, Design, Reading, Schema, State};
 use crate::graph::VarSet;
 use crate::run::{Message, Note, NoteKind};
 use itertools::Itertools;
 use std::sync::Arc;
-
-/// The index of a state in [`Column::states`].
-pub type State = u16;
-
-/// One variable and its observations.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Column {
-    pub name: String,
-    /// Every declared state, seen or not.
-    pub states: Vec<String>,
-    /// The state that stands for a missing cell.
-    pub missing: Option<State>,
-    pub cells: Vec<State>,
-    /// A measurement's numbers, with NaN for a gap. It then has no states and no cells.
-    pub values: Option<Vec<f64>>,
-}
-
-impl Column {
-    pub fn discrete(name: impl Into<String>, states: Vec<String>, cells: Vec<State>) -> Self {
-        Self { name: name.into(), states, missing: None, cells, values: None }
-    }
-
-    pub fn measured(name: impl Into<String>, values: Vec<f64>) -> Self {
-        Self { values: Some(values), ..Self::discrete(name, Vec::new(), Vec::new()) }
-    }
-
-    pub fn is_measured(&self) -> bool {
-        self.values.is_some()
-    }
-
-    pub fn rows(&self) -> usize {
-        self.values.as_ref().map_or(self.cells.len(), Vec::len)
-    }
-
-    pub fn is_missing(&self, row: usize) -> bool {
-        match &self.values {
-            Some(values) => values[row].is_nan(),
-            None => Some(self.cells[row]) == self.missing,
-        }
-    }
-
-    fn select_rows(&self, rows: &[usize]) -> Self {
-        fn select<T: Copy>(all: &[T], rows: &[usize]) -> Vec<T> {
-            rows.iter().map(|&row| all[row]).collect()
-        }
-        Self {
-            name: self.name.clone(),
-            states: self.states.clone(),
-            missing: self.missing,
-            cells: if self.is_measured() { Vec::new() } else { select(&self.cells, rows) },
-            values: self.values.as_ref().map(|values| select(values, rows)),
-        }
-    }
-
-    /// The number of declared states.
-    pub fn arity(&self) -> usize {
-        self.states.len()
-    }
-
-    /// Whether every row has the same state. Such a variable stays isolated.
-    pub fn is_constant(&self) -> bool {
-        let mut values = self.values.iter().flatten().filter(|value| !value.is_nan());
-        self.cells.iter().all_equal() && values.all_equal()
-    }
-}
 
 /// A table of observations: one column for each variable.
 #[derive(Debug, Clone)]
@@ -130,6 +65,11 @@ impl Table {
         let decisions = self.reading.iter().flat_map(|reading| &reading.decisions);
         let decisions = decisions.map(|decision| (decision.is_warning(), decision.note()));
         decisions.chain(self.aside.iter().map(|aside| (false, Note::new(NoteKind::Reading, aside))))
+    }
+
+    /// The recipe that made this table.
+    pub fn schema(&self) -> Schema {
+        self.schema.clone().unwrap_or_else(|| Schema::of_columns(&self.columns))
     }
 
     /// The distinct sets of variables that experiments set; none for observations alone.

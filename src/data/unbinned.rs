@@ -1,39 +1,10 @@
-//! The numbers behind automatic bins, so that a fold can cut its own from its training rows.
+//! A binned table made again from its numbers, as when a fold cuts bins from its training rows.
 
-use super::rules::bins::{self, Binning};
-use super::rules::{MISSING_LABEL, Rules};
-use super::{Column, State, Table, Watch};
-use crate::run::{Error, Result};
+use super::bins::{self, Unbinned};
+use super::column::MISSING_LABEL;
+use super::{Column, State, Table};
+use crate::run::{Error, Result, Setting, message};
 use itertools::Itertools;
-
-/// They are kept only if this many copies would fit in memory, since a solve has no use for them.
-const HEADROOM: usize = 8;
-
-#[derive(Debug)]
-pub struct Unbinned {
-    binning: Binning,
-    pub variables: Vec<usize>,
-    /// Each such variable with its numbers; `None` if there was no room.
-    columns: Option<Vec<(usize, Vec<f64>)>>,
-}
-
-impl Unbinned {
-    pub(super) fn new(rules: &Rules, cells: usize, watch: &Watch) -> Self {
-        let has_room = watch.has_room_for(cells * size_of::<f64>() * HEADROOM);
-        Self { binning: rules.binning(), variables: Vec::new(), columns: has_room.then(Vec::new) }
-    }
-
-    pub(super) fn is_kept(&self) -> bool {
-        self.columns.is_some()
-    }
-
-    pub(super) fn add(&mut self, variable: usize, numbers: Option<Vec<f64>>) {
-        self.variables.push(variable);
-        if let Some((columns, numbers)) = self.columns.as_mut().zip(numbers) {
-            columns.push((variable, numbers));
-        }
-    }
-}
 
 impl Table {
     /// The columns as a score for measurements would read them, with gaps as unknowns; `None` if
@@ -55,7 +26,8 @@ impl Table {
         let Some(Unbinned { binning, columns, .. }) = self.unbinned.as_deref() else {
             return Ok(table);
         };
-        let cause = "there is no room to cut bins for each fold; raise ‹memory_limit›";
+        let cause =
+            message!("there is no room to cut bins for each fold; raise {}", Setting::MemoryLimit);
         for (variable, numbers) in columns.as_ref().ok_or_else(|| Error::too_large(cause))? {
             let edges = bins::edges(numbers, Some(shares), *binning);
             let column = binned(&self.columns[*variable].name, numbers, &edges);

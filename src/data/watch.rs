@@ -1,6 +1,6 @@
 //! The limits on reading, and the name that its errors begin with.
 
-use crate::run::{Control, Error, ErrorKind, Message, Result, Stop};
+use crate::run::{Control, Error, ErrorKind, Message, Result, Setting, Stop, message};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -31,8 +31,8 @@ impl Watch {
     pub fn check(&self) -> Result<()> {
         let cause = match self.control.stopped().filter(|_| self.began.elapsed() > GRACE) {
             None => return Ok(()),
-            Some(Stop::Interrupted) => "interrupted while reading",
-            Some(_) => "the time limit came while reading; raise ‹time_limit›",
+            Some(Stop::Interrupted) => "interrupted while reading".into(),
+            Some(_) => message!("the time limit came while reading; raise {}", Setting::TimeLimit),
         };
         Err(Error::with_message(ErrorKind::Stopped, cause).about(&self.file))
     }
@@ -41,8 +41,8 @@ impl Watch {
         Error::in_file(&self.file, cause)
     }
 
-    pub fn too_large(&self, cause: impl std::fmt::Display) -> Error {
-        Error::too_large(format!("{}: {cause}", self.file))
+    pub fn too_large(&self, cause: impl Into<Message>) -> Error {
+        Error::too_large(cause).about(&self.file)
     }
 
     /// Does work that cannot be stopped on another thread, which is left behind at a limit.

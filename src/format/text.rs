@@ -2,14 +2,14 @@
 
 mod pipe;
 
+pub use pipe::BLOCK;
+
 use crate::data::Watch;
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Message, Result, Setting, message};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-/// Bytes decoded at a time: few enough to stay in the cache.
-pub const BLOCK: usize = 1 << 16;
 /// Stops a file that is not text from filling the memory.
 const MAX_LINE_BYTES: usize = 256 << 20;
 /// What a line may cost once it is copied and split into cells, if it is all delimiters.
@@ -20,15 +20,14 @@ const BYTES_PER_BYTE: usize = 8;
 const BYTES_PER_LINE: usize = 700;
 
 /// What to tell the user about bytes that cannot be decoded, and about zero bytes.
-#[derive(Clone, Copy)]
 pub struct Advice {
-    pub encoding: &'static str,
-    pub zeros: &'static str,
+    pub encoding: Message,
+    pub zeros: Message,
 }
 
 impl Advice {
-    pub const fn always(advice: &'static str) -> Self {
-        Self { encoding: advice, zeros: advice }
+    pub fn always(advice: &str) -> Self {
+        Self { encoding: advice.into(), zeros: advice.into() }
     }
 }
 
@@ -48,7 +47,8 @@ pub fn parse_within<T: Send + 'static>(
         text += &lines.next_batch()?;
         let count = lines.lines_given;
         if !lines.watch.has_room_for(text.len() * BYTES_PER_BYTE + count * BYTES_PER_LINE) {
-            let cause = format!("the first {count} lines fill the memory; raise ‹memory_limit›");
+            let cause =
+                message!("the first {count} lines fill the memory; raise {}", Setting::MemoryLimit);
             return Err(lines.watch.too_large(cause));
         }
     }
@@ -67,7 +67,7 @@ pub fn stream(path: &Path, control: &Control) -> Result<Lines> {
 
 /// Opens a path so that a stalled pipe cannot outlast the limits.
 pub fn open_watched(path: &Path, watch: &Watch) -> io::Result<Box<dyn Read>> {
-    if path.is_file() { open(path) } else { Ok(Box::new(pipe::Pipe::new(path, watch))) }
+    if path.is_file() { pipe::open(path) } else { Ok(Box::new(pipe::Pipe::new(path, watch))) }
 }
 
 /// The cause of a failed read, which may be one of ours that came through a decoder.
@@ -79,24 +79,19 @@ pub fn failure(error: io::Error, watch: &Watch) -> Error {
 }
 
 /// Why a line or a row of this many bytes is too long, if it is.
-pub fn too_long(bytes: usize, watch: &Watch) -> Option<String> {
+pub fn too_long(bytes: usize, watch: &Watch) -> Option<Message> {
     if bytes > MAX_LINE_BYTES {
-        return Some(format!("longer than the limit of {} MB", MAX_LINE_BYTES >> 20));
+        return Some(message!("longer than the limit of {} MB", MAX_LINE_BYTES >> 20));
     }
     let fits = watch.has_room_for(bytes.saturating_mul(BYTES_PER_PARSED_BYTE));
-    (!fits).then(|| format!("over {} kB long, which is too much for ‹memory_limit›", bytes >> 10))
+    (!fits).then(|| {
+        message!("over {} kB long, which is too much for {}", bytes >> 10, Setting::MemoryLimit)
+    })
 }
 
 /// What messages call a path.
 pub fn file_name(path: &Path) -> String {
     if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() }
-}
-
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(match path.as_os_str() == "-" {
-        true => Box::new(io::stdin()),
-        false => Box::new(std::fs::File::open(path)?),
-    })
 }
 
 /// The first few bytes, and a reader that still begins with them.
@@ -181,9 +176,11 @@ impl Lines {
             let fresh = fresh.strip_suffix('\r').unwrap_or(fresh);
             end = fresh.rfind(['\n', '\r']).map(|at| searched + at + 1);
             if let Some(cause) = too_long(self.pending.len(), &self.watch) {
-                return Err(self
-                    .watch
-                    .too_large(format!("line {}: {cause}", self.lines_given + 1)));
+                return Err(self.watch.too_large(message!(
+                    "line {}: {}",
+                    self.lines_given + 1,
+                    cause
+                )));
             }
         }
         let rest =
@@ -222,8 +219,8 @@ impl Lines {
         let line =
             self.lines_given + count_lines(&with_plain_endings(self.pending[..fault].into()));
         // No other encoding of one byte would read these, so naming one would lead nowhere.
-        let advice = if block.contains(&0) { self.advice.zeros } else { self.advice.encoding };
-        let cause = format!("not {} text; {advice}", self.decoder.encoding().name());
+        let advice = if block.contains(&0) { &self.advice.zeros } else { &self.advice.encoding };
+        let cause = message!("not {} text; {}", self.decoder.encoding().name(), advice);
         Err(Error::at_line(self.file(), line + 1, cause))
     }
 }

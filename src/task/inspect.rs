@@ -39,7 +39,7 @@ pub fn inspect(table: &Table, settings: &Settings, control: &Control) -> Result<
     facts["parent_sets"] = json!(cost.parent_sets.round());
     Ok(Inspection {
         contents,
-        findings: left_out.chain([Message::default(), cost.summary.into()]).collect(),
+        findings: left_out.chain([Message::default(), cost.summary]).collect(),
         facts,
         reading: table.reading.clone(),
         recommendations: recommend::for_table(

@@ -23,7 +23,7 @@ fn decisions_are_said_and_recorded() {
     assert!(out.contains("30 rows, 3 variables") && out.contains("12 parent sets"), "{out}");
     let decisions = inspect(&scratch, &[])["input"]["decisions"].as_array().unwrap().clone();
     let kinds: Vec<&Value> = decisions.iter().map(|decision| &decision["kind"]).collect();
-    assert_eq!(json!(kinds), json!(["identifier", "missing", "binned", "case"]));
+    assert_eq!(json!(kinds), json!(["identifier", "case_merged", "missing", "binned"]));
     assert!(decisions.iter().all(|decision| err.contains(decision["message"].as_str().unwrap())));
 }
 
@@ -36,7 +36,6 @@ fn flags_override_each_rule() {
         ("--bins 2 --discretize interval", "/columns/0/states", json!(["<= 15", "> 15"])),
         ("--discretize none", "/columns/0/states/29", json!("29.5")),
         ("--missing drop-rows", "/columns/0/counts", json!([8, 8, 8])),
-        ("--ignore-case", "/columns/1/counts", json!([12, 12, 6])),
         ("--na no", "/columns/1/missing", json!(18)),
         ("--not-na NA", "/columns/1/missing", json!(0)),
         ("--skip 1 --no-header", "/variables", json!(["V2", "V3", "V4"])),
@@ -64,7 +63,7 @@ fn a_columns_file_is_drafted_and_obeyed() {
     assert_eq!(columns[1]["states"], json!(["no", "y", "(missing)"]));
     assert_eq!(columns[2]["counts"], json!([15, 15, 0]));
     for (text, cause) in
-        [("format_version = 2\nx = 1", "newer"), ("[columns.age]\ncut = 1", "line 2")]
+        [("format_version = 3\nx = 1", "newer"), ("[columns.age]\ncut = 1", "line 2")]
     {
         scratch.write("c.toml", text);
         assert!(scratch.error(&["inspect", "t.csv", "--columns", "c.toml"]).contains(cause));

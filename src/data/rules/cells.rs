@@ -1,7 +1,10 @@
 //! A column as it arrives, with each cell in two bytes.
 
-use super::number::{Style, spell};
-use super::{MAX_STATES, Measure, Rules};
+use super::limits::MAX_STATES;
+use super::options::{Measure, Rules};
+use super::style::{SIGNS, Style};
+use crate::data::amount::Amount;
+use crate::data::number::spell;
 use crate::graph::composed;
 use rustc_hash::FxHashMap;
 
@@ -20,9 +23,13 @@ pub struct Cells {
     pub(super) dictionary: FxHashMap<Box<[u8]>, u16>,
     /// Numbers go here, and lose their spelling, once the dictionary has `listed` entries.
     pub(super) numbers: Vec<f64>,
-    /// The [`UNLISTED`] cells, kept only in a column that describes the rows.
+    /// The [`UNLISTED`] cells, kept only in a column of amounts or one that describes the rows.
     pub(super) unlisted: Option<Vec<String>>,
     pub(super) style: Style,
+    /// Which of `.` and `,` those numbers were written with.
+    pub(super) spilled_marks: String,
+    /// The currency and percent signs seen, each of which has a cell in the dictionary.
+    signs: String,
     listed: usize,
     text_bytes: usize,
     /// The codes of cells of one ASCII character, which need no hashing.
@@ -43,12 +50,18 @@ impl Cells {
             false if is_plain && stays_numbers => SAMPLE_VALUES,
             false => MAX_STATES,
         };
+        Self { unlisted: is_labels.then(Vec::new), ..Self::listing(listed, style) }
+    }
+
+    pub(super) fn listing(listed: usize, style: Style) -> Self {
         Self {
             codes: Vec::new(),
             dictionary: FxHashMap::default(),
             numbers: Vec::new(),
-            unlisted: is_labels.then(Vec::new),
+            unlisted: None,
             style,
+            spilled_marks: String::new(),
+            signs: String::new(),
             listed,
             text_bytes: 0,
             by_byte: [UNLISTED; 128],
@@ -101,11 +114,25 @@ impl Cells {
     fn look_up(&mut self, cell: &[u8]) -> u16 {
         if self.dictionary.len() > self.listed
             && let Some(number) = self.style.parse(trimmed(cell))
+            && !self.has_new_sign(cell)
         {
+            for &byte in cell {
+                if matches!(byte, b'.' | b',') && !self.spilled_marks.as_bytes().contains(&byte) {
+                    self.spilled_marks.push(byte.into());
+                }
+            }
             self.numbers.push(number);
             return NUMBER;
         }
         self.list(cell)
+    }
+
+    fn has_new_sign(&mut self, cell: &[u8]) -> bool {
+        if !matches!(self.style, Style::Stated(_)) {
+            return false;
+        }
+        let sign = trimmed(cell).matches(SIGNS).find(|&sign| !self.signs.contains(sign));
+        sign.inspect(|sign| self.signs += sign).is_some()
     }
 
     fn list(&mut self, cell: &[u8]) -> u16 {
@@ -119,6 +146,11 @@ impl Cells {
             if let [byte] = *cell {
                 self.by_byte[usize::from(byte & 127)] = code;
             }
+            if code + 1 == UNLISTED && self.unlisted.is_none() {
+                let amounts =
+                    self.dictionary.keys().filter(|cell| Amount::of(trimmed(cell)).is_some());
+                self.unlisted = (2 * amounts.count() > self.dictionary.len()).then(Vec::new);
+            }
         } else if let Some(unlisted) = &mut self.unlisted {
             self.text_bytes += cell.len() + size_of::<String>();
             unlisted.push(trimmed(cell).into());
@@ -129,4 +161,9 @@ impl Cells {
 
 pub fn trimmed(cell: &[u8]) -> &str {
     str::from_utf8(cell).expect("text is split at ASCII bytes").trim()
+}
+
+pub fn retain<T>(by_row: &mut Vec<T>, keep: &[bool]) {
+    let mut keep = keep.iter();
+    by_row.retain(|_| keep.next() == Some(&true));
 }

@@ -1,14 +1,24 @@
 //! The distinct values of a column: how often each occurs, and what kind of thing it is.
 
-use super::cells::{Cells, NUMBER, UNLISTED, trimmed};
-use super::number::{Style, has_leading_zero, spell};
-use super::sheet::retain;
-use super::{FEW_VALUES, MAX_STATES, Rules};
+use super::cells::{Cells, NUMBER, UNLISTED, retain, trimmed};
+use super::limits::{FEW_VALUES, MAX_STATES, STRAY_SHARE, STRAY_VALUES};
+use super::options::Rules;
+use super::style::Style;
+use crate::data::Watch;
 use crate::data::escape::unescape_cell;
-use crate::data::names::shorten;
+use crate::data::names::cited;
+use crate::data::number::{has_leading_zero, spell};
+use crate::run::{Error, ErrorKind, Message, Result, Setting, message};
 use itertools::{Either, Itertools};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
+
+/// Stands for text that was not kept.
+const LOST: &str = "…";
+/// A value seen once is surprising only where the others occur about this often.
+const USUAL_REPEATS: usize = 3;
+/// With fewer rows, any row may be the only one of its kind.
+const ENOUGH_ROWS: usize = 6;
 
 pub struct Value {
     pub text: String,
@@ -18,6 +28,23 @@ pub struct Value {
     pub count: usize,
 }
 
+/// One row's cell. A number that is not listed has no text.
+#[derive(Clone, Copy)]
+pub struct Cell<'a> {
+    pub text: &'a str,
+    pub number: Option<f64>,
+    pub is_missing: bool,
+    /// Whether no other row has it, as far as the listed values tell.
+    pub is_lone: bool,
+}
+
+impl Cell<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty() && self.number.is_none()
+    }
+}
+
+#[derive(Default)]
 pub struct Census {
     pub name: String,
     /// Among the cells of a row, from 0.
@@ -29,15 +56,19 @@ pub struct Census {
     pub label: Option<String>,
     /// A category's states, in their order.
     pub levels: Option<Vec<String>>,
-    /// Whether it came from memory as floats, some with a fraction.
-    pub is_float: bool,
+    /// What it holds, if it came from memory in a type that has no reading.
+    pub unreadable: Option<String>,
+    /// The numbers that a rule has found to mean missing.
+    pub missing_codes: Vec<String>,
     /// Whether it stands in for a column that new rows lack.
     pub is_absent: bool,
     pub values: Vec<Value>,
     /// For each row, an index into `values`, [`NUMBER`] or [`UNLISTED`].
     pub codes: Vec<u16>,
     /// The values of the [`NUMBER`] cells, in order.
-    pub(in crate::data) numbers: Vec<f64>,
+    pub(super) numbers: Vec<f64>,
+    /// Which of `.` and `,` those were written with.
+    pub(super) spilled_marks: String,
     /// The text of the [`UNLISTED`] cells, if it was kept.
     pub(super) unlisted: Vec<String>,
     /// How many equal rows each row stands for.
@@ -50,7 +81,15 @@ pub struct Census {
 
 impl Census {
     pub fn new(name: &str, position: usize, cells: Cells, rules: &Rules) -> Self {
-        let Cells { mut codes, dictionary, numbers, unlisted, style, .. } = cells;
+        let mut census =
+            Self { name: name.into(), position, unnamed: name.is_empty(), ..Self::default() };
+        census.fill(cells);
+        census.mark_missing(&rules.markers(&[]), true);
+        census
+    }
+
+    fn fill(&mut self, cells: Cells) {
+        let Cells { mut codes, dictionary, numbers, unlisted, style, spilled_marks, .. } = cells;
         let (mut values, mut by_text) = (Vec::new(), FxHashMap::default());
         let mut recode = vec![0; dictionary.len()];
         for (cell, &code) in dictionary.iter().sorted_unstable_by_key(|&(_, &code)| code) {
@@ -66,27 +105,75 @@ impl Census {
                 *code = recode[usize::from(*code)];
             }
         }
-        let mut census = Self {
-            name: name.into(),
-            position,
-            unnamed: name.is_empty(),
-            arity: None,
-            label: None,
-            levels: None,
-            is_float: false,
-            is_absent: false,
-            values,
-            codes,
-            numbers,
-            unlisted: unlisted.unwrap_or_default(),
-            counts: None,
-            style,
-            tick_box: false,
-            overflowed: dictionary.len() >= usize::from(UNLISTED),
+        (self.values, self.codes, self.numbers, self.style) = (values, codes, numbers, style);
+        (self.unlisted, self.spilled_marks) = (unlisted.unwrap_or_default(), spilled_marks);
+        self.overflowed = dictionary.len() >= usize::from(UNLISTED);
+        self.count();
+    }
+
+    /// Reads the same cells in another style. None is then marked as missing.
+    pub(super) fn reread(&mut self, style: Style) {
+        let mut cells = Cells::listing(MAX_STATES, style);
+        let (mut numbers, mut unlisted) = (self.numbers.iter(), self.unlisted.iter());
+        for &code in &self.codes {
+            match code {
+                NUMBER => {
+                    cells.codes.push(NUMBER);
+                    cells.numbers.extend(numbers.next());
+                }
+                UNLISTED => cells
+                    .push(unescape_cell(unlisted.next().map_or(LOST, String::as_str)).as_bytes()),
+                _ => cells.push(self.values[usize::from(code)].text.as_bytes()),
+            }
+        }
+        self.fill(cells);
+    }
+
+    /// Gives the cells of the first value of each pair to the second.
+    pub(super) fn join_values(&mut self, pairs: &[(u16, u16)]) {
+        let mut recode = (0..self.values.len() as u16).collect_vec();
+        pairs.iter().for_each(|&(from, to)| recode[usize::from(from)] = to);
+        for code in self.codes.iter_mut().filter(|code| **code < UNLISTED) {
+            *code = recode[usize::from(*code)];
+        }
+        self.count();
+    }
+
+    /// Keeps the first rows, and forgets the values and levels that only the others had.
+    pub(super) fn truncate(&mut self, rows: usize) {
+        let after = |kind| self.codes[rows..].iter().filter(|&&code| code == kind).count();
+        self.numbers.truncate(self.numbers.len() - after(NUMBER));
+        self.unlisted.truncate(self.unlisted.len().saturating_sub(after(UNLISTED)));
+        self.codes.truncate(rows);
+        self.count();
+        // Values are listed in the order in which they first occur.
+        while let Some(gone) = self.values.pop_if(|value| value.count == 0) {
+            self.levels
+                .iter_mut()
+                .for_each(|levels| levels.retain(|level| level.trim() != gone.text));
+        }
+    }
+
+    /// It takes time in proportion to the rows below.
+    pub(super) fn cell_near_end(&self, row: usize) -> Cell<'_> {
+        let code = self.codes[row];
+        let from_end = || self.codes[row..].iter().filter(|&&other| other == code).count() - 1;
+        let (text, number) = match self.value_at(row) {
+            Some(Value { text, number, missing, count }) => {
+                let is_missing = *missing || text.is_empty();
+                return Cell { text, number: *number, is_missing, is_lone: *count == 1 };
+            }
+            None if code == NUMBER => ("", self.numbers.iter().nth_back(from_end()).copied()),
+            None => (self.unlisted.iter().nth_back(from_end()).map_or(LOST, String::as_str), None),
         };
-        census.count();
-        census.mark_missing(&rules.markers(&[]), true);
-        census
+        Cell { text, number, is_missing: false, is_lone: true }
+    }
+
+    /// Whether the row's cell occurs nowhere else; `None` unless the others repeat a few values.
+    pub fn is_unlike_the_rest(&self, row: usize) -> Option<bool> {
+        let (others, rows) = (self.values.len().saturating_sub(1), self.codes.len());
+        let tells = others <= FEW_VALUES && rows >= ENOUGH_ROWS.max(others * USUAL_REPEATS);
+        tells.then(|| self.value_at(row).is_some_and(|value| value.count == 1))
     }
 
     pub(super) fn count(&mut self) {
@@ -100,15 +187,19 @@ impl Census {
 
     /// `counts` are those of the rows that stay.
     pub(super) fn keep_rows(&mut self, keep: &[bool], counts: Option<Arc<[usize]>>) {
-        let spilled = self.codes.iter().zip(keep).filter(|&(&code, _)| code == NUMBER);
-        retain(&mut self.numbers, &spilled.map(|(_, &keep)| keep).collect_vec());
+        let among = |kind| {
+            let rows = self.codes.iter().zip(keep).filter(|&(&code, _)| code == kind);
+            rows.map(|(_, &keep)| keep).collect_vec()
+        };
+        retain(&mut self.numbers, &among(NUMBER));
+        retain(&mut self.unlisted, &among(UNLISTED));
         retain(&mut self.codes, keep);
         self.counts = counts;
         self.count();
     }
 
     /// Lists every number as a value, for a column of states. False if they are too many.
-    pub(in crate::data) fn list_numbers(&mut self) -> bool {
+    pub(super) fn list_numbers(&mut self) -> bool {
         if !self.numbers.is_empty() {
             let listed = self
                 .values
@@ -133,7 +224,7 @@ impl Census {
     }
 
     /// Each row's number, or NaN. The census keeps only its listed values.
-    pub(in crate::data) fn take_numbers(&mut self) -> Vec<f64> {
+    pub(super) fn take_numbers(&mut self) -> Vec<f64> {
         let mut numbers = std::mem::take(&mut self.numbers);
         let mut spilled = numbers.len();
         // From the end, and in place: a measurement is most of the memory that reading takes.
@@ -156,6 +247,17 @@ impl Census {
         self.codes.iter().map(move |&code| match code {
             NUMBER => spilled.next(),
             _ => self.values.get(usize::from(code))?.number,
+        })
+    }
+
+    /// The same, were the text read in this style.
+    pub(super) fn numbers_in(&self, style: Style) -> impl Iterator<Item = Option<f64>> {
+        let listed = self.values.iter().map(|value| style.parse(&value.text)).collect_vec();
+        let (mut spilled, mut unlisted) = (self.numbers.iter().copied(), self.unlisted.iter());
+        self.codes.iter().map(move |&code| match code {
+            NUMBER => spilled.next(),
+            UNLISTED => style.parse(unlisted.next()?),
+            _ => listed[usize::from(code)],
         })
     }
 
@@ -184,10 +286,7 @@ impl Census {
     }
 
     /// The first row whose cell is listed and passes the test.
-    pub(in crate::data) fn find_row(
-        &self,
-        test: impl Fn(&Value) -> bool,
-    ) -> Option<(usize, &Value)> {
+    pub(super) fn find_row(&self, test: impl Fn(&Value) -> bool) -> Option<(usize, &Value)> {
         let mut rows = (0..self.codes.len()).filter_map(|row| Some((row, self.value_at(row)?)));
         self.values.iter().any(&test).then(|| rows.find(|(_, value)| test(value)))?
     }
@@ -200,6 +299,20 @@ impl Census {
     /// Those of them that are not numbers.
     pub fn texts(&self) -> impl Iterator<Item = &Value> + Clone {
         self.present().filter(|value| value.number.is_none())
+    }
+
+    /// Whether these values are too few to say what the column is.
+    pub(super) fn are_stray<'a>(&self, odd: impl Iterator<Item = &'a Value> + Clone) -> bool {
+        let cells: usize = odd.clone().map(|value| value.count).sum();
+        let rows = self.counts.as_ref().map_or(self.codes.len(), |counts| counts.iter().sum());
+        let others = rows - self.missing_cells() - cells;
+        odd.count() <= STRAY_VALUES
+            || !self.overflowed && cells as f64 <= STRAY_SHARE * others as f64
+    }
+
+    /// How many listed values occur, missing ones included.
+    pub(super) fn distinct(&self) -> usize {
+        self.values.iter().filter(|value| value.count > 0).count()
     }
 
     pub fn missing_cells(&self) -> usize {
@@ -238,7 +351,17 @@ impl Census {
     }
 
     /// A sentence with this column as its subject.
-    pub(in crate::data) fn about(&self, predicate: impl std::fmt::Display) -> String {
-        format!("`{}` {predicate}", shorten(&self.name))
+    pub(super) fn about(&self, predicate: impl Into<Message>) -> Message {
+        message!("{} {}", cited(&self.name), predicate)
+    }
+
+    pub(super) fn check_readable(&self, watch: &Watch) -> Result<()> {
+        let Some(holds) = &self.unreadable else { return Ok(()) };
+        let cause = message!(
+            "column {} holds {holds}: convert it to text or numbers, or leave it out with {}",
+            cited(&self.name),
+            Setting::Exclude
+        );
+        Err(Error::with_message(ErrorKind::Mistyped, cause).about(&watch.file))
     }
 }

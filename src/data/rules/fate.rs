@@ -1,17 +1,24 @@
 //! What becomes of each column: left out, cut into bins, measured, or a state for each value.
 
-use super::number::{Style, is_formatted, is_infinite, spell, unit_of};
-use super::{Census, ColumnSettings, Discretize, Kind, Measure, Missing, Notices, Places, Rules};
-use super::{identifier, suspects};
-use crate::data::names::shorten;
+use super::census::Census;
+use super::column_settings::{ColumnSettings, Kind};
+use super::limits::STRAY_VALUES;
+use super::notices::Notices;
+use super::options::{Measure, Rules};
+use super::sheet::Places;
+use super::style::{Style, is_formatted};
+use super::{codes, identifier};
+use crate::data::DecisionKind;
+use crate::data::choices::{Discretize, Missing};
+use crate::data::names::cited;
+use crate::data::number::{is_infinite, spell};
+use crate::run::{Message, Setting, message};
 use itertools::Itertools;
 
-/// Text among numbers is stray if it has this few values, or fills at most this share of the cells.
-const STRAY_VALUES: usize = 5;
-const STRAY_SHARE: f64 = 0.05;
 /// Sums of squares of larger numbers overflow. Stata stores a missing value as about 9e307.
 const LARGEST_MEASUREMENT: f64 = 1e140;
-const MIXED_SCORES: &str = "‹score=dg› and ‹score=bic-cg› take mixed data";
+/// Two numbers are a pair of states, whatever they are.
+const FEWEST_MEASURED: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
@@ -24,9 +31,20 @@ pub enum Fate {
 /// What a column's cells suggest, before the score has its say.
 enum Nature {
     /// With the kind of decision and the reason.
-    NoVariable(&'static str, &'static str),
+    NoVariable(DecisionKind, Message),
     Numbers,
     States,
+}
+
+impl Nature {
+    fn left_out(kind: DecisionKind, reason: &str) -> Self {
+        let remedy = message!("{} keeps it", Setting::Include);
+        Self::NoVariable(kind, message!("{reason}: left out").advise(remedy))
+    }
+}
+
+fn mixed_scores() -> Message {
+    message!("{} and {} take mixed data", Setting::Score.to("dg"), Setting::Score.to("bic-cg"))
 }
 
 pub fn is_declared_measurement(settings: &ColumnSettings, rules: &Rules) -> bool {
@@ -41,8 +59,8 @@ pub fn of(
     places: &Places,
     has_header: bool,
     notices: &mut Notices,
-) -> Result<Fate, String> {
-    let nature = nature(column, settings, rules, has_header, notices)?;
+) -> Result<Fate, Message> {
+    let nature = nature(column, settings, rules, has_header, notices);
     if let Nature::NoVariable(kind, reason) = nature {
         notices.about(kind, &column.name, reason);
         return Ok(Fate::LeftOut);
@@ -50,22 +68,28 @@ pub fn of(
     let is_declared_discrete = settings.cuts.is_some() || declares_states(column, settings);
     let fate = match (nature, rules.measure) {
         (_, Measure::All) if is_declared_discrete => {
-            return Err(format!(
-                "is declared discrete, but a Gaussian score takes only measurements; {MIXED_SCORES}"
+            return Err(message!(
+                "is declared discrete, but a Gaussian score takes only measurements; {}",
+                mixed_scores()
             ));
         }
         (_, Measure::All) => Fate::Measured,
         _ if settings.cuts.is_some() => Fate::Binned,
         (Nature::Numbers, Measure::Some) => Fate::Measured,
         (Nature::Numbers, Measure::None) if rules.discretize != Discretize::None => Fate::Binned,
-        _ => return Ok(Fate::States),
+        _ => Fate::States,
     };
-    check_numbers(column, settings, rules, places)?;
+    if fate != Fate::States {
+        check_numbers(column, settings, rules, places)?;
+    }
     if fate == Fate::Measured {
         check_magnitude(column)?;
     }
-    if !rules.raw {
-        suspects::find_codes(column, notices);
+    if !rules.raw
+        && (fate != Fate::States
+            || !is_declared_discrete && column.arity.is_none() && column.is_numeric())
+    {
+        codes::warn_of_doubtful(column, &rules.not_na, notices);
     }
     Ok(fate)
 }
@@ -82,90 +106,73 @@ fn nature(
     rules: &Rules,
     has_header: bool,
     notices: &mut Notices,
-) -> Result<Nature, String> {
-    let wanted = settings.exclude == Some(false) || settings.kind.is_some();
+) -> Nature {
+    let has_unit = settings.unit.as_ref().is_some_and(|unit| !unit.is_empty());
+    let wanted = settings.exclude == Some(false) || settings.kind.is_some() || has_unit;
     if settings.exclude == Some(true) {
-        return Ok(Nature::NoVariable("excluded", "is left out, as asked"));
+        return Nature::NoVariable(DecisionKind::Excluded, "is left out, as asked".into());
     } else if rules.missing == Missing::Em && column.is_all_gaps() {
-        return Ok(Nature::NoVariable("empty", "has only gaps, which EM cannot fill: left out"));
+        return Nature::NoVariable(
+            DecisionKind::Empty,
+            "has only gaps, which EM cannot fill: left out".into(),
+        );
     } else if settings.cuts.is_some() || settings.kind == Some(Kind::Continuous) {
-        return Ok(Nature::Numbers);
+        return Nature::Numbers;
     }
     let is_index = || match rules.raw {
         true => column.unnamed && column.position == 0 && column.is_unique(),
         false => identifier::is_row_names(column),
     };
     if !wanted && has_header && is_index() {
-        return Ok(Nature::NoVariable(
-            "row_names",
-            "holds row names: left out; ‹include› keeps it",
-        ));
+        return Nature::left_out(DecisionKind::RowNames, "holds row names");
     } else if rules.raw || column.arity.is_some() || declares_states(column, settings) {
-        return Ok(Nature::States);
+        return Nature::States;
     }
-    let would_bin = rules.discretize != Discretize::None;
+    let numbers =
+        if rules.discretize == Discretize::None { Nature::States } else { Nature::Numbers };
     if !column.has_many_values() {
         if !wanted {
             identifier::notice_few_subjects(column, notices);
         }
-        let is_measured = column.is_float && !column.tick_box && rules.measure == Measure::Some;
-        return Ok(if is_measured && would_bin { Nature::Numbers } else { Nature::States });
+        // The earlier columns files say nothing of a column of few states.
+        let is_measured = rules.measure == Measure::Some
+            && !settings.is_from_earlier_file
+            && has_fractions(column);
+        return if is_measured { numbers } else { Nature::States };
     }
-    let is_numbers = is_mostly_numbers(column);
-    if !wanted
-        && (identifier::is_named_identifier(column, notices)
-            || is_numbers && identifier::is_serial(column))
-    {
-        Ok(Nature::NoVariable(
-            "identifier",
-            "looks like an identifier: left out; ‹include› keeps it",
-        ))
+    let is_numbers =
+        column.has_many_numbers() && !column.has_codes() && column.are_stray(column.texts());
+    let is_labels = !wanted && identifier::is_identifier(column);
+    if is_labels {
+        identifier::warn_of_repeats(column, notices);
+    }
+    if is_labels || !wanted && is_numbers && identifier::is_serial(column) {
+        Nature::left_out(DecisionKind::Identifier, "looks like an identifier")
     } else if is_numbers {
         if !wanted {
             identifier::notice_distinct(column, notices);
         }
-        Ok(if would_bin { Nature::Numbers } else { Nature::States })
-    } else if wanted || column.is_numeric() {
-        Ok(Nature::States)
+        numbers
+    } else if wanted || column.is_numeric() || !is_free_text(column) {
+        Nature::States
     } else {
-        nature_of_text(column, rules)
+        Nature::left_out(DecisionKind::Identifier, "looks like an identifier or free text")
     }
 }
 
-fn is_mostly_numbers(column: &Census) -> bool {
-    let numbers = || column.counted_numbers().map(|(_, count)| count).sum::<usize>();
-    let texts = || column.texts().map(|value| value.count).sum::<usize>();
-    column.has_many_numbers()
-        && !column.has_codes()
-        && (column.texts().count() <= STRAY_VALUES
-            || texts() as f64 <= STRAY_SHARE * numbers() as f64)
+/// Whether a column of few values is a measurement all the same, as doses of 0.5, 1 and 2 are.
+fn has_fractions(column: &Census) -> bool {
+    let distinct = column.counted_numbers().unique_by(|(number, _)| number.to_bits()).count();
+    column.is_numeric() && !column.is_whole() && distinct >= FEWEST_MEASURED
 }
 
 /// For a column of many values.
-fn nature_of_text(column: &Census, rules: &Rules) -> Result<Nature, String> {
-    if rules.decimal.is_none() && column.texts().all(|value| is_formatted(&value.text)) {
-        let example = column.texts().map(|value| &value.text).min().expect("there is text");
-        return Err(format!(
-            "holds numbers written like `{example}`; give ‹decimal=point› or ‹decimal=comma› to \
-             read them, ‹include› to keep them as text, or ‹exclude›"
-        ));
-    }
-    if let Ok(Some(unit)) = column.texts().map(|value| unit_of(&value.text)).all_equal_value() {
-        return Err(format!(
-            "holds numbers with the unit `{unit}`; remove the unit to have them binned, or give \
-             ‹include› to keep them as text, or ‹exclude›"
-        ));
-    }
+fn is_free_text(column: &Census) -> bool {
     let numbers = column.counted_numbers().map(|(number, count)| (number.to_bits(), count));
     let numbers = numbers.into_grouping_map().sum().into_values();
     let counts = numbers.chain(column.texts().map(|value| value.count)).collect_vec();
     let once = counts.iter().filter(|&&count| count == 1).count();
-    Ok(if column.overflowed || 2 * once > counts.len() {
-        let reason = "looks like an identifier or free text: left out; ‹include› keeps it";
-        Nature::NoVariable("identifier", reason)
-    } else {
-        Nature::States
-    })
+    column.overflowed || 2 * once > counts.len()
 }
 
 /// For a column that is to be binned or measured.
@@ -174,59 +181,73 @@ fn check_numbers(
     settings: &ColumnSettings,
     rules: &Rules,
     places: &Places,
-) -> Result<(), String> {
+) -> Result<(), Message> {
     if let Some((row, value)) = column.find_row(|value| !value.missing && is_infinite(&value.text))
     {
-        let (cell, place) = (&value.text, places.of(row));
-        Err(format!(
-            "is infinite (`{cell}`) in {place}; correct it, or list it in ‹na› to make it missing"
+        let (cell, place) = (cited(&value.text), places.of(row));
+        Err(message!(
+            "is infinite ({}) in {place}; correct it, or list it in {} to make it missing",
+            cell,
+            Setting::Na
         ))
     } else if column.is_numeric() {
         let is_empty = column.counted_numbers().next().is_none() && settings.cuts.is_none();
-        if is_empty { Err("has no numbers; ‹exclude› it".into()) } else { Ok(()) }
+        if is_empty { Err(message!("has no numbers; {} it", Setting::Exclude)) } else { Ok(()) }
     } else if column.has_many_numbers() || settings.cuts.is_some() {
         Err(strays(column))
     } else {
-        let text = column.texts().map(|value| shorten(&value.text)).min().unwrap_or_default();
+        let text = cited(column.texts().map(|value| value.text.as_str()).min().unwrap_or_default());
         Err(match rules.measure {
-            Measure::All => format!(
-                "holds text such as `{text}`, but a Gaussian score takes only measurements; \
-                 {MIXED_SCORES}, and ‹exclude› leaves a column out"
+            Measure::All => message!(
+                "holds text such as {}, but a Gaussian score takes only measurements; {}, and {} \
+                 leaves a column out",
+                text,
+                mixed_scores(),
+                Setting::Exclude
             ),
-            _ => format!(
-                "is declared continuous, but holds text such as `{text}`; see ‹na› and ‹decimal›"
+            _ => message!(
+                "is declared continuous, but holds text such as {}; see {} and {}",
+                text,
+                Setting::Na,
+                Setting::Decimal
             ),
         })
     }
 }
 
-fn check_magnitude(column: &Census) -> Result<(), String> {
+fn check_magnitude(column: &Census) -> Result<(), Message> {
     let (low, high) = column.range();
     let farthest = if low.abs() > high.abs() { low } else { high };
     if farthest.abs() <= LARGEST_MEASUREMENT {
         return Ok(());
     }
-    Err(format!(
-        "holds {}, too large for a measurement; rescale the column, or list that in ‹na› if it \
-         means missing",
-        spell(farthest)
+    Err(message!(
+        "holds {}, too large for a measurement; rescale the column, or list that in {} if it means \
+         missing",
+        spell(farthest),
+        Setting::Na
     ))
 }
 
-fn strays(column: &Census) -> String {
-    let texts = column.texts().map(|value| format!("`{}`", shorten(&value.text))).sorted();
+fn strays(column: &Census) -> Message {
+    let texts = column.texts().map(|value| &value.text).sorted();
     let more = if texts.len() > STRAY_VALUES { " and more" } else { "" };
-    let formatted = column.texts().any(|value| is_formatted(&value.text));
-    let decimal = if formatted { "give ‹decimal=point› or comma, " } else { "" };
-    format!(
-        "holds numbers but also {}{more}; {decimal}list them in ‹na› to make them missing, or \
-         correct them (a row of units takes ‹header_rows=2›)",
-        texts.take(STRAY_VALUES).join(", ")
+    let decimal = match column.texts().any(|value| is_formatted(&value.text)) {
+        true => message!("give {} or comma, ", Setting::Decimal.to("point")),
+        false => Message::default(),
+    };
+    message!(
+        "holds numbers but also {}{more}; {}list them in {} to make them missing, or correct them \
+         (a row of units takes {})",
+        Message::join(texts.take(STRAY_VALUES).map(|text| cited(text)), ", "),
+        decimal,
+        Setting::Na,
+        Setting::HeaderRows.to(2)
     )
 }
 
 /// Beside `1,5`, a cell `1.234` may well be over a thousand.
-pub fn check_decimal_marks(columns: &[Census]) -> Result<(), String> {
+pub fn check_decimal_marks(columns: &[Census]) -> Result<(), Message> {
     let guessed =
         columns.iter().filter(|c| matches!(c.style, Style::PointOrComma) && c.is_numeric());
     let example = |mark: char, digits: Option<usize>| {
@@ -237,8 +258,12 @@ pub fn check_decimal_marks(columns: &[Census]) -> Result<(), String> {
         measured.flat_map(Census::present).map(|value| &value.text).filter(fits).min()
     };
     match example(',', None).zip(example('.', Some(3))) {
-        Some((comma, point)) => Err(format!(
-            "has numbers like both `{comma}` and `{point}`; give ‹decimal=comma› or ‹decimal=point›"
+        Some((comma, point)) => Err(message!(
+            "has numbers like both {} and {}; give {} or {}",
+            cited(comma),
+            cited(point),
+            Setting::Decimal.to("comma"),
+            Setting::Decimal.to("point")
         )),
         None => Ok(()),
     }

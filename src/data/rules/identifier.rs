@@ -3,7 +3,11 @@
 //! Numbers are an identifier if the name says so, if they rise evenly, or if they fill their range.
 //! Measurements too can all differ, so that alone proves nothing.
 
-use super::{Census, Notices};
+use super::census::Census;
+use super::notices::Notices;
+use crate::data::DecisionKind;
+use crate::data::amount::Amount;
+use crate::run::{Message, Setting, message};
 use itertools::Itertools;
 
 /// Whole numbers may identify rows if they are distinct in this share of the cells.
@@ -17,12 +21,47 @@ const SAMPLE_CELLS: usize = 1000;
 /// Fewer values than this are more likely groups than subjects.
 const FEWEST_SUBJECTS: usize = 5;
 
+/// Numbers that fill this much of their range have hardly a hole.
+const FULL_SHARE: f64 = 0.9;
+/// Groups have at least this many rows on average.
+const LEAST_GROUP_SIZE: f64 = 1.2;
+/// More values than years of schooling or sizes of a household have, and than a percentage has.
+const MORE_THAN_SIZES: usize = 30;
+const MORE_THAN_SCORES: usize = 101;
+
 /// What pandas and readr call an index once it has become a column.
 const INDEX_NAMES: [&str; 3] = ["index", "level_0", "...1"];
 const ID_WORDS: [&str; 8] = ["id", "identifier", "uuid", "guid", "seqn", "mrn", "pid", "eid"];
 const SUBJECTS: [&str; 7] =
     ["subject", "subj", "usubj", "participant", "respondent", "patient", "person"];
 const RECORDS: [&str; 8] = ["record", "case", "row", "user", "hh", "resp", "sample", "study"];
+const GROUPS: [&str; 20] = [
+    "household",
+    "hh",
+    "hhold",
+    "family",
+    "couple",
+    "pair",
+    "school",
+    "classroom",
+    "clinic",
+    "hospital",
+    "site",
+    "cluster",
+    "psu",
+    "village",
+    "firm",
+    "plot",
+    "litter",
+    "cage",
+    "customer",
+    "student",
+];
+/// A table is often sorted by one of these, which then runs as an identifier does.
+const TIMES: [&str; 15] = [
+    "t", "time", "age", "year", "quarter", "month", "week", "day", "date", "hour", "minute",
+    "period", "step", "trial", "round",
+];
 const NUMBER_WORDS: [&str; 5] = ["no", "nr", "num", "number", "code"];
 
 /// A name's words in lower case, split at punctuation and where camel case has a hump.
@@ -80,13 +119,49 @@ pub fn is_row_names(column: &Census) -> bool {
         || INDEX_NAMES.contains(&column.name.as_str()) && column.has_many_values() && counts_rows()
 }
 
-/// For a column of many values. Warns if it names subjects that repeat.
-pub fn is_named_identifier(column: &Census, notices: &mut Notices) -> bool {
-    let found = has_telling_name(column, false);
-    if found {
-        warn_of_repeats(column, notices);
+/// Whether a column has many values, and its name or its pattern shows that they are labels.
+pub fn is_identifier(column: &Census) -> bool {
+    column.has_many_values() && (has_telling_name(column, false) || numbers_groups(column))
+}
+
+/// Whether it runs as 1, 1, 2, 2, 2 … does. A sorted measurement can too, so it takes a name such as
+/// `household`, a label such as `57B` among the numbers, or a long count from the start.
+fn numbers_groups(column: &Census) -> bool {
+    let words = words(&column.name);
+    let is_named = match &words.iter().map(String::as_str).collect_vec()[..] {
+        [group] => GROUPS.contains(group),
+        [group, what] => GROUPS.contains(group) && NUMBER_WORDS.contains(what),
+        _ => false,
+    };
+    let is_label = |text: &str| {
+        text.contains(|c: char| c.is_ascii_digit())
+            && text.chars().all(|c| c.is_alphanumeric() || "-_/".contains(c))
+            && !Amount::of(text)
+                .and_then(|amount| amount.unit())
+                .is_some_and(|unit| unit.is_known())
+    };
+    let labels = column.texts().filter(|value| is_label(&value.text)).count();
+    if is_named && labels > MORE_THAN_SCORES {
+        return true;
     }
-    found
+    let numbers = || column.numbers_by_row().flatten();
+    let is_time = words.iter().any(|word| TIMES.contains(&word.strip_suffix('s').unwrap_or(word)));
+    if is_time
+        || !(is_named || labels > 0 || numbers().is_sorted())
+        || !column.is_whole()
+        || !column.has_many_numbers()
+    {
+        return false;
+    }
+    let (low, high) = column.range();
+    let distinct = numbers().map(f64::to_bits).unique().count();
+    let (share, in_runs) =
+        (distinct as f64 / (high - low + 1.0), numbers().dedup().count() == distinct);
+    let is_long_and_full = distinct > MORE_THAN_SCORES && share >= FULL_SHARE;
+    numbers().count() as f64 >= LEAST_GROUP_SIZE * distinct as f64
+        && (is_named && distinct > MORE_THAN_SIZES && (in_runs || share >= DENSE_SHARE)
+            || labels > 0 && (in_runs && share >= DENSE_SHARE || is_long_and_full && low == 1.0)
+            || in_runs && is_long_and_full && low == 1.0)
 }
 
 /// For a column of few values, which stays a variable.
@@ -96,15 +171,19 @@ pub fn notice_few_subjects(column: &Census, notices: &mut Notices) {
     }
 }
 
-fn warn_of_repeats(column: &Census, notices: &mut Notices) {
+pub fn warn_of_repeats(column: &Census, notices: &mut Notices) {
     let mut numbers = column.counted_numbers();
     let repeats = column.present().any(|value| value.count > 1)
         || numbers.clone().any(|(_, count)| count > 1)
         || !numbers.by_ref().map(|(number, _)| number.to_bits()).all_unique();
     if repeats {
-        let message = "is an identifier that repeats, so the rows may not be independent; in a \
-                       bootstrap or cross-validation, ‹cluster› keeps a subject's rows together";
-        notices.about("subjects", &column.name, message);
+        let message =
+            Message::from("is an identifier that repeats, so the rows may not be independent");
+        let remedy = message!(
+            "in a bootstrap or cross-validation, {} keeps a subject's rows together",
+            Setting::Cluster
+        );
+        notices.about(DecisionKind::Subjects, &column.name, message.advise(remedy));
     }
 }
 
@@ -149,7 +228,8 @@ pub fn notice_distinct(column: &Census, notices: &mut Notices) {
     if sample.clone().all(|(number, count)| count == 1 && number.fract() == 0.0)
         && sample.map(|(number, _)| number.to_bits()).all_unique()
     {
-        let message = "has distinct whole numbers, read as a measurement; ‹exclude› it if it is an identifier";
-        notices.about("distinct", &column.name, message);
+        let message = Message::from("has distinct whole numbers, read as a measurement");
+        let remedy = message!("{} it if it is an identifier", Setting::Exclude);
+        notices.about(DecisionKind::Distinct, &column.name, message.advise(remedy));
     }
 }

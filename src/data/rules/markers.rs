@@ -2,12 +2,11 @@
 
 use super::cells::{NUMBER, UNLISTED};
 use super::census::{Census, Value};
+use super::options::Rules;
+use crate::data::column::MISSING_LABEL;
+use crate::data::number::plain;
 use itertools::Itertools;
 
-/// The name of the state of missing cells. It is also a marker, so that a saved table reads back.
-pub const MISSING_LABEL: &str = "(missing)";
-/// An empty cell that is a state. It needs a name in graphs and saved tables.
-pub const BLANK_LABEL: &str = "(blank)";
 const MARKERS: [&str; 11] =
     ["", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NaT", "?", ".", MISSING_LABEL];
 /// The spreadsheet errors that lack the usual form, in several languages.
@@ -29,13 +28,26 @@ fn is_error(text: &str) -> bool {
         || text.strip_prefix("Err:").is_some_and(is_code)
 }
 
+/// What R and pandas write for a frame's gap, where they do not leave the cell empty.
+pub fn is_null(text: &str) -> bool {
+    matches!(text, "NA" | "<NA>" | "NaN" | "nan" | "NaT")
+}
+
 /// What marks a missing cell in one column.
 pub struct Markers<'a> {
     /// Whether the usual markers apply.
     pub usual: bool,
-    pub ignore_case: bool,
     pub listed: Vec<&'a str>,
     pub exempt: &'a [String],
+}
+
+impl Rules {
+    /// For a column that has these missing codes of its own.
+    pub(super) fn markers<'a>(&'a self, own: &'a [String]) -> Markers<'a> {
+        let listed =
+            self.na.iter().filter(|_| !self.raw).chain(own).map(|cell| cell.trim()).collect();
+        Markers { usual: !self.raw, listed, exempt: &self.not_na }
+    }
 }
 
 impl Markers<'_> {
@@ -66,16 +78,10 @@ impl Census {
                 || markers.listed.contains(&text.as_str())
                 || number.is_some_and(|number| numbers.contains(&number));
         }
-        let identity = |value: &Value| match value.number {
-            Some(number) => number.to_string(),
-            None if markers.ignore_case => value.text.to_lowercase(),
-            None => value.text.clone(),
-        };
-        let has_one_answer = self.present().map(identity).dedup().take(2).count() == 1;
         self.tick_box = false;
         if may_be_tick_box
             && !declared
-            && has_one_answer
+            && self.has_one_answer()
             && !markers.listed.contains(&"")
             && let Some(blank) =
                 self.values.iter_mut().find(|v| v.missing && v.count > 0 && v.text.is_empty())
@@ -84,8 +90,28 @@ impl Census {
         }
     }
 
+    fn has_one_answer(&self) -> bool {
+        let identity = |value: &Value| value.number.map_or(value.text.clone(), |x| x.to_string());
+        self.present().map(identity).dedup().take(2).count() == 1
+    }
+
+    /// A frame cannot tell a blank from `NA`, so one answer and either of them is a tick box.
+    pub(super) fn blank_nulls_in_tick_box(&mut self, markers: &Markers) {
+        let has_blanks = self.values.iter().any(|value| value.count > 0 && value.text.is_empty());
+        if has_blanks || !self.has_one_answer() || markers.listed.contains(&"") {
+            return;
+        }
+        let is_blank =
+            |v: &Value| v.missing && is_null(&v.text) && !markers.listed.contains(&&*v.text);
+        let nulls = self.values.iter().positions(is_blank).map(|code| code as u16).collect_vec();
+        if let Some(&first) = nulls.first() {
+            self.values[usize::from(first)].text.clear();
+            self.join_values(&nulls.iter().map(|&code| (code, first)).collect_vec());
+        }
+    }
+
     /// Marks every missing cell for good.
-    pub fn settle_missing(&mut self, markers: &Markers, may_be_tick_box: bool) {
+    pub(super) fn settle_missing(&mut self, markers: &Markers, may_be_tick_box: bool) {
         self.mark_missing(markers, may_be_tick_box);
         let codes = self.listed_numbers(markers);
         if codes.is_empty() || !self.numbers.iter().any(|number| codes.contains(number)) {
@@ -107,7 +133,7 @@ impl Census {
 
     fn listed_numbers(&self, markers: &Markers) -> Vec<f64> {
         // A code in the columns file has a decimal point, whatever the table has.
-        let parse = |code: &&str| self.style.parse(code).or_else(|| super::number::plain(code));
+        let parse = |code: &&str| self.style.parse(code).or_else(|| plain(code));
         markers.listed.iter().filter_map(parse).collect()
     }
 }

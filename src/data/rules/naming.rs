@@ -2,7 +2,9 @@
 
 use super::census::Census;
 use super::notices::Notices;
-use crate::data::names::shorten;
+use crate::data::DecisionKind;
+use crate::data::names::cited;
+use crate::run::message;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn make_distinct(columns: &mut [Census], notices: &mut Notices) {
@@ -22,8 +24,8 @@ pub fn make_distinct(columns: &mut [Census], notices: &mut Notices) {
         let mut names = std::iter::once(stem.clone()).chain(unused.map(|n| format!("{stem}_{n}")));
         column.name = names.find(|name| taken.insert(name.clone())).expect("the names never end");
         if any_named && !(column.unnamed && column.position == 0 && column.is_unique()) {
-            let message = format!("column {place} {fault}: called `{}`", shorten(&column.name));
-            notices.add("renamed", &[&column.name], message);
+            let message = message!("column {place} {fault}: called {}", cited(&column.name));
+            notices.add(DecisionKind::Renamed, &[&column.name], message);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What the reader tells the user.
 
-use crate::data::names::shorten;
-use crate::data::{Column, Decision};
-use crate::run::{Message, message, quoted};
+use crate::data::names::cited;
+use crate::data::{Column, Decision, DecisionKind};
+use crate::run::{Message, Setting, advice, message};
 use itertools::Itertools;
 use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
@@ -16,36 +16,39 @@ const NAMES_SHOWN: usize = 40;
 pub struct Notices(Vec<Decision>);
 
 impl Notices {
-    pub fn add(&mut self, kind: &str, columns: &[&String], message: impl Into<Message>) {
+    pub fn add(&mut self, kind: DecisionKind, columns: &[&String], message: impl Into<Message>) {
         let columns = columns.iter().map(|&name| name.clone()).collect();
-        self.0.push(Decision { kind: kind.into(), columns, message: message.into() });
+        self.0.push(Decision { kind, columns, message: message.into() });
     }
 
     pub fn append(&mut self, later: Self) {
         self.0.extend(later.0);
     }
 
-    pub fn about_file(&mut self, kind: &str, message: impl Into<Message>) {
+    pub fn about_file(&mut self, kind: DecisionKind, message: impl Into<Message>) {
         self.add(kind, &[], message);
     }
 
     /// The message follows the column's name.
-    pub fn about(&mut self, kind: &str, name: &String, message: impl Into<Message>) {
-        self.add(kind, &[name], message!("{} {}", quoted(shorten(name)), message));
+    pub fn about(&mut self, kind: DecisionKind, name: &String, message: impl Into<Message>) {
+        self.add(kind, &[name], message!("{} {}", cited(name), message));
     }
 
     /// The message is followed by the columns' names; nothing is said if there are none.
-    pub fn about_all(&mut self, kind: &str, names: &[&String], message: &str) {
+    pub fn about_all(
+        &mut self,
+        kind: DecisionKind,
+        names: &[&String],
+        message: impl Into<Message>,
+    ) {
         if !names.is_empty() {
-            let mut listed = names
-                .iter()
-                .take(NAMES_SHOWN)
-                .map(|name| format!("`{}`", shorten(name)))
-                .join(", ");
-            if names.len() > NAMES_SHOWN {
-                listed += &format!(" and {} more", names.len() - NAMES_SHOWN);
-            }
-            self.add(kind, names, format!("{message}: {listed}"));
+            let listed =
+                Message::join(names.iter().take(NAMES_SHOWN).map(|name| cited(name)), ", ");
+            let more = match names.len().saturating_sub(NAMES_SHOWN) {
+                0 => String::new(),
+                more => format!(" and {more} more"),
+            };
+            self.add(kind, names, message!("{}: {}{more}", message, listed));
         }
     }
 
@@ -55,14 +58,15 @@ impl Notices {
             columns.iter().partition(|c| c.is_constant());
         varying.retain(|column| !column.is_measured());
         let names = constant.iter().map(|column| &column.name).collect_vec();
-        self.about_all("constant", &names, "one state only, so isolated in the graph");
+        self.about_all(DecisionKind::Constant, &names, "one state only, so isolated in the graph");
         for column in varying.iter().filter(|column| column.arity() > MANY_STATES) {
-            let advice = "‹exclude› leaves it out, and ‹columns› can merge them";
-            self.about(
-                "many_states",
-                &column.name,
-                format!("has {} states; {advice}", column.arity()),
+            let remedy = message!(
+                "{} leaves it out, and {} can merge them",
+                Setting::Exclude,
+                Setting::Columns
             );
+            let message = message!("has {} states", column.arity()).advise(remedy);
+            self.about(DecisionKind::ManyStates, &column.name, message);
         }
         for column in &varying {
             let alike = column.states.iter().into_group_map_by(|state| plain_spelling(state));
@@ -70,20 +74,19 @@ impl Notices {
             // A difference of case alone has its own warning.
             if let Some((a, b)) = pairs.filter(|(a, b)| a.to_lowercase() != b.to_lowercase()).min()
             {
-                let pair = format!("has both `{}` and `{}`", shorten(a), shorten(b));
-                self.about(
-                    "spelling",
-                    &column.name,
-                    pair + ", as two states; ‹columns› can merge them",
-                );
+                let message = message!("has both {} and {}, as two states", cited(a), cited(b));
+                let remedy = message!("{} can merge them", Setting::Columns);
+                self.about(DecisionKind::Spelling, &column.name, message.advise(remedy));
             }
         }
         let groups =
             varying.iter().map(|&column| (Partition(column), &column.name)).into_group_map();
         for names in groups.into_values().filter(|names| names.len() > 1).sorted() {
-            let message = "these columns split the rows in the same way, so the graph cannot \
-                           tell them apart (‹exclude› leaves one out)";
-            self.about_all("duplicate", &names, message);
+            let message = message!(
+                "these columns split the rows in the same way, so the graph cannot tell them apart{}",
+                advice(message!(" ({} leaves one out)", Setting::Exclude))
+            );
+            self.about_all(DecisionKind::Duplicate, &names, message);
         }
     }
 

@@ -1,8 +1,9 @@
 //! What the user may say about the columns, wherever they come from.
 
-use super::bins::Binning;
-use super::{ColumnSettings, Markers};
-use serde::{Deserialize, Serialize};
+use super::column_settings::ColumnSettings;
+use crate::data::bins::Binning;
+use crate::data::choices::{Decimal, Discretize, Missing, Roles};
+use crate::run::Setting;
 
 const DEFAULT_BINS: usize = 3;
 
@@ -11,6 +12,7 @@ pub struct Rules {
     pub raw: bool,
     pub measure: Measure,
     pub missing: Missing,
+    pub missing_is_given: bool,
     pub na: Vec<String>,
     pub not_na: Vec<String>,
     pub decimal: Option<Decimal>,
@@ -18,6 +20,8 @@ pub struct Rules {
     pub exclude: Vec<String>,
     pub continuous: Vec<String>,
     pub discrete: Vec<String>,
+    pub as_written: Vec<String>,
+    pub keep_footer: bool,
     pub bins: Option<usize>,
     pub discretize: Discretize,
     pub ignore_case: bool,
@@ -28,28 +32,21 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// For a column that has these missing codes of its own.
-    pub fn markers<'a>(&'a self, own: &'a [String]) -> Markers<'a> {
-        let listed =
-            self.na.iter().filter(|_| !self.raw).chain(own).map(|cell| cell.trim()).collect();
-        Markers { usual: !self.raw, ignore_case: self.ignore_case, listed, exempt: &self.not_na }
-    }
-
     /// A setting that was given and that local scores cannot honour.
-    pub fn about_columns(&self) -> Option<&'static str> {
+    pub fn about_columns(&self) -> Option<Setting> {
         let given = [
-            ("‹columns›", !self.columns.is_empty() || !self.patterns.is_empty()),
-            ("‹exclude›", !self.exclude.is_empty()),
-            ("‹continuous›", !self.continuous.is_empty()),
-            ("‹discrete›", !self.discrete.is_empty()),
-            ("‹counts›", self.roles.counts.is_some()),
-            ("‹weights›", self.roles.weights.is_some()),
-            ("‹interventions›", self.roles.interventions.is_some()),
+            (Setting::Columns, !self.columns.is_empty() || !self.patterns.is_empty()),
+            (Setting::Exclude, !self.exclude.is_empty()),
+            (Setting::Continuous, !self.continuous.is_empty()),
+            (Setting::Discrete, !self.discrete.is_empty()),
+            (Setting::Counts, self.roles.counts.is_some()),
+            (Setting::Weights, self.roles.weights.is_some()),
+            (Setting::Interventions, self.roles.interventions.is_some()),
         ];
         given.into_iter().find_map(|(setting, is_given)| is_given.then_some(setting))
     }
 
-    pub(in crate::data) fn binning(&self) -> Binning {
+    pub(super) fn binning(&self) -> Binning {
         Binning { count: self.bins.unwrap_or(DEFAULT_BINS), how: self.discretize }
     }
 }
@@ -62,62 +59,4 @@ pub enum Measure {
     /// Those that would have been binned.
     Some,
     All,
-}
-
-/// The columns that describe the rows, and are not variables.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Roles {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub counts: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub weights: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub interventions: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cluster: Option<String>,
-}
-
-/// What to do about missing cells.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Missing {
-    /// A missing cell is one more state of its column
-    #[default]
-    State,
-    /// Leave out every row that has a missing cell
-    DropRows,
-    /// Refuse the table
-    Error,
-    /// Structural EM: treat the missing cells as unknowns
-    Em,
-}
-
-/// How to cut a column of many numbers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Discretize {
-    /// Bins of about equal counts
-    #[default]
-    Quantile,
-    /// Bins of equal width
-    Interval,
-    /// Each number is a state
-    None,
-}
-
-/// The mark between a whole number and its decimals.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Decimal {
-    /// 1,234.5
-    Point,
-    /// 1.234,5
-    Comma,
 }

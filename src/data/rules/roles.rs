@@ -1,77 +1,54 @@
 //! The columns that describe the rows: counts or weights, interventions and subjects.
 
-use super::cells::{NUMBER, UNLISTED};
-use super::census::Value;
-use super::number::{is_formatted, spell};
+use super::amounts::read_counts;
+use super::cells::{NUMBER, UNLISTED, retain};
+use super::census::{Census, Value};
+use super::notices::Notices;
 use super::settings::Finder;
-use super::sheet::retain;
-use super::states::by_value;
-use super::{Census, Missing, Notices, Places, Roles, Sheet};
-use crate::data::names::shorten;
-use crate::data::{Design, Interventions, WeightKind, Weights};
-use crate::graph::VarSet;
-use crate::graph::{NameIndex, suggestion};
+use super::sheet::{Described, Labels, Places, Sheet};
+use super::style::is_formatted;
+use crate::data::choices::{Missing, Roles};
+use crate::data::names::cited;
+use crate::data::number::{by_value, spell};
+use crate::data::{DecisionKind, Design, Interventions, WeightKind, Weights};
+use crate::graph::{NameIndex, VarSet, suggestion};
+use crate::run::{Message, Setting, message};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
 
 /// Sums of counts stay exact in an `f64`, with room to spare.
 const MAX_TOTAL_COUNT: f64 = 1e15;
 
-/// Those columns, row by row, while rows may still be dropped.
-#[derive(Default)]
-pub struct Described {
-    /// As given, and not yet rescaled.
-    weights: Option<(String, Weights)>,
-    targets: Option<Labels>,
-    subjects: Option<Labels>,
-}
-
-/// A column's distinct cells, and each row's place among them. A missing cell is empty.
-struct Labels {
-    column: String,
-    texts: Vec<String>,
-    of_row: Vec<u32>,
-}
-
-impl Described {
-    pub fn is_weighted(&self) -> bool {
-        self.weights.is_some()
-    }
-
-    pub fn counts(&self) -> Option<Arc<[usize]>> {
-        let (_, counts) = self.weights.as_ref().filter(|(_, w)| w.kind == WeightKind::Counts)?;
-        Some(counts.of_row.iter().map(|&count| count as usize).collect())
-    }
-
-    pub fn keep_rows(&mut self, keep: &[bool]) {
-        self.weights.iter_mut().for_each(|(_, weights)| retain(&mut weights.of_row, keep));
-        let labels = self.targets.iter_mut().chain(&mut self.subjects);
-        labels.for_each(|labels| retain(&mut labels.of_row, keep));
-    }
-}
-
 /// Takes them out of the sheet, with the rows that weigh nothing. Gives their names as it has them.
-pub fn set_aside(sheet: &mut Sheet, roles: &Roles, notices: &mut Notices) -> Result<Roles, String> {
+pub fn set_aside(
+    sheet: &mut Sheet,
+    roles: &Roles,
+    notices: &mut Notices,
+) -> Result<Roles, Message> {
     if *roles == Roles::default() {
         return Ok(Roles::default());
     } else if roles.counts.is_some() && roles.weights.is_some() {
-        return Err("‹counts› and ‹weights› do not go together; give one".into());
+        return Err(message!(
+            "{} and {} do not go together; give one",
+            Setting::Counts,
+            Setting::Weights
+        ));
     }
     let names = sheet.names();
     let finder = Finder::new(&names);
-    let find = |role: &Option<String>, origin| {
+    let find = |role: &Option<String>, origin: Setting| {
         role.as_ref().map(|name| finder.find(name, origin)).transpose()
     };
     let places = [
-        find(&roles.counts, "‹counts›")?,
-        find(&roles.weights, "‹weights›")?,
-        find(&roles.interventions, "‹interventions›")?,
-        find(&roles.cluster, "‹cluster›")?,
+        find(&roles.counts, Setting::Counts)?,
+        find(&roles.weights, Setting::Weights)?,
+        find(&roles.interventions, Setting::Interventions)?,
+        find(&roles.cluster, Setting::Cluster)?,
     ];
     if let Some(&twice) = places.iter().flatten().duplicates().next() {
         return Err(sheet.columns[twice].about("is given two roles; a column can have one"));
     }
+    places[0].into_iter().for_each(|counts| read_counts(&mut sheet.columns[counts]));
     let found = places.map(|place| Some(&sheet.columns[place?]));
     let [counts, weights, targets, subjects] = found;
     let weighed =
@@ -79,6 +56,7 @@ pub fn set_aside(sheet: &mut Sheet, roles: &Roles, notices: &mut Notices) -> Res
     let weighed = weighed.map(|(column, kind)| read_weights(column, kind, &sheet.places));
     sheet.described = Described {
         weights: weighed.transpose()?,
+        counts_were_found: sheet.described.counts_were_found,
         targets: targets.map(Labels::of),
         subjects: subjects.map(Labels::of),
     };
@@ -92,11 +70,11 @@ pub fn set_aside(sheet: &mut Sheet, roles: &Roles, notices: &mut Notices) -> Res
         let keep = weights.of_row.iter().map(|&weight| weight > 0.0).collect_vec();
         let left = keep.iter().filter(|&&keep| keep).count();
         if left == 0 {
-            return Err(format!("`{}` is 0 in every row", shorten(name)));
+            return Err(message!("{} is 0 in every row", cited(name)));
         } else if left < keep.len() {
             let message =
                 format!("is 0 in {} of {} rows, which are left out", keep.len() - left, keep.len());
-            notices.about("dropped_rows", name, message);
+            notices.about(DecisionKind::DroppedRows, name, message);
         }
         if left < keep.len() || weights.kind == WeightKind::Counts {
             sheet.keep_rows(&keep);
@@ -109,20 +87,27 @@ fn read_weights(
     column: &Census,
     kind: WeightKind,
     places: &Places,
-) -> Result<(String, Weights), String> {
+) -> Result<(String, Weights), Message> {
     let is_counts = kind == WeightKind::Counts;
     let fault = |row: usize, number: Option<f64>| {
         let cell = column.value_at(row).map(|value| value.text.clone()).or(number.map(spell));
         let needed = match cell.as_deref() {
             Some(text) if number.is_none() && is_formatted(text) => {
-                "that is a number only with ‹decimal=comma› or ‹decimal=point›"
+                message!(
+                    "that is a number only with {} or {}",
+                    Setting::Decimal.to("comma"),
+                    Setting::Decimal.to("point")
+                )
             }
-            _ if is_counts => "a count is a whole number, 0 or more (‹weights› takes fractions)",
-            _ => "a weight is a number, 0 or more",
+            _ if is_counts => message!(
+                "a count is a whole number, 0 or more ({} takes fractions)",
+                Setting::Weights
+            ),
+            _ => "a weight is a number, 0 or more".into(),
         };
         let cell = cell.filter(|text| !text.is_empty());
-        let cell = cell.map_or("blank".into(), |text| format!("`{}`", shorten(&text)));
-        format!("{}: {}", places.of(row), column.about(format!("is {cell}, but {needed}")))
+        let cell = cell.map_or("blank".into(), |text| cited(&text));
+        message!("{}: {}", places.of(row), column.about(message!("is {}, but {}", cell, needed)))
     };
     let is_valid = |number: &f64| *number >= 0.0 && (!is_counts || number.fract() == 0.0);
     let checked = |(row, number): (usize, Option<f64>)| {
@@ -158,11 +143,13 @@ impl Labels {
 }
 
 /// Once the sheet has its final rows and columns.
-pub fn design(sheet: &Sheet, missing: Missing, notices: &mut Notices) -> Result<Design, String> {
-    let Described { weights, targets, subjects } = &sheet.described;
+pub fn design(sheet: &Sheet, missing: Missing, notices: &mut Notices) -> Result<Design, Message> {
+    let Described { weights, counts_were_found, targets, subjects } = &sheet.described;
     let has_gaps = || sheet.columns.iter().any(|column| column.missing_cells() > 0);
     Ok(Design {
-        weights: weights.as_ref().and_then(|(name, given)| rescaled(name, given, notices)),
+        weights: weights
+            .as_ref()
+            .and_then(|(name, given)| rescaled(name, given, *counts_were_found, notices)),
         interventions: targets.as_ref().map_or(Ok(None), |found| regimes(found, sheet, notices))?,
         subjects: subjects
             .as_ref()
@@ -173,18 +160,23 @@ pub fn design(sheet: &Sheet, missing: Missing, notices: &mut Notices) -> Result<
 }
 
 /// `None` if they would change nothing, so that scoring takes its fast path.
-fn rescaled(name: &String, given: &Weights, notices: &mut Notices) -> Option<Weights> {
+fn rescaled(
+    name: &String,
+    given: &Weights,
+    were_found: bool,
+    notices: &mut Notices,
+) -> Option<Weights> {
     let (rows, total) =
         (given.of_row.len(), |weights: &Weights| weights.of_row.iter().sum::<f64>());
     if given.kind == WeightKind::Counts {
-        notices.about(
-            "counts",
-            name,
-            format!("holds counts: {rows} rows stand for {}", total(given)),
-        );
+        let mut message = message!("holds counts: {rows} rows stand for {}", spell(total(given)));
+        if were_found {
+            message = message.advise(message!("{} keeps it as a variable", Setting::Include));
+        }
+        notices.about(DecisionKind::Counts, name, message);
         return given.of_row.iter().any(|&count| count != 1.0).then(|| given.clone());
     } else if given.of_row.iter().all_equal() {
-        notices.about("weights", name, "holds equal weights, which change nothing");
+        notices.about(DecisionKind::Weights, name, "holds equal weights, which change nothing");
         return None;
     }
     let weights = Weights::survey(given.of_row.clone());
@@ -192,7 +184,7 @@ fn rescaled(name: &String, given: &Weights, notices: &mut Notices) -> Option<Wei
         "holds survey weights: {rows} rows have an effective size of {:.1}",
         total(&weights)
     );
-    notices.about("weights", name, message);
+    notices.about(DecisionKind::Weights, name, message);
     Some(weights)
 }
 
@@ -200,7 +192,7 @@ fn regimes(
     targets: &Labels,
     sheet: &Sheet,
     notices: &mut Notices,
-) -> Result<Option<Interventions>, String> {
+) -> Result<Option<Interventions>, Message> {
     let (names, variables) =
         ([sheet.names(), sheet.left_out.clone()].concat(), sheet.columns.len());
     let index = NameIndex::new(&names);
@@ -218,12 +210,12 @@ fn regimes(
                 Some(variable) if variable < variables => drop(set.insert(variable)),
                 Some(other) => ignored.push(&names[other]),
                 None => {
-                    return Err(format!(
-                        "{}: `{}` names `{}`, which is not a variable{} (put `;` between names, and \
+                    return Err(message!(
+                        "{}: {} names {}, which is not a variable{} (put `;` between names, and \
                          leave the cell blank if nothing was set)",
                         sheet.places.of(row),
-                        shorten(&targets.column),
-                        shorten(name),
+                        cited(&targets.column),
+                        cited(name),
                         suggestion(name, names[..variables].iter())
                     ));
                 }
@@ -232,7 +224,11 @@ fn regimes(
     }
     let message =
         "these were set in some rows but are left out, so their effects are a hidden cause";
-    notices.about_all("hidden_targets", &ignored.into_iter().unique().collect_vec(), message);
+    notices.about_all(
+        DecisionKind::HiddenTargets,
+        &ignored.into_iter().unique().collect_vec(),
+        message,
+    );
     let members = |set: &VarSet| set.iter().collect_vec();
     let regimes = sets.iter().flatten().cloned().sorted_by_key(members).dedup().collect_vec();
     let place =
@@ -242,25 +238,26 @@ fn regimes(
     let set_in = of_row.iter().filter(|&&regime| !regimes[regime as usize].is_empty()).count();
     let message =
         format!("holds interventions: something was set in {set_in} of {} rows", of_row.len());
-    notices.about("interventions", &targets.column, message);
+    notices.about(DecisionKind::Interventions, &targets.column, message);
     Ok((set_in > 0).then_some(Interventions { regimes, of_row }))
 }
 
 /// In the order of their names, which does not depend on the rows'.
-fn numbered(subjects: &Labels, places: &Places, notices: &mut Notices) -> Result<Vec<u32>, String> {
+fn numbered(
+    subjects: &Labels,
+    places: &Places,
+    notices: &mut Notices,
+) -> Result<Vec<u32>, Message> {
     let text = |label: u32| subjects.texts[label as usize].as_str();
     if let Some(row) = subjects.of_row.iter().position(|&label| text(label).is_empty()) {
-        let name = shorten(&subjects.column);
-        return Err(format!(
-            "{}: `{name}` is missing, but every row needs its subject",
-            places.of(row)
-        ));
+        let (place, name) = (places.of(row), cited(&subjects.column));
+        return Err(message!("{place}: {} is missing, but every row needs its subject", name));
     }
     let occurring =
         subjects.of_row.iter().copied().unique().sorted_by(|&a, &b| by_value(text(a), text(b)));
     let (count, mut numbers) = (occurring.len(), vec![0; subjects.texts.len()]);
     occurring.zip(0..).for_each(|(label, number)| numbers[label as usize] = number);
     let message = format!("names {count} subjects, whose rows stay together");
-    notices.about("cluster", &subjects.column, message);
+    notices.about(DecisionKind::Cluster, &subjects.column, message);
     Ok(subjects.of_row.iter().map(|&label| numbers[label as usize]).collect())
 }

@@ -1,16 +1,18 @@
 //! Columns of cells, before any rule has been applied.
 
-use super::Census;
-use super::roles::Described;
+use super::cells::retain;
+use super::census::Census;
+use crate::data::{WeightKind, Weights};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 pub struct Sheet {
     pub columns: Vec<Census>,
     pub places: Places,
     pub has_header: bool,
-    pub(in crate::data) described: Described,
+    pub(super) described: Described,
     /// The names of the columns that a rule or the user has left out.
-    pub(in crate::data) left_out: Vec<String>,
+    pub(super) left_out: Vec<String>,
 }
 
 impl Sheet {
@@ -18,15 +20,15 @@ impl Sheet {
         Self { columns, places, has_header, described: Described::default(), left_out: Vec::new() }
     }
 
-    pub(in crate::data) fn names(&self) -> Vec<String> {
+    pub(super) fn names(&self) -> Vec<String> {
         self.columns.iter().map(|column| column.name.clone()).collect()
     }
 
-    pub(in crate::data) fn rows(&self) -> usize {
+    pub(super) fn rows(&self) -> usize {
         self.columns.first().map_or(0, |column| column.codes.len())
     }
 
-    pub(in crate::data) fn keep_rows(&mut self, keep: &[bool]) {
+    pub(super) fn keep_rows(&mut self, keep: &[bool]) {
         self.described.keep_rows(keep);
         let counts = self.described.counts();
         self.columns.par_iter_mut().for_each(|column| column.keep_rows(keep, counts.clone()));
@@ -34,9 +36,35 @@ impl Sheet {
     }
 }
 
-pub fn retain<T>(by_row: &mut Vec<T>, keep: &[bool]) {
-    let mut keep = keep.iter();
-    by_row.retain(|_| keep.next() == Some(&true));
+/// The columns that describe the rows, row by row, while rows may still be dropped.
+#[derive(Default)]
+pub struct Described {
+    /// As given, and not yet rescaled.
+    pub weights: Option<(String, Weights)>,
+    /// Whether a rule found the counts, and the user did not name them.
+    pub counts_were_found: bool,
+    pub targets: Option<Labels>,
+    pub subjects: Option<Labels>,
+}
+
+/// A column's distinct cells, and each row's place among them. A missing cell is empty.
+pub struct Labels {
+    pub column: String,
+    pub texts: Vec<String>,
+    pub of_row: Vec<u32>,
+}
+
+impl Described {
+    fn counts(&self) -> Option<Arc<[usize]>> {
+        let (_, counts) = self.weights.as_ref().filter(|(_, w)| w.kind == WeightKind::Counts)?;
+        Some(counts.of_row.iter().map(|&count| count as usize).collect())
+    }
+
+    fn keep_rows(&mut self, keep: &[bool]) {
+        self.weights.iter_mut().for_each(|(_, weights)| retain(&mut weights.of_row, keep));
+        let labels = self.targets.iter_mut().chain(&mut self.subjects);
+        labels.for_each(|labels| retain(&mut labels.of_row, keep));
+    }
 }
 
 /// Where each row came from, for errors.

@@ -1,15 +1,20 @@
 //! From a column's values to its states, in an order that does not depend on the rows'.
 
-use super::number::spell;
-use super::{BLANK_LABEL, Census, ColumnSettings, MAX_STATES, MISSING_LABEL, Notices, Rules, bins};
+use super::census::Census;
+use super::column_settings::ColumnSettings;
+use super::limits::MAX_STATES;
+use super::notices::Notices;
+use super::options::Rules;
+use super::spellings;
+use crate::data::column::{BLANK_LABEL, MISSING_LABEL};
 use crate::data::escape::unescape_cell;
-use crate::data::names::shorten;
-use crate::data::{Column, State, Watch};
-use crate::graph::{composed, suggestion};
-use crate::run::Result;
+use crate::data::names::cited;
+use crate::data::number::{by_value, spell};
+use crate::data::{Column, DecisionKind, State, Watch, bins};
+use crate::graph::suggestion;
+use crate::run::{Message, Result, Setting, advice, message, quoted};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cmp::Ordering;
 
 /// `labels` name the state of each code that occurs. `in_order` says that their order is the states'.
 pub(super) fn build(
@@ -21,7 +26,7 @@ pub(super) fn build(
     notices: &mut Notices,
 ) -> Result<Column> {
     let name = column.name.clone();
-    let about = |cause: String| column.about(cause);
+    let about = |cause: Message| column.about(cause);
     merge(&mut labels, settings).map_err(|cause| watch.error(about(cause)))?;
     let mut seen = labels.iter().flatten().cloned().unique().collect_vec();
     if !in_order {
@@ -43,10 +48,10 @@ pub(super) fn build(
         pad(&mut states, arity).map_err(|cause| watch.error(about(cause)))?;
     }
     let occurs: FxHashSet<&String> = seen.iter().collect();
-    let unseen =
-        states.iter().filter(|state| !occurs.contains(state)).map(|s| format!("`{s}`")).join(", ");
+    let unseen = states.iter().filter(|state| !occurs.contains(state)).map(quoted).collect_vec();
     if !unseen.is_empty() {
-        notices.about("unseen_states", &name, format!("has states that never occur: {unseen}"));
+        let message = message!("has states that never occur: {}", Message::join(unseen, ", "));
+        notices.about(DecisionKind::UnseenStates, &name, message);
     }
     let missing = (has_missing && seen.iter().any(|label| label == MISSING_LABEL)).then(|| {
         states.push(MISSING_LABEL.into());
@@ -75,13 +80,6 @@ fn levels(column: &Census, labels: &[Option<String>]) -> Vec<String> {
     texts.map(|text| used.get(text).unwrap_or(&text).to_string()).collect()
 }
 
-/// Numbers come first, by value.
-pub fn by_value(a: &str, b: &str) -> Ordering {
-    let value =
-        |label: &str| label.parse().ok().filter(|x: &f64| x.is_finite()).unwrap_or(f64::INFINITY);
-    value(a).total_cmp(&value(b)).then_with(|| a.cmp(b))
-}
-
 /// Turns the codes into bin numbers, with missing cells last. A bin that is empty has no label.
 pub(super) fn cut(
     column: &mut Census,
@@ -99,8 +97,10 @@ pub(super) fn cut(
     }
     let listed =
         labels.iter().zip(&counts).map(|(label, n)| format!("{label}: {n} rows")).join("; ");
-    let advice = if given { "" } else { " (see ‹bins›, ‹discretize›, ‹columns›)" };
-    notices.about("binned", &column.name, format!("is cut into {gap} bins{advice}: {listed}"));
+    let see = message!(" (see {}, {}, {})", Setting::Bins, Setting::Discretize, Setting::Columns);
+    let see = if given { Message::default() } else { advice(see) };
+    let message = message!("is cut into {gap} bins{}: {listed}", see);
+    notices.about(DecisionKind::Binned, &column.name, message);
     labels.push(MISSING_LABEL.into());
     labels.into_iter().zip(counts).map(|(label, count)| (count > 0).then_some(label)).collect()
 }
@@ -113,8 +113,11 @@ pub(super) fn label_values(
     notices: &mut Notices,
 ) -> Result<Vec<Option<String>>> {
     if !column.list_numbers() {
-        let cause = format!("has more than the limit of {MAX_STATES} states; ‹exclude› it");
-        return Err(watch.too_large(column.about(cause + ", or cut it into bins")));
+        let cause = message!(
+            "has more than the limit of {MAX_STATES} states; {} it, or cut it into bins",
+            Setting::Exclude
+        );
+        return Err(watch.too_large(column.about(cause)));
     }
     let numeric = !rules.raw && column.is_numeric() && column.levels.is_none();
     let labels = column.values.iter().map(|value| match value.number {
@@ -124,72 +127,35 @@ pub(super) fn label_values(
         _ if value.text.is_empty() => Some(BLANK_LABEL.into()),
         _ => Some(value.text.clone()),
     });
-    let mut labels = labels.collect_vec();
+    let labels = labels.collect_vec();
     let holds_rows = |text: &str| text.lines().count() > 1 && text.contains([',', ';', '\t']);
     if column.texts().any(|value| value.count == 1 && holds_rows(&value.text)) {
         let message = "has a cell of several lines; if those are rows, a quote (\") is astray";
-        notices.about("odd_row", &column.name, message);
+        notices.about(DecisionKind::OddRow, &column.name, message);
     }
-    if !rules.raw {
-        join_spellings(column, &mut labels, numeric, rules, notices);
-        join_accents(column, &mut labels, notices);
+    if numeric {
+        tell_of_equal_numbers(column, notices);
+    } else if !rules.raw {
+        spellings::tell_of_cases(column, notices);
     }
     Ok(labels)
 }
 
-/// Says where one number or word has two spellings, and merges cases if asked.
-fn join_spellings(
-    column: &Census,
-    labels: &mut [Option<String>],
-    numeric: bool,
-    rules: &Rules,
-    notices: &mut Notices,
-) {
-    let key = |text: &str, number: Option<f64>| match number {
-        Some(number) if numeric => spell(number),
-        _ => text.to_lowercase(),
-    };
-    // The commonest spelling stands for its group.
+fn tell_of_equal_numbers(column: &Census, notices: &mut Notices) {
     let ranked =
         column.present().sorted_by_key(|value| (std::cmp::Reverse(value.count), &value.text));
-    let groups = ranked.map(|value| (key(&value.text, value.number), &value.text)).into_group_map();
-    let Some(example) = groups.values().filter(|group| group.len() > 1).min() else {
-        return;
-    };
-    let pair = format!("has both `{}` and `{}`", shorten(example[0]), shorten(example[1]));
-    if numeric {
-        notices.about("numbers", &column.name, pair + ": equal numbers are one state");
-    } else if rules.ignore_case {
-        notices.about("case_merged", &column.name, pair + ": merged, as asked");
-        for (label, value) in labels.iter_mut().zip(&column.values) {
-            if label.as_ref() == Some(&value.text) && !value.missing {
-                *label = Some(groups[&value.text.to_lowercase()][0].clone());
-            }
-        }
-    } else {
-        notices.about("case", &column.name, pair + ", as two states; ‹ignore_case› merges them");
-    }
-}
-
-/// An `é` of one character and an `é` of two are the same text.
-fn join_accents(column: &Census, labels: &mut [Option<String>], notices: &mut Notices) {
-    let accented = labels.iter().flatten().filter(|label| !label.is_ascii());
-    let mut forms = accented.unique().counts_by(|label| composed(label));
-    forms.retain(|_, spellings| *spellings > 1);
-    let Some(example) = forms.keys().min() else { return };
-    let message = format!("has `{}` in two Unicode forms, which are one state", shorten(example));
-    notices.about("accents", &column.name, message);
-    for label in labels.iter_mut().flatten() {
-        if forms.contains_key(&composed(label)) {
-            *label = composed(label);
-        }
+    let groups = ranked.map(|value| (value.number.map(f64::to_bits), &value.text)).into_group_map();
+    if let Some(group) = groups.values().filter(|group| group.len() > 1).min() {
+        let (a, b) = (cited(group[0]), cited(group[1]));
+        let message = message!("has both {} and {}: equal numbers are one state", a, b);
+        notices.about(DecisionKind::Numbers, &column.name, message);
     }
 }
 
 fn merge(
     labels: &mut [Option<String>],
     settings: &ColumnSettings,
-) -> std::result::Result<(), String> {
+) -> std::result::Result<(), Message> {
     let before = labels.to_vec();
     for (merged, parts) in &settings.merge {
         for part in parts {
@@ -197,7 +163,12 @@ fn merge(
                 before.iter().positions(|label| label.as_ref() == Some(part)).collect_vec();
             if places.is_empty() && !settings.merge_is_shared {
                 let nearest = suggestion(part, before.iter().flatten());
-                return Err(format!("has no state `{part}` for ‹columns› to merge{nearest}"));
+                return Err(message!(
+                    "has no state {} for {} to merge{}",
+                    quoted(part),
+                    Setting::Columns,
+                    nearest
+                ));
             }
             places.into_iter().for_each(|place| labels[place] = Some(merged.clone()));
         }
@@ -206,10 +177,14 @@ fn merge(
 }
 
 /// Adds states that never occur, up to a declared arity.
-fn pad(states: &mut Vec<String>, arity: usize) -> std::result::Result<(), String> {
+fn pad(states: &mut Vec<String>, arity: usize) -> std::result::Result<(), Message> {
     let Some(lacking) = arity.checked_sub(states.len()) else {
-        let advice = "if that row is data, give ‹header_rows=1› and not ‹arities›";
-        return Err(format!("has {} states, but its arity is {arity}; {advice}", states.len()));
+        return Err(message!(
+            "has {} states, but its arity is {arity}; if that row is data, give {} and not {}",
+            states.len(),
+            Setting::HeaderRows.to(1),
+            Setting::Arities
+        ));
     };
     let from_zero = states.iter().all(|state| state.parse().is_ok_and(|n: usize| n < arity));
     let fresh =

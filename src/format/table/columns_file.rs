@@ -1,16 +1,17 @@
 //! The TOML file of settings by column. Version 2 added kinds, missing codes, labels and patterns.
+//! Version 3 came with the rules for spellings, codes and units, which earlier files do not ask for.
 
 use crate::data::rules::{ColumnSettings, FEW_VALUES, Kind, MAX_STATES, MISSING_LABEL, Rules};
 use crate::data::{Form, Table};
 use crate::format::text::parse_within;
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Result, message};
 use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 use toml::Value;
 
-const FORMAT_VERSION: i64 = 2;
+const FORMAT_VERSION: i64 = 3;
 const GUIDE: &str = "# Settings for imset, by column. Any column may have:
 #   kind = \"continuous\"              or \"discrete\", whatever its cells suggest
 #   missing = [-99, \"refused\"]       cells that mean missing in this column
@@ -18,6 +19,7 @@ const GUIDE: &str = "# Settings for imset, by column. Any column may have:
 #   cuts = [18, 65]                  bins, closed on the right
 #   merge = { other = [\"a\", \"b\"] }   states joined under one name
 #   states = [\"low\", \"high\"]         their order, and any that never occur
+#   as_written = true                no merged spellings, missing codes or units
 #   exclude = true                   left out (false keeps an identifier)
 # A table such as [patterns.\"q*\"] covers every column that matches.
 ";
@@ -25,8 +27,7 @@ const GUIDE: &str = "# Settings for imset, by column. Any column may have:
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ColumnsFile {
-    #[serde(rename = "format_version")]
-    _format_version: Option<i64>,
+    format_version: Option<i64>,
     #[serde(default)]
     columns: BTreeMap<String, ColumnSettings>,
     #[serde(default)]
@@ -52,12 +53,18 @@ fn parse(text: &str, file: &str) -> Result<ColumnsFile> {
     }
     let known = ["format_version", "columns", "patterns"];
     let has_unknown_part = document.keys().any(|key| !known.contains(&key.as_str()));
-    let parsed: ColumnsFile = toml::from_str(text).map_err(|error| match located(error) {
+    let mut parsed: ColumnsFile = toml::from_str(text).map_err(|error| match located(error) {
         error if has_unknown_part => {
-            Error::input(format!("{error}; is it misspelt, or for a newer imset?"))
+            Error::input(message!("{}; is it misspelt, or for a newer imset?", error))
         }
         error => error,
     })?;
+    if parsed.format_version.is_some_and(|version| version < 3) {
+        let all = parsed.columns.values_mut().chain(parsed.patterns.values_mut());
+        for settings in all.filter(|settings| settings.as_written.is_none()) {
+            (settings.as_written, settings.is_from_earlier_file) = (Some(true), true);
+        }
+    }
     let ColumnsFile { columns, patterns, .. } = &parsed;
     if let Some((pattern, _)) = patterns.iter().find(|(_, settings)| settings.label.is_some()) {
         return Err(Error::in_file(
@@ -99,6 +106,15 @@ pub fn draft_columns_file(table: &Table) -> String {
         }
         if !variable.missing_codes.is_empty() {
             text += &format!("missing = {}\n", array(&variable.missing_codes));
+        }
+        if variable.as_written {
+            text += "as_written = true\n";
+        }
+        if let Some(unit) = &variable.unit {
+            text += &format!("unit = {}\n", quoted(unit));
+        }
+        if let Some(mark) = variable.decimal {
+            text += &format!("decimal = {}\n", serde_json::json!(mark));
         }
         for (merged, parts) in &variable.merge {
             text += &format!("merge.{} = {}\n", quoted(merged), array(parts));

@@ -4,10 +4,11 @@ use super::dialect::{BLANKS, SAMPLE_LINES, most_common};
 use super::options::ReadOptions;
 use super::records::{Records, Row};
 use super::titles::{EVIDENCE_ROWS, count_titles, split_at_other_blanks};
-use crate::data::names::{shorten, tidy_name};
+use crate::data::DecisionKind;
+use crate::data::names::{cited, tidy_name};
 use crate::data::rules::{MAX_COLUMNS, MAX_STATES, Notices};
 use crate::format::text::too_long;
-use crate::run::Result;
+use crate::run::{Result, Setting, message};
 use itertools::Itertools;
 
 /// What SurveyMonkey puts below a question that has no options.
@@ -46,9 +47,8 @@ impl Layout {
         let titles = rows.drain(..count_titles(&rows, usual, header_rows > 0)).collect_vec();
         for title in &titles {
             let text = title.texts().filter(|text| !text.is_empty()).join(" ");
-            let message =
-                format!("line {} (`{}`) is a title: skipped", title.line(), shorten(&text));
-            notices.about_file("title", message);
+            let message = message!("line {} ({}) is a title: skipped", title.line(), cited(&text));
+            notices.about_file(DecisionKind::Title, message);
         }
         let labels = take_qualtrics_rows(&mut rows, options, notices);
         let headers: Vec<Row> = rows.drain(..header_rows.min(rows.len())).collect();
@@ -57,8 +57,9 @@ impl Layout {
             && !options.header
             && header.texts().all(|text| text.parse::<usize>().is_ok())
         {
-            let cause = format!(
-                "not {usual} names, but numbers follow; mend it, or ‹skip› it if it is a title"
+            let cause = message!(
+                "not {usual} names, but numbers follow; mend it, or {} it if it is a title",
+                Setting::Skip
             );
             return Err(records.error(title, cause));
         }
@@ -132,7 +133,7 @@ fn take_qualtrics_rows(
         return Vec::new();
     }
     let message = format!("line {} ends the header of a Qualtrics export", rows[ids].line());
-    notices.about_file("qualtrics", message);
+    notices.about_file(DecisionKind::Qualtrics, message);
     let skipped = rows.drain(first..=ids).collect_vec();
     match &skipped[..] {
         [questions, _ids] => questions.texts().map(tidy_name).collect(),
@@ -154,15 +155,18 @@ fn take_arities(
             if arities.len() + 1 == row.len() && row.text(arities.len()).is_empty() {
                 arities.push(1);
             }
-            let advice =
-                if options.arities { "" } else { "; ‹header_rows=1› reads it as data" };
-            let message = format!("line {} gives each column's number of states", row.line());
-            notices.about_file("arities", message + advice);
+            let mut message = message!("line {} gives each column's number of states", row.line());
+            if !options.arities {
+                message =
+                    message.advise(message!("{} reads it as data", Setting::HeaderRows.to(1)));
+            }
+            notices.about_file(DecisionKind::Arities, message);
             Ok(Some((rows.remove(0), arities)))
         }
-        None if options.arities => {
-            Err(records.error(row, format!("‹arities› needs whole numbers from 1 to {MAX_STATES}")))
-        }
+        None if options.arities => Err(records.error(
+            row,
+            message!("{} needs whole numbers from 1 to {MAX_STATES}", Setting::Arities),
+        )),
         None => Ok(None),
     }
 }

@@ -51,7 +51,7 @@ pub fn read_input(path: &Path, options: &ReadOptions, control: &Control) -> Resu
     if !holds_scores(path, &mut source)? {
         return under_rules(path, source, options).map(Input::Table);
     } else if let Some(setting) = options.rules.about_columns() {
-        return Err(Error::usage(format!("{setting} needs a table, not local scores")));
+        return Err(Error::usage(message!("{} needs a table, not local scores", setting)));
     }
     jkl::read(source.lines, control).map(Input::Scores)
 }
@@ -70,6 +70,7 @@ pub fn read_new_rows(
     options: &ReadOptions,
     control: &Control,
 ) -> Result<Table> {
+    let schema = schema.clone().keep_footer(options.rules.keep_footer);
     let rules = rules::Rules { decimal: options.rules.decimal, ..schema.rules() };
     let options = &ReadOptions { rules, ..options.clone() };
     let conform = |sheet, watch: &Watch, notices: &mut Notices| {

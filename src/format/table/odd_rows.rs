@@ -1,16 +1,13 @@
-//! Rows that are not what their place suggests: data as a header, a second header, a footer.
+//! Rows that are not what their place suggests: data as a header, a second header, a line cut short.
 
 use super::layout::Layout;
 use super::options::ReadOptions;
 use super::records::Records;
-use crate::data::rules::{Census, FEW_VALUES, Notices};
-use crate::run::Result;
+use crate::data::DecisionKind;
+use crate::data::rules::{Census, Notices};
+use crate::run::{Message, Result, Setting, message};
 use itertools::Itertools;
 
-/// A value seen once is surprising only where the others occur about this often.
-const USUAL_REPEATS: usize = 3;
-/// With fewer rows, any row may be the only one of its kind.
-const ENOUGH_ROWS: usize = 6;
 /// Fewer measurements than this may all be whole in one row by chance.
 const ENOUGH_NAMES: usize = 6;
 
@@ -23,38 +20,55 @@ pub fn check(
 ) -> Result<()> {
     let first = &layout.first_row;
     if layout.short_header && !(columns[0].position == 0 && columns[0].is_unique()) {
-        let cause = "one cell more than the header, and the first cells repeat, so they are not \
-                     row names; mend the header, or see ‹skip› and ‹delimiter›";
+        let cause = message!(
+            "one cell more than the header, and the first cells repeat, so they are not \
+                     row names; mend the header, or see {} and {}",
+            Setting::Skip,
+            Setting::Delimiter
+        );
         return Err(records.error(first, cause));
     }
     if let Some(header) = &layout.header {
         let is_guess = !options.header && options.header_rows.is_none();
         if is_guess && are_numbered(columns) {
-            let message = "the first row has whole numbers above decimals, so they are names; \
-                           ‹no_header› reads them as data";
-            notices.about_file("numbered_names", message);
+            let message =
+                Message::from("the first row has whole numbers above decimals, so they are names");
+            let remedy = message!("{} reads them as data", Setting::NoHeader);
+            notices.about_file(DecisionKind::NumberedNames, message.advise(remedy));
         } else if is_guess && header_is_like_data(columns) {
-            let cause = "the first row looks like data, or the header recurs further down; \
-                         give ‹header› if it holds names, or ‹no_header› if not";
+            let cause = message!(
+                "the first row looks like data, or the header recurs further down; \
+                         give {} if it holds names, or {} if not",
+                Setting::Header,
+                Setting::NoHeader
+            );
             return Err(records.error(header, cause));
         }
         let is_odd = || is_like_a_header(columns) || names_tick_boxes(columns);
         match options.header_rows {
             None if layout.arities.is_none() && is_odd() => {
-                let cause = "this row is unlike those below; give ‹header_rows=2› if it is a second \
-                             header, ‹arities› if it counts states, or ‹header_rows=1› if it is data";
+                let cause = message!(
+                    "this row is unlike those below; give {} if it is a second header, {} if it \
+                     counts states, or {} if it is data",
+                    Setting::HeaderRows.to(2),
+                    Setting::Arities,
+                    Setting::HeaderRows.to(1)
+                );
                 return Err(records.error(first, cause));
             }
             Some(rows) if rows > 1 && is_like_a_header(columns) => {
-                let (line, more) = (first.line(), rows + 1);
-                let advice = format!("give ‹header_rows={more}› if it is a header too");
-                notices
-                    .about_file("odd_row", format!("line {line} is unlike those below; {advice}"));
+                let remedy =
+                    message!("give {} if it is a header too", Setting::HeaderRows.to(rows + 1));
+                let message = message!("line {} is unlike those below", first.line());
+                notices.about_file(DecisionKind::OddRow, message.advise(remedy));
             }
             _ => {}
         }
     }
-    check_last_row(columns, records.ends_in_newline(), notices);
+    if !records.ends_in_newline() && columns.last().is_some_and(ends_in_part_of_a_state) {
+        notices
+            .about_file(DecisionKind::OddRow, "the last row seems cut short, but was read as data");
+    }
     Ok(())
 }
 
@@ -92,16 +106,8 @@ fn is_like_a_header(columns: &[Census]) -> bool {
         number.is_some_and(|number| number.fract() != 0.0) && column.has_many_values()
     };
     let against = columns.iter().filter(is_measured).map(|_| false);
-    is_majority(lone_cells(columns, 0).chain(against)) || is_like_arities(columns)
-}
-
-/// For each few-valued column, whether the row's cell occurs nowhere else.
-fn lone_cells(columns: &[Census], row: usize) -> impl Iterator<Item = bool> {
-    let few_valued = columns.iter().filter(|column| {
-        let (others, rows) = (column.values.len() - 1, column.codes.len());
-        others <= FEW_VALUES && rows >= ENOUGH_ROWS.max(others * USUAL_REPEATS)
-    });
-    few_valued.map(move |column| column.value_at(row).is_some_and(|value| value.count == 1))
+    let lone = columns.iter().filter_map(|column| column.is_unlike_the_rest(0));
+    is_majority(lone.chain(against)) || is_like_arities(columns)
 }
 
 /// Whether a question spans several columns, and the first row names their options. In a tick box
@@ -133,28 +139,12 @@ fn is_like_arities(columns: &[Census]) -> bool {
     columns.len() > 1 && columns.iter().all(is_arity)
 }
 
-fn check_last_row(columns: &[Census], ends_in_newline: bool, notices: &mut Notices) {
-    let Some(last_column) = columns.last() else { return };
-    let row = last_column.codes.len() - 1;
-    let once =
-        |column: &Census| column.value_at(row).filter(|v| v.count == 1).map(|v| v.text.clone());
-    let is_blank =
-        |column: &Census| column.value_at(row).is_some_and(|value| value.text.is_empty());
-    let is_note =
-        columns.len() > 2 && once(&columns[0]).is_some() && columns[1..].iter().all(is_blank);
-    let is_cut = !ends_in_newline
-        && !last_column.has_many_values()
-        && once(last_column).is_some_and(|cell| {
-            last_column.texts().any(|value| value.count > 1 && value.text.starts_with(&cell))
-        });
-    let is_total = once(&columns[0]).is_some_and(|cell| {
-        matches!(cell.to_lowercase().trim_end_matches([':', 's']), "total" | "grand total" | "sum")
-    });
-    if is_note || is_total || is_cut || is_majority(lone_cells(columns, row)) {
-        let message = "the last row is unlike the others but was read as data; \
-                       delete it if it is a note, holds totals or is cut short";
-        notices.about_file("odd_row", message);
-    }
+fn ends_in_part_of_a_state(column: &Census) -> bool {
+    let last = column.value_at(column.codes.len() - 1).filter(|value| value.count == 1);
+    !column.has_many_values()
+        && last.is_some_and(|last| {
+            column.texts().any(|value| value.count > 1 && value.text.starts_with(&last.text))
+        })
 }
 
 fn is_majority(verdicts: impl Iterator<Item = bool>) -> bool {

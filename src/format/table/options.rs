@@ -1,8 +1,8 @@
 //! What the user may say about how a table is read.
 
 use crate::data::rules::{Decimal, Discretize, MAX_STATES, Measure, Missing, Rules};
-use crate::run::{Error, Result};
-use crate::score::{Model, Score};
+use crate::run::{Error, Result, Setting, message};
+use crate::score::{Columns, Score};
 use encoding_rs::Encoding;
 
 /// How to read a table. The default applies every rule, as the command line does.
@@ -23,10 +23,10 @@ impl ReadOptions {
     /// The score that the table is for, which decides what stays a measurement: nothing under a
     /// discrete score, all under a Gaussian one, and otherwise what would have been binned.
     pub fn score(mut self, score: Score) -> Self {
-        self.rules.measure = match score.model() {
-            Model::Discrete => Measure::None,
-            Model::Gaussian => Measure::All,
-            Model::ConditionalGaussian | Model::DegenerateGaussian => Measure::Some,
+        self.rules.measure = match score.columns() {
+            Columns::States => Measure::None,
+            Columns::Measurements => Measure::All,
+            Columns::Both => Measure::Some,
         };
         self
     }
@@ -34,9 +34,10 @@ impl ReadOptions {
     /// The text's encoding, such as `windows-1252`. The default is UTF-8, or what a byte-order mark says.
     pub fn encoding(self, name: &str) -> Result<Self> {
         match Encoding::for_label_no_replacement(name.replace("latin-", "latin").as_bytes()) {
-            None => Err(Error::usage(
-                "‹encoding› takes a name such as windows-1252, macintosh, shift_jis or utf-16le",
-            )),
+            None => Err(Error::usage(message!(
+                "{} takes a name such as windows-1252, macintosh, shift_jis or utf-16le",
+                Setting::Encoding
+            ))),
             encoding => Ok(Self { encoding, ..self }),
         }
     }
@@ -48,9 +49,10 @@ impl ReadOptions {
             b"blanks" => b' ',
             &[byte] if !b"\"\r\n".contains(&byte) => byte,
             _ => {
-                return Err(Error::usage(
-                    "‹delimiter› takes one ASCII character, `tab` or `blanks`",
-                ));
+                return Err(Error::usage(message!(
+                    "{} takes one ASCII character, `tab` or `blanks`",
+                    Setting::Delimiter
+                )));
             }
         };
         Ok(Self { delimiter: Some(byte), ..self })
@@ -94,7 +96,7 @@ impl ReadOptions {
 
     /// What to do about missing cells. By default they are a state.
     pub fn missing(mut self, missing: Missing) -> Self {
-        self.rules.missing = missing;
+        (self.rules.missing, self.rules.missing_is_given) = (missing, true);
         self
     }
 
@@ -104,19 +106,19 @@ impl ReadOptions {
         self
     }
 
-    /// Makes an ordinary state of a cell that looks missing, such as `NA`.
+    /// Makes data of a cell that looks missing, such as `NA` or `-999`.
     pub fn not_na(mut self, cell: impl Into<String>) -> Self {
         self.rules.not_na.push(cell.into());
         self
     }
 
-    /// Sets the decimal mark, and reads grouped thousands, currency and percentages as numbers.
+    /// Sets the decimal mark, where the cells leave it open.
     pub fn decimal(mut self, mark: Decimal) -> Self {
         self.rules.decimal = Some(mark);
         self
     }
 
-    /// Keeps a column that looks like an identifier or free text.
+    /// Keeps a column that looks like an identifier, free text or counts.
     pub fn include(mut self, name: impl Into<String>) -> Self {
         self.rules.include.push(name.into());
         self
@@ -140,6 +142,18 @@ impl ReadOptions {
         self
     }
 
+    /// Takes a column's cells as written, with no rule for spellings, missing codes or units.
+    pub fn as_written(mut self, name: impl Into<String>) -> Self {
+        self.rules.as_written.push(name.into());
+        self
+    }
+
+    /// Reads last rows that hold totals or notes as data.
+    pub fn keep_footer(mut self, keep: bool) -> Self {
+        self.rules.keep_footer = keep;
+        self
+    }
+
     /// Cuts each column of many numbers into this many bins, and at least 2. The default is 3.
     pub fn bins(mut self, bins: usize) -> Self {
         self.rules.bins = Some(bins.clamp(2, MAX_STATES));
@@ -152,7 +166,7 @@ impl ReadOptions {
         self
     }
 
-    /// Merges states that differ only in case.
+    /// Merges all states that differ only in case, even `AA` and `aa`.
     pub fn ignore_case(mut self, ignore: bool) -> Self {
         self.rules.ignore_case = ignore;
         self

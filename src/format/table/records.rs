@@ -5,7 +5,7 @@ use super::options::ReadOptions;
 use crate::data::Watch;
 use crate::data::rules::{MAX_COLUMNS, trimmed};
 use crate::format::text::{Lines, too_long};
-use crate::run::{Error, Message, Result};
+use crate::run::{Error, Message, Result, message};
 use csv::ByteRecord;
 use std::io::{self, Cursor, Read};
 
@@ -185,7 +185,7 @@ impl Feed {
         if self.tidier.is_in_quotes()
             && let Some(length) = too_long(self.row_bytes, &self.watch)
         {
-            let cause = format!("a quote (\") is never closed, or the row is {length}");
+            let cause = message!("a quote (\") is never closed, or the row is {}", length);
             return Err(Error::at_line(&self.watch.file, self.lines_before_row + 1, cause));
         }
         let mut lines = self.lines.next_batch()?;

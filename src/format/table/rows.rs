@@ -3,9 +3,8 @@
 use super::layout::Layout;
 use super::records::{Records, Row};
 use crate::data::Watch;
-use crate::data::rules::number::Style;
-use crate::data::rules::{Cells, Census, Places, Rules, Sheet};
-use crate::run::{Event, Result};
+use crate::data::rules::{Cells, Census, Places, Rules, Sheet, Style};
+use crate::run::{Event, Message, Result, Setting, message};
 use rayon::prelude::*;
 
 const MAX_ROWS: usize = 100_000_000;
@@ -91,15 +90,19 @@ fn store(batch: &[Row], columns: &mut [Cells]) {
     });
 }
 
-fn wrong_length(row: &Row, rows_before: usize, layout: &Layout) -> String {
+fn wrong_length(row: &Row, rows_before: usize, layout: &Layout) -> Message {
     let (found, width) = (row.len(), layout.names.len());
     let advice = match rows_before {
-        0 => "; ‹skip› N passes over lines above the header, and ‹delimiter› sets the separator",
-        _ if found > width => "; a cell that holds the delimiter needs double quotes",
-        _ => "; is the file cut short, or the line a note?",
+        0 => message!(
+            "{} N passes over lines above the header, and {} sets the separator",
+            Setting::Skip,
+            Setting::Delimiter
+        ),
+        _ if found > width => "a cell that holds the delimiter needs double quotes".into(),
+        _ => "is the file cut short, or the line a note?".into(),
     };
     let cells = if found == 1 { "cell" } else { "cells" };
-    format!("{found} {cells} in a table of {width} columns{advice}")
+    message!("{found} {cells} in a table of {width} columns; {}", advice)
 }
 
 fn check_size(columns: &[Cells], rows: usize, watch: &Watch) -> Result<()> {
@@ -108,8 +111,8 @@ fn check_size(columns: &[Cells], rows: usize, watch: &Watch) -> Result<()> {
         return Err(watch.too_large(format!("over the limit of {MAX_ROWS} rows; take a sample")));
     }
     if !watch.has_room_for(columns.iter().map(Cells::bytes).sum()) {
-        let advice = "raise ‹memory_limit›, or keep fewer rows or columns";
-        return Err(watch.too_large(format!("the first {rows} rows fill the memory; {advice}")));
+        let advice = message!("raise {}, or keep fewer rows or columns", Setting::MemoryLimit);
+        return Err(watch.too_large(message!("the first {rows} rows fill the memory; {}", advice)));
     }
     Ok(())
 }

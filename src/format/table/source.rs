@@ -6,22 +6,28 @@ use crate::data::Watch;
 use crate::data::rules::Notices;
 use crate::format::checksum::Checksum;
 use crate::format::text::{self, Advice, Lines};
-use crate::run::{Control, Result};
+use crate::run::{Control, Message, Result, Setting, message};
 use encoding_rs::UTF_8;
 use std::io::{self, Read};
 use std::path::Path;
 
-const ADVICE: Advice = Advice {
-    encoding: "name its encoding, such as ‹encoding=windows-1252› (or macintosh, shift_jis)",
-    zeros: "it holds zero bytes, so export it as CSV, or give ‹encoding=utf-16le› if it is UTF-16",
-};
+fn advice() -> Advice {
+    let (western, wide) = (Setting::Encoding.to("windows-1252"), Setting::Encoding.to("utf-16le"));
+    Advice {
+        encoding: message!("name its encoding, such as {} (or macintosh, shift_jis)", western),
+        zeros: message!(
+            "it holds zero bytes, so export it as CSV, or give {} if it is UTF-16",
+            wide
+        ),
+    }
+}
 
 pub struct Source {
     pub lines: Lines,
     /// Whether the text was made from a workbook, with tabs.
     pub from_workbook: bool,
     /// Names the other sheets, if this one was a guess.
-    pub other_sheets: Option<String>,
+    pub other_sheets: Option<Message>,
     pub watch: Watch,
     pub digest: Checksum,
     pub notices: Notices,
@@ -45,10 +51,12 @@ impl Source {
         } else if let Some(advice) = foreign::advice(&magic) {
             return Err(watch.error(advice));
         } else if options.sheet.is_some() {
-            return Err(watch.error("not a workbook, so ‹sheet› does not apply"));
+            return Err(
+                watch.error(message!("not a workbook, so {} does not apply", Setting::Sheet))
+            );
         } else {
             (
-                Lines::new(bytes, &watch, options.encoding.unwrap_or(UTF_8), ADVICE),
+                Lines::new(bytes, &watch, options.encoding.unwrap_or(UTF_8), advice()),
                 None,
                 Notices::default(),
             )

@@ -1,6 +1,7 @@
 use super::*;
-use crate::data::Column;
 use crate::data::rules::MAX_STATES;
+use crate::data::{Column, DecisionKind, Series};
+use crate::score::Score;
 use itertools::Itertools;
 
 fn read_as(name: &str, text: &str, options: &ReadOptions) -> Result<Table> {
@@ -13,8 +14,8 @@ fn read(text: &str) -> Table {
     read_as("t.csv", text, &ReadOptions::default()).unwrap()
 }
 
-fn kinds(table: &Table) -> Vec<&str> {
-    table.reading.iter().flat_map(|r| &r.decisions).map(|d| d.kind.as_str()).collect()
+fn kinds(table: &Table) -> Vec<DecisionKind> {
+    table.reading.iter().flat_map(|r| &r.decisions).map(|d| d.kind.clone()).collect()
 }
 
 /// A table whose column `x` has these cells.
@@ -65,12 +66,10 @@ fn faults_are_named() {
         (format!("{CLEAN}\nx,1"), "line 10: 2 cells"),
         (format!("{CLEAN}x,1,p,q\n"), "line 9: 4 cells"),
         (format!("{CLEAN}x,1,\"p\ny,1,p\n"), "line 9: a quote"),
-        (CLEAN.replace("a,b,c\n", ""), "‹no_header›"),
-        (CLEAN.replace("c\n", "c\nu,v,w\n"), "‹header_rows=2›"),
-        ("a,b\n2,2\n0,1\n1,0\n".into(), "‹arities›"),
-        (with_cells(measurements.chain(["<1".into()])), "`<1`; list them in ‹na›"),
-        (with_cells((0..40).map(|n| format!("${n}"))), "‹decimal=point›"),
-        (with_cells((0..40).map(|n| format!("{n} kg"))), "the unit `kg`"),
+        (CLEAN.replace("a,b,c\n", ""), "`no_header`"),
+        (CLEAN.replace("c\n", "c\nu,v,w\n"), "`header_rows=2`"),
+        ("a,b\n2,2\n0,1\n1,0\n".into(), "`arities`"),
+        (with_cells(measurements.chain(["<1".into()])), "`<1`; list them in `na`"),
     ] {
         let message = read_as("t.csv", &text, &ReadOptions::default()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
@@ -97,13 +96,16 @@ fn cells_become_states() {
 
 #[test]
 fn doubtful_columns_get_notices() {
-    assert_eq!(kinds(&read(&with_cells(100..130))), ["identifier"]);
-    assert_eq!(kinds(&read(&with_cells((0..70_000).map(|n| format!("n{n}"))))), ["identifier"]);
-    assert_eq!(kinds(&read(&with_cells(["Yes", "yes", "no"]))), ["case"]);
-    assert_eq!(kinds(&read(&with_cells(["café", "cafe.", "tea"]))), ["spelling"]);
-    assert_eq!(kinds(&read(&format!("{CLEAN}Total,2,p\n"))), ["odd_row"]);
-    assert_eq!(kinds(&read(&with_cells(["k", "k"]))), ["constant"]);
-    assert_eq!(kinds(&read(&with_cells(["u", "v", "u"]))), ["duplicate"]);
+    assert_eq!(kinds(&read(&with_cells(100..130))), [DecisionKind::Identifier]);
+    assert_eq!(
+        kinds(&read(&with_cells((0..70_000).map(|n| format!("n{n}"))))),
+        [DecisionKind::Identifier]
+    );
+    assert_eq!(kinds(&read(&with_cells(["Yes", "yes", "no"]))), [DecisionKind::CaseMerged]);
+    assert_eq!(kinds(&read(&with_cells(["café", "cafe.", "tea"]))), [DecisionKind::Spelling]);
+    assert_eq!(kinds(&read(&format!("{CLEAN}Total,2,p\n"))), [DecisionKind::OddRow]);
+    assert_eq!(kinds(&read(&with_cells(["k", "k"]))), [DecisionKind::Constant]);
+    assert_eq!(kinds(&read(&with_cells(["u", "v", "u"]))), [DecisionKind::Duplicate]);
     assert_eq!(read("a,a,,a_2\n1,2,3,4\n5,6,7,8\n").names(), ["a", "a_3", "V3", "a_2"]);
 }
 
@@ -160,4 +162,61 @@ fn a_long_table_keeps_its_rows_in_order_and_its_line_numbers() {
 fn the_checksum_is_that_of_sha256sum() {
     let expected = "5238b283bbfe36d229ecdfecfd41ea9c0913c43713499f1d88a9606517cad298";
     assert_eq!(read(CLEAN).reading.unwrap().sha256, expected);
+}
+
+fn from_frame(columns: Vec<Series>, options: &ReadOptions) -> Result<Table> {
+    Table::from_series(columns, options, &Control::default())
+}
+
+#[test]
+fn a_frame_reads_as_its_file_does() {
+    let options = ReadOptions::default().score(Score::Dg).missing(rules::Missing::Em);
+    let text = |cells: &str| Series::text("x", cells.split('|').map(Some));
+    let numbers = |cells: &str| Series::numbers("x", cells.split('|').map(|x| x.parse().unwrap()));
+    let ticks = |_: &str| Series::booleans("x", [Some(true), None, None, Some(true)]);
+    type Case<'a> = (&'a str, &'a dyn Fn(&str) -> Series, &'a str);
+    let cases: [Case; 8] = [
+        ("0.5|1|2|1", &numbers, ""),
+        ("0.5|1.5|1.5|0.5", &numbers, "0.5 1.5"),
+        ("1|-999|2|-999", &numbers, "1 2 (missing)"),
+        ("1|2|1|2|1|7", &numbers, "1 2"),
+        ("TRUE|NA|NA|TRUE", &ticks, "(blank) TRUE"),
+        ("TRUE|||TRUE", &ticks, "(blank) TRUE"),
+        ("yes|Yes|no|yes", &text, "no yes"),
+        ("$1,234.50|$7|$8|$7", &text, ""),
+    ];
+    for (cells, series, states) in cases {
+        let (count, last) = (cells.split('|').count(), "Total");
+        let labels = (0..count).map(|row| if row == 5 { last } else { ["u", "v"][row % 2] });
+        let rows = cells.split('|').zip(labels.clone()).map(|(x, y)| format!("\"{x}\",{y}\n"));
+        let file = read_as("t.csv", &format!("x,y\n{}", rows.format("")), &options).unwrap();
+        let frame = vec![series(cells), Series::text("y", labels.map(Some))];
+        let frame = from_frame(frame, &options).unwrap();
+        assert_eq!(file.columns[0].states.join(" "), states, "{cells}");
+        assert_eq!((&frame.columns, frame.schema()), (&file.columns, file.schema()), "{cells}");
+    }
+}
+
+#[test]
+fn a_tick_box_takes_either_gap_in_new_rows() {
+    let schema = read(&with_cells(["k", "NA", "k"])).schema();
+    let rows = vec![Series::text("x", [Some("NA"), None, Some("K"), Some("k")])];
+    let rows = schema.apply(rows, NewRows::Evidence, &Control::default()).unwrap();
+    assert_eq!(labels(&rows.columns[0]), ["(blank)", "(blank)", "K", "k"]);
+}
+
+#[test]
+fn a_factor_keeps_its_levels_and_an_unreadable_column_can_be_left_out() {
+    let levels = ["yes", "Yes", "-999"];
+    let factor = Series::categories("x", levels, [0, 1, 2, 2].map(Some));
+    let frame = vec![factor, Series::unreadable("z", 4, "lists")];
+    let error = from_frame(frame.clone(), &ReadOptions::default()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Mistyped);
+    let table = from_frame(frame.clone(), &ReadOptions::default().exclude("z")).unwrap();
+    assert_eq!(
+        (table.columns[0].states.clone(), table.columns[0].missing),
+        (levels.map(String::from).into(), None)
+    );
+    let again = table.schema().apply(frame, NewRows::HeldOut, &Control::default()).unwrap();
+    assert_eq!(again.columns, table.columns);
 }

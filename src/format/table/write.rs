@@ -2,8 +2,8 @@
 
 use super::destination::Destination;
 use crate::data::escape::escape_cell;
+use crate::data::number::spell;
 use crate::data::rules::MISSING_LABEL;
-use crate::data::rules::number::spell;
 use crate::data::{Column, Table, WeightKind};
 use crate::graph::VarSet;
 use crate::run::Result;

@@ -1,10 +1,19 @@
 //! Standard input and named pipes.
 
-use super::{BLOCK, open};
 use crate::data::Watch;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
+
+/// Bytes read and decoded at a time: few enough to stay in the cache.
+pub const BLOCK: usize = 1 << 16;
+
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(match path.as_os_str() == "-" {
+        true => Box::new(io::stdin()),
+        false => Box::new(std::fs::File::open(path)?),
+    })
+}
 
 /// Opens and reads on another thread, so that a pipe that has no writer or has stalled cannot
 /// outlast the limits.

@@ -1,7 +1,8 @@
 //! The work of an exact solve, before any of it is done.
 
 use crate::data::Table;
-use crate::score::{self, Model, Request};
+use crate::run::{Message, Setting, message};
+use crate::score::{self, Request};
 use crate::task::Plan;
 use itertools::Itertools;
 
@@ -11,9 +12,9 @@ const SLOW_ROW_VISITS: f64 = 2e11;
 
 pub struct Cost {
     pub parent_sets: f64,
-    pub summary: String,
+    pub summary: Message,
     /// If the solve would be slow or refused: what to do, and a parent limit at which it is quick.
-    pub advice: Option<String>,
+    pub advice: Option<Message>,
     pub quick_limit: Option<usize>,
 }
 
@@ -22,31 +23,33 @@ impl Cost {
         let Plan { function, max_parents, ref knowledge, .. } = *plan;
         let request = Request { function, max_parents, knowledge, margin: 0.0, children: None };
         let count = |limit| score::family_count(table.variables(), limit);
-        // A score that is made from one scatter matrix does not slow with the rows.
-        let visits_rows =
-            matches!(function.score.model(), Model::Discrete | Model::ConditionalGaussian);
-        let rows = if visits_rows { table.rows() as f64 } else { 1.0 };
+        let rows = if function.score.definition().visits_rows { table.rows() as f64 } else { 1.0 };
         let is_quick = |limit| count(limit) <= SLOW_FAMILIES.min(SLOW_ROW_VISITS / rows);
         let trouble = match score::check_size(table, &request) {
-            Err(refusal) => Some(format!("A solve would be refused: {refusal}")),
+            Err(refusal) => Some(message!("A solve would be refused: {}", refusal)),
             Ok(()) => (!is_quick(max_parents)).then(|| "A solve may be slow".into()),
         };
         let lower =
             || (1..table.variables()).take_while(|&k| is_quick(Some(k))).last().unwrap_or(1);
         let quick_limit = trouble.is_some().then(lower);
         let advice = trouble.zip(quick_limit).map(|(trouble, lower)| {
-            format!(
-                "{trouble}. For a quick run try: ‹max_parents={lower}› ({} parent sets); \
-                 ‹time_limit=60› for the best graph found; ‹exclude› for fewer columns; or a \
-                 heuristic, such as `learn` with ‹algorithm=orders›.",
-                figure(count(Some(lower)))
+            message!(
+                "{}. For a quick run try: {} ({} parent sets); {} for the best graph found; {} for \
+                 fewer columns; or a heuristic, such as `learn` with {}.",
+                trouble,
+                Setting::MaxParents.to(lower),
+                figure(count(Some(lower))),
+                Setting::TimeLimit.to(60),
+                Setting::Exclude,
+                Setting::Algorithm.to("orders")
             )
         });
         let (parent_sets, limit) =
             (count(max_parents), max_parents.map_or("none".into(), |k| k.to_string()));
-        let summary = format!(
-            "{} parent sets before pruning, with ‹max_parents={limit}›",
-            figure(parent_sets)
+        let summary = message!(
+            "{} parent sets before pruning, with {}",
+            figure(parent_sets),
+            Setting::MaxParents.to(limit)
         );
         Self { parent_sets, summary, advice, quick_limit }
     }

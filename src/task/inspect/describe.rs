@@ -69,7 +69,7 @@ fn measurement(values: &[f64], count: impl Fn(usize) -> usize) -> (String, Value
     // `min` and `max` pass over NaN.
     let ends = |(low, high): (f64, f64), &value: &f64| (low.min(value), high.max(value));
     let (low, high) = values.iter().fold((f64::NAN, f64::NAN), ends);
-    let spell = crate::data::rules::number::spell;
+    let spell = crate::data::number::spell;
     let mut text = format!("a measurement, from {} to {}", spell(low), spell(high));
     if missing > 0 {
         text += &format!("\n{missing:>9}  (missing)");

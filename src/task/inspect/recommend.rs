@@ -1,11 +1,11 @@
 //! The settings that suit a table, each with its reason.
 
 use crate::data::rules::{BLANK_LABEL, MISSING_LABEL, Missing};
-use crate::data::{Column, Table};
+use crate::data::{Column, DecisionKind, Table};
 use crate::graph::NameIndex;
 use crate::outcome::option_name;
-use crate::run::{Control, Setting};
-use crate::score::{Model, Score, ScoreFunction, linear_relations};
+use crate::run::{Control, Message, Setting, message};
+use crate::score::{Columns, Score, ScoreFunction, linear_relations};
 use itertools::Itertools;
 
 /// Seeking collinear columns among more variables would make a glance at a table slow.
@@ -41,8 +41,8 @@ impl Recommendation {
         &self.reason
     }
 
-    pub(super) fn line(&self) -> String {
-        format!("‹{}={}›: {}", self.setting.name(), self.value, self.reason)
+    pub(super) fn line(&self) -> Message {
+        message!("{}: {}", self.setting.to(&self.value), &self.reason)
     }
 }
 
@@ -69,7 +69,7 @@ pub fn for_table(
     scoring.into_iter().chain(gaps(table, &variables)).chain(roles).chain(limit).collect()
 }
 
-fn columns_of<'a>(table: &'a Table, kind: &'a str) -> impl Iterator<Item = &'a String> {
+fn columns_of(table: &Table, kind: DecisionKind) -> impl Iterator<Item = &String> {
     let decisions = table.reading.iter().flat_map(|reading| &reading.decisions);
     decisions.filter(move |decision| decision.kind == kind).flat_map(|decision| &decision.columns)
 }
@@ -79,21 +79,15 @@ fn best_score(table: &Table, variables: &[&Column], present: Score) -> (Score, S
     let binned = binned.map(|&variable| &table.columns[variable].name).counts();
     let measured =
         variables.iter().filter(|c| c.is_measured() || binned.contains_key(&c.name)).count();
-    let (usual, reason) = match (measured, variables.len()) {
-        (0, _) => (Score::Bdeu, "every variable is discrete".into()),
-        (some, all) if some == all => {
-            (Score::BicG, "every variable is a measurement, which bins would blur".into())
-        }
-        (some, all) => (
-            Score::Dg,
-            format!("{some} of {all} variables are measurements, which bins would blur"),
-        ),
+    let all = variables.len();
+    let (usual, _) = Score::suited(measured > 0, measured < all);
+    let reason = match measured {
+        0 => "every variable is discrete".into(),
+        _ if measured == all => "every variable is a measurement, which bins would blur".into(),
+        _ => format!("{measured} of {all} variables are measurements, which bins would blur"),
     };
     // A score that the user chose stands, if it is of the right family.
-    let suits = match present.model() {
-        Model::Discrete => measured == 0,
-        _ => measured > 0,
-    };
+    let suits = (present.columns() == Columns::States) == (measured == 0);
     (if suits { present } else { usual }, reason)
 }
 
@@ -105,7 +99,7 @@ fn with_relations(
     mut reason: String,
     control: &Control,
 ) -> Vec<Recommendation> {
-    let is_searched = score.model() != Model::Discrete
+    let is_searched = score.columns() != Columns::States
         && table.variables() <= MOST_SEARCHED
         && SEARCH_HEADROOM * table.bytes() <= control.memory_limit();
     let measured = is_searched.then(|| table.as_measured()).flatten();
@@ -154,19 +148,26 @@ fn roles(table: &Table) -> Vec<Recommendation> {
         Some(Recommendation::new(setting, columns_of(table, kind).next()?, reason))
     };
     let weights = first(
-        "like_counts",
+        DecisionKind::LikeCounts,
         Setting::Counts,
         "it looks like the count of each combination of the other columns",
     )
     .or_else(|| {
-        first("like_weights", Setting::Weights, "it looks like survey weights; check the codebook")
+        first(
+            DecisionKind::LikeWeights,
+            Setting::Weights,
+            "it looks like survey weights; check the codebook",
+        )
     });
     let reason = "its cells name other variables, as if those were set in each row";
     let targets =
         targets(table).map(|name| Recommendation::new(Setting::Interventions, name, reason));
     let reason =
         "subjects repeat, so a bootstrap or cross-validation should keep their rows together";
-    [weights, targets, first("subjects", Setting::Cluster, reason)].into_iter().flatten().collect()
+    [weights, targets, first(DecisionKind::Subjects, Setting::Cluster, reason)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn targets(table: &Table) -> Option<&String> {

@@ -51,7 +51,7 @@ fn a_rare_state_beside_measurements_is_no_second_header() {
 
 #[test]
 fn a_code_for_missing_is_named_with_a_remedy_for_its_column_alone() {
-    for code in [999, -99, 99, -1, 9999] {
+    for code in [998, -98, 99, -1, 7777] {
         let row = |n: usize| {
             let age = if n % 6 == 5 { code } else { 20 + (n * 7 % 40) as i32 };
             format!("{age},{}", code - 30 + (n % 60) as i32)

@@ -85,7 +85,7 @@ fn a_draft_repeats_every_setting() {
     let first = inspect(&scratch, &format!("{flags} c.toml -o draft.toml"));
     let again = inspect(&scratch, &format!("{flags} draft.toml"));
     assert_eq!((&again["columns"], &again["schema"]), (&first["columns"], &first["schema"]));
-    assert_has(&scratch.read("draft.toml"), "format_version = 2");
+    assert_has(&scratch.read("draft.toml"), "format_version = 3");
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn faults_are_named() {
         ("columns.zip = { kind = 'continuous', states = [1] }", "no states without cuts"),
         ("columns.zip.cuts = [2, 1]", "increasing order"),
         ("columns.q1.missing = -9", "line 1: invalid type"),
-        ("format_version = 3", "needs a newer imset"),
+        ("format_version = 4", "needs a newer imset"),
     ] {
         assert_has(&refusal(&survey(settings), "--columns c.toml"), cause);
     }

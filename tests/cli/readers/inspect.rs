@@ -52,8 +52,8 @@ fn gaps_get_em_unless_the_user_has_chosen() {
 
 #[test]
 fn columns_that_describe_the_rows_get_their_roles() {
-    let counted = with_text("a,b,n\nx,x,80\nx,y,20\ny,x,10\ny,y,70\n");
-    assert_eq!(recommended(&counted, ""), ["imset solve t.csv --score bdeu --counts n"]);
+    let counted = with_text("a,b,cases\nx,x,80\nx,y,20\ny,x,10\ny,y,70\n");
+    assert_eq!(recommended(&counted, ""), ["imset solve t.csv --score bdeu --counts cases"]);
 
     let trial = with_rows("subject,a,b,survey weight,target", 60, |n| {
         format!("{},{},{},{n}.5,{}", n / 2, n % 2, n % 3, ["", "a", "", "a;b"][n % 4])

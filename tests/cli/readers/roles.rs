@@ -10,7 +10,8 @@ fn solve(scratch: &Scratch, arguments: &str) -> Value {
 
 #[test]
 fn a_column_like_counts_gets_a_warning() {
-    for (name, is_counts) in [("n", true), ("Freq", true), ("people", true), ("size", false)] {
+    for (name, is_counts) in [("cases", true), ("weight", true), ("people", true), ("size", false)]
+    {
         let more = if is_counts { "" } else { "y,y,10\n" };
         let scratch = with_text(format!("a,b,{name}\nx,x,80\nx,y,20\ny,x,10\ny,y,70\n{more}"));
         assert_eq!(
@@ -19,8 +20,8 @@ fn a_column_like_counts_gets_a_warning() {
             "{name}"
         );
     }
-    let scratch = with_text("a,b,n\nx,x,80\nx,y,20\ny,x,10\ny,y,70\n");
-    assert_has(&scratch.run(&words("solve t.csv")).2, "warning: `n` looks like counts");
+    let scratch = with_text("a,b,cases\nx,x,80\nx,y,20\ny,x,10\ny,y,70\n");
+    assert_has(&scratch.run(&words("solve t.csv")).2, "warning: `cases` looks like counts");
 }
 
 #[test]

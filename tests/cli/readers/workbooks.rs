@@ -148,9 +148,11 @@ fn a_cover_or_a_codebook_leads_to_the_other_sheets() {
     let error = book("Sheet1", "The 2020 survey").error(&words("inspect book"));
     assert_has(&error, "--sheet takes one of `Sheet1`, `Wave 1`");
     let codebook = book("Codebook", "name,meaning\na,first\nb,second");
-    let warning = "warning: read the first visible table, `Codebook`, which may only describe";
-    assert_has(&codebook.run(&words("inspect book")).2, warning);
-    assert_eq!(inspect(&codebook, "--sheet 2")["rows"], 4);
+    assert_eq!(inspect(&codebook, "")["rows"], 4);
+    assert_eq!(
+        inspect(&codebook, "--sheet 1 --header-rows 1")["variables"],
+        json!(["name", "meaning"])
+    );
 }
 
 #[test]

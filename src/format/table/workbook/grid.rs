@@ -1,7 +1,7 @@
 //! A sheet's filled cells. Memory and time go with their number, and not with where they are.
 
 use crate::data::Watch;
-use crate::run::{Error, Result};
+use crate::run::{Error, Result, Setting, message};
 use calamine::Dimensions;
 use itertools::Itertools;
 use std::io::{self, Cursor, Read};
@@ -28,10 +28,11 @@ pub struct Grid<'a> {
 }
 
 pub fn no_room(watch: &Watch) -> Error {
-    watch.too_large(
-        "the workbook does not fit in memory; raise ‹memory_limit›, delete any stray cell far from \
+    watch.too_large(message!(
+        "the workbook does not fit in memory; raise {}, delete any stray cell far from \
          the table, or save the sheet as CSV",
-    )
+        Setting::MemoryLimit
+    ))
 }
 
 impl<'a> Grid<'a> {

@@ -6,9 +6,9 @@ mod outline;
 
 pub use grid::Text;
 
-use crate::data::Watch;
 use crate::data::rules::Notices;
-use crate::run::{Error, Result};
+use crate::data::{DecisionKind, Watch};
+use crate::run::{Error, Message, Result, Setting, message, quoted};
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 use grid::Grid;
 use itertools::Itertools;
@@ -37,7 +37,7 @@ type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 pub struct Chosen {
     pub text: Text,
     /// The end of any error, if the sheet was a guess among several.
-    pub others: Option<String>,
+    pub others: Option<Message>,
     pub notices: Notices,
 }
 
@@ -65,8 +65,9 @@ fn choose(file: &[u8], wanted: Option<String>, watch: &Watch) -> Result<Chosen> 
     let names = workbook.sheet_names();
     let mut tables = workbook.sheets_metadata().to_vec();
     tables.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-    let listed = tables.iter().map(|sheet| format!("`{}`", sheet.name)).join(", ");
-    let refuse = |cause: String| watch.error(format!("{cause}; ‹sheet› takes one of {listed}"));
+    let listed = Message::join(tables.iter().map(|sheet| quoted(&sheet.name)), ", ");
+    let remedy = message!("{} takes one of {}", Setting::Sheet, listed);
+    let refuse = |cause: Message| watch.error(cause.advise(&remedy));
     let mut notices = Notices::default();
     if let Some(choice) = &wanted {
         let by_number = || names.get(choice.parse::<usize>().ok()?.checked_sub(1)?);
@@ -74,29 +75,29 @@ fn choose(file: &[u8], wanted: Option<String>, watch: &Watch) -> Result<Chosen> 
             .find(choice)
             .map(|at| &names[at])
             .or_else(by_number);
-        let name = name.ok_or_else(|| refuse(format!("no sheet `{choice}`")))?;
+        let name = name.ok_or_else(|| refuse(message!("no sheet {}", quoted(choice))))?;
         let text = load(&mut workbook, name, outline, watch)?
-            .ok_or_else(|| refuse(format!("sheet `{name}` is empty")))?;
+            .ok_or_else(|| refuse(message!("sheet {} is empty", quoted(name))))?;
         return Ok(Chosen { text, others: None, notices });
     }
-    for sheet in tables.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        let Some(text) = load(&mut workbook, &sheet.name, outline, watch)? else { continue };
-        let (name, lower) = (&sheet.name, sheet.name.to_lowercase());
-        let is_cover =
-            lower.split(|c: char| !c.is_alphabetic()).any(|word| COVER_WORDS.contains(&word));
-        let others = (tables.len() > 1).then(|| format!("‹sheet› takes one of {listed}"));
-        if let Some(others) = &others {
-            let (kind, doubt) = if is_cover {
-                ("cover_sheet", ", which may only describe the data")
-            } else {
-                ("sheet", "")
+    let is_cover = |name: &str| {
+        name.to_lowercase()
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| COVER_WORDS.contains(&word))
+    };
+    let visible = tables.iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    for name in visible.map(|sheet| &sheet.name).sorted_by_key(|name| is_cover(name)) {
+        let Some(text) = load(&mut workbook, name, outline, watch)? else { continue };
+        let is_guess = tables.len() > 1;
+        if is_guess {
+            let (kind, doubt) = match is_cover(name) {
+                true => (DecisionKind::CoverSheet, ", which may only describe the data"),
+                false => (DecisionKind::Sheet, ""),
             };
-            notices.about_file(
-                kind,
-                format!("read the first visible table, `{name}`{doubt}; {others}"),
-            );
+            let message = message!("read the first visible table, {}{doubt}", quoted(name));
+            notices.about_file(kind, message.advise(&remedy));
         }
-        let others = others.map(|others| format!("this is sheet `{name}`, and {others}"));
+        let others = is_guess.then(|| message!("this is sheet {}, and {}", quoted(name), &remedy));
         return Ok(Chosen { text, others, notices });
     }
     Err(refuse("no visible sheet has any cells".into()))

@@ -1,12 +1,19 @@
 //! One column of new rows, in the terms of a variable of the training table.
 
-use super::{Form, NewRows, Variable};
-use crate::data::names::shorten;
-use crate::data::rules::number::{plain, spell};
-use crate::data::rules::{BLANK_LABEL, Census, MAX_STATES, MISSING_LABEL, Notices, Places, Rules};
-use crate::data::rules::{bins, states::by_value};
-use crate::data::{Column, State};
-use crate::graph::composed;
+use super::amounts;
+use super::census::Census;
+use super::limits::MAX_STATES;
+use super::markers::is_null;
+use super::notices::Notices;
+use super::options::Rules;
+use super::sheet::Places;
+use super::spellings::Speller;
+use crate::data::column::{BLANK_LABEL, MISSING_LABEL};
+use crate::data::names::cited;
+use crate::data::number::{by_value, plain, spell};
+use crate::data::schema::{Recipe, Variable};
+use crate::data::{Column, DecisionKind, Form, NewRows, State, bins};
+use crate::run::{Message, message};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -15,19 +22,29 @@ const SHOWN: usize = 5;
 
 /// Finds the state that a cell means, however another program spelled it.
 struct Spellings<'a> {
-    rules: &'a Rules,
+    raw: bool,
+    speller: Speller,
     exact: FxHashMap<&'a str, &'a str>,
     loose: FxHashMap<String, &'a str>,
 }
 
 impl<'a> Spellings<'a> {
-    fn new(variable: &'a Variable, rules: &'a Rules) -> Self {
+    fn new(variable: &'a Variable, recipe: &Recipe) -> Self {
         let own = variable.states.iter().map(|state| (state.as_str(), state.as_str()));
         let merged = variable.merge.iter();
         let merged = merged.flat_map(|(state, parts)| parts.iter().map(|part| (&**part, &**state)));
         let pairs = own.chain(merged);
-        let mut spellings =
-            Self { rules, exact: pairs.clone().collect(), loose: Default::default() };
+        let answers = pairs.clone().map(|(cell, _)| cell).filter(|cell| {
+            ![BLANK_LABEL, MISSING_LABEL].contains(cell) && !variable.merge.contains_key(*cell)
+        });
+        let speller =
+            Speller::new(answers, recipe.tidied && !variable.as_written, recipe.ignore_case);
+        let mut spellings = Self {
+            raw: recipe.raw,
+            speller,
+            exact: pairs.clone().collect(),
+            loose: Default::default(),
+        };
         for (cell, state) in pairs {
             let key = spellings.key(cell, plain(cell));
             spellings.loose.entry(key).or_insert(state);
@@ -37,12 +54,11 @@ impl<'a> Spellings<'a> {
 
     fn key(&self, text: &str, number: Option<f64>) -> String {
         match (number, text) {
-            (Some(number), _) if !self.rules.raw => spell(number),
+            (Some(number), _) if !self.raw => spell(number),
             // R, Python, JSON and spreadsheets each spell these their own way.
             (_, "TRUE" | "True") => "true".into(),
             (_, "FALSE" | "False") => "false".into(),
-            _ if self.rules.ignore_case => composed(text).to_lowercase(),
-            _ => composed(text),
+            _ => self.speller.key(text),
         }
     }
 
@@ -52,10 +68,27 @@ impl<'a> Spellings<'a> {
     }
 }
 
-/// Whether a blank, a dash or a star is missing depends on its column. The training table decides.
-pub fn mark_gaps(column: &mut Census, variable: &Variable, rules: &Rules, purpose: NewRows) {
+/// Marks the numbers and the gaps. Whether `5 mg` is a number, or a dash is missing, depends on the
+/// column, and the training table decides.
+pub fn prepare(
+    column: &mut Census,
+    variable: &Variable,
+    recipe: &Recipe,
+    rules: &Rules,
+    purpose: NewRows,
+) -> Result<(), Message> {
     let (markers, spellings) =
-        (rules.markers(&variable.missing_codes), Spellings::new(variable, rules));
+        (rules.markers(&variable.missing_codes), Spellings::new(variable, recipe));
+    column.mark_missing(&markers, false);
+    let takes_numbers = recipe.tidied && !variable.as_written && variable.kind != Form::Discrete;
+    let bare = || amounts::find(column, true).ok()?.map(|(unit, _)| unit).filter(String::is_empty);
+    if let Some(unit) = variable.unit.clone().or_else(|| takes_numbers.then(bare)?) {
+        amounts::read(column, &unit, variable.decimal).map_err(|cause| column.about(cause))?;
+    }
+    if variable.nulls_are_blank {
+        let is_blank = |text: &str| is_null(text) && !markers.listed.contains(&text);
+        column.values.iter_mut().filter(|v| is_blank(&v.text)).for_each(|v| v.text.clear());
+    }
     column.settle_missing(&markers, false);
     let gap = variable.missing_state.and_then(|state| variable.states.get(usize::from(state)));
     let has_no_blanks = purpose == NewRows::Evidence || variable.kind != Form::Discrete;
@@ -66,25 +99,25 @@ pub fn mark_gaps(column: &mut Census, variable: &Variable, rules: &Rules, purpos
             _ => value.missing || has_no_blanks && value.text.is_empty(),
         };
     }
+    Ok(())
 }
 
 pub fn column(
     mut census: Census,
     variable: &Variable,
-    rules: &Rules,
+    recipe: &Recipe,
     places: &Places,
     notices: &mut Notices,
-) -> Result<Column, String> {
-    let spellings = Spellings::new(variable, rules);
+) -> Result<Column, Message> {
+    let spellings = Spellings::new(variable, recipe);
     if variable.kind != Form::Discrete {
         // A saved table holds the bins' names.
         let is_bin = |text: &str| spellings.exact.contains_key(text);
         if let Some((row, value)) =
             census.find_row(|v| !v.missing && v.number.is_none() && !is_bin(&v.text))
         {
-            let fault =
-                format!("is `{}`, but the training table has numbers", shorten(&value.text));
-            return Err(format!("{}: {}", places.of(row), census.about(fault)));
+            let fault = message!("is {}, but the training table has numbers", cited(&value.text));
+            return Err(message!("{}: {}", places.of(row), census.about(fault)));
         }
     }
     let too_many =
@@ -108,11 +141,10 @@ pub fn column(
     let fresh = fresh.copied().sorted_by(|a, b| by_value(a, b)).collect_vec();
     check_coding(variable, &answers, &fresh).map_err(|cause| census.about(cause))?;
     if !fresh.is_empty() {
-        let shown =
-            fresh.iter().take(SHOWN).map(|state| format!("`{}`", shorten(state))).join(", ");
+        let shown = Message::join(fresh.iter().take(SHOWN).map(|state| cited(state)), ", ");
         let more = if fresh.len() > SHOWN { ", …" } else { "" };
-        let message = format!("has states that the training table lacks ({shown}{more})");
-        notices.about("new_states", &variable.name, message);
+        let message = message!("has states that the training table lacks ({}{more})", shown);
+        notices.about(DecisionKind::NewStates, &variable.name, message);
     }
     let mut column = Column::discrete(&variable.name, variable.states.clone(), Vec::new());
     for label in fresh {
@@ -176,15 +208,20 @@ fn label_bins(
 }
 
 /// Two answers on each side and none in common is another coding, not bad luck.
-fn check_coding(variable: &Variable, answers: &[&String], fresh: &[&String]) -> Result<(), String> {
+fn check_coding(
+    variable: &Variable,
+    answers: &[&String],
+    fresh: &[&String],
+) -> Result<(), Message> {
     let is_answer = |state: &&String| ![BLANK_LABEL, MISSING_LABEL].contains(&state.as_str());
     let known = variable.states.iter().filter(is_answer).collect_vec();
     let fresh = fresh.iter().copied().filter(is_answer).collect_vec();
     let shares_none = answers.iter().copied().filter(is_answer).count() == fresh.len();
     if variable.kind == Form::Discrete && shares_none && known.len().min(fresh.len()) > 1 {
-        let (here, there) = (shorten(fresh[0]), shorten(known[0]));
-        return Err(format!(
-            "shares no state with the training table: it has `{here}` here, `{there}` there"
+        return Err(message!(
+            "shares no state with the training table: it has {} here, {} there",
+            cited(fresh[0]),
+            cited(known[0])
         ));
     }
     Ok(())

@@ -1,12 +1,7 @@
 //! The recipe that made a table, which applies to new rows too.
 
-mod apply;
-mod recode;
-
-pub use apply::NewRows;
-
-use super::rules::{ColumnSettings, Missing, Roles, Rules};
-use super::{Column, State, Table};
+use super::choices::{Decimal, Missing, Roles};
+use super::{Column, State};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,18 +16,36 @@ pub struct Schema {
     pub(crate) recipe: Recipe,
 }
 
+/// What new rows are for.
+///
+/// Either way a variable keeps its states, in their order, and any new ones follow them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NewRows {
+    /// To be scored. Every variable is needed, and gaps, weights and interventions are treated as
+    /// they were in the training table.
+    HeldOut,
+    /// To predict from. Every row stays, and a column that is absent is all gaps.
+    Evidence,
+}
+
 /// What applied to every column.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Recipe {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    raw: bool,
+    pub raw: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    ignore_case: bool,
+    pub ignore_case: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    na: Vec<String>,
+    pub na: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    not_na: Vec<String>,
+    pub not_na: Vec<String>,
+    /// Whether spellings were joined and a footer looked for. Releases up to 0.1.1 did neither.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tidied: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_footer: bool,
     pub missing: Missing,
     #[serde(flatten)]
     pub roles: Roles,
@@ -64,6 +77,16 @@ pub(crate) struct Variable {
     pub merge: BTreeMap<String, Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing_codes: Vec<String>,
+    /// What its numbers were written with, such as `$` or `kg`. Empty for grouped thousands alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<Decimal>,
+    /// For a tick box: whether `NA` is a blank too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub nulls_are_blank: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub as_written: bool,
     /// Whether the user asked for the column or gave its kind, and whether they listed its states.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_declared: bool,
@@ -83,35 +106,27 @@ impl Variable {
             cuts: Vec::new(),
             merge: BTreeMap::new(),
             missing_codes: Vec::new(),
+            unit: None,
+            decimal: None,
+            nulls_are_blank: false,
+            as_written: false,
             is_declared: false,
             has_declared_states: false,
-        }
-    }
-
-    pub fn made_with(self, cuts: Option<Vec<f64>>, settings: &ColumnSettings) -> Self {
-        Self {
-            kind: if cuts.is_some() { Form::Binned } else { self.kind },
-            cuts: cuts.unwrap_or_default(),
-            label: settings.label.clone().filter(|label| !label.trim().is_empty()),
-            merge: settings.merge.clone(),
-            missing_codes: settings.missing.clone(),
-            is_declared: settings.exclude.is_some() || settings.kind.is_some(),
-            has_declared_states: !settings.states.is_empty(),
-            ..self
         }
     }
 }
 
 impl Schema {
-    pub(super) fn new(variables: Vec<Variable>, rules: &Rules) -> Self {
-        let Rules { raw, ignore_case, missing, .. } = *rules;
-        let (na, not_na, roles) = (rules.na.clone(), rules.not_na.clone(), Roles::default());
-        Self { variables, recipe: Recipe { raw, ignore_case, na, not_na, missing, roles } }
-    }
-
     /// For columns that no reader made, such as the variables of a network.
     pub(crate) fn of_columns(columns: &[Column]) -> Self {
-        Self { variables: columns.iter().map(Variable::of).collect(), recipe: Recipe::default() }
+        let recipe = Recipe { tidied: true, ..Recipe::default() };
+        Self { variables: columns.iter().map(Variable::of).collect(), recipe }
+    }
+
+    /// Reads last rows that hold totals or notes as data, in new rows.
+    pub fn keep_footer(mut self, keep: bool) -> Self {
+        self.recipe.keep_footer |= keep;
+        self
     }
 
     /// The variables' names, in the table's order.
@@ -144,12 +159,5 @@ impl Schema {
         let variable = &mut self.variables[variable];
         (variable.states, variable.missing_state) = (column.states.clone(), column.missing);
         variable.cuts = cuts.to_vec();
-    }
-}
-
-impl Table {
-    /// The recipe that made this table.
-    pub fn schema(&self) -> Schema {
-        self.schema.clone().unwrap_or_else(|| Schema::of_columns(&self.columns))
     }
 }

@@ -1,26 +1,19 @@
 //! New rows as a table with the schema's variables, in its order.
 
-use super::{Form, Schema, Variable, recode};
-use crate::data::names::shorten;
-use crate::data::rules::number::Style;
-use crate::data::rules::{Cells, Census, Notices, Roles, Rules, Sheet, gaps, naming, roles};
-use crate::data::{Design, Table, Watch};
+use super::cells::Cells;
+use super::census::Census;
+use super::notices::Notices;
+use super::options::Rules;
+use super::sheet::Sheet;
+use super::style::Style;
+use super::{footer, gaps, naming, recode, roles};
+use crate::data::choices::Roles;
+use crate::data::names::cited;
+use crate::data::schema::Variable;
+use crate::data::{DecisionKind, Design, Form, NewRows, Schema, Table, Watch};
 use crate::graph::{NameIndex, suggestion};
-use crate::run::Result;
+use crate::run::{Message, Result, message};
 use itertools::Itertools;
-
-/// What new rows are for.
-///
-/// Either way a variable keeps its states, in their order, and any new ones follow them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum NewRows {
-    /// To be scored. Every variable is needed, and gaps, weights and interventions are treated as
-    /// they were in the training table.
-    HeldOut,
-    /// To predict from. Every row stays, and a column that is absent is all gaps.
-    Evidence,
-}
 
 impl Schema {
     /// The rules that the new rows' cells are stored under.
@@ -29,6 +22,7 @@ impl Schema {
         Rules {
             raw: recipe.raw,
             ignore_case: recipe.ignore_case,
+            keep_footer: recipe.keep_footer,
             na: recipe.na.clone(),
             not_na: recipe.not_na.clone(),
             roles: Roles { cluster: None, ..recipe.roles.clone() },
@@ -44,15 +38,20 @@ impl Schema {
         notices: &mut Notices,
     ) -> Result<Table> {
         let (rules, is_held_out) = (self.rules(), purpose == NewRows::HeldOut);
-        let failed = |cause: String| watch.error(cause);
+        let failed = |cause: Message| watch.error(cause);
         naming::make_distinct(&mut sheet.columns, notices);
+        self.handle_footer(&mut sheet, purpose, notices);
         if is_held_out {
             let roles = present_roles(&rules.roles, &sheet, notices);
+            let named = [&roles.counts, &roles.weights, &roles.interventions];
+            let is_role = |column: &&Census| named.iter().any(|n| n.as_ref() == Some(&column.name));
+            sheet.columns.iter().filter(is_role).try_for_each(|c| c.check_readable(watch))?;
             roles::set_aside(&mut sheet, &roles, notices).map_err(failed)?;
         }
         self.arrange(&mut sheet, purpose, &rules, notices).map_err(failed)?;
         for (column, variable) in sheet.columns.iter_mut().zip(&self.variables) {
-            recode::mark_gaps(column, variable, &rules, purpose);
+            column.check_readable(watch)?;
+            recode::prepare(column, variable, &self.recipe, &rules, purpose).map_err(failed)?;
         }
         let mut design = Design::default();
         if is_held_out {
@@ -63,10 +62,31 @@ impl Schema {
         let mut columns = Vec::new();
         for (census, variable) in sheet.columns.into_iter().zip(&self.variables) {
             watch.check()?;
-            let column = recode::column(census, variable, &rules, &sheet.places, notices);
+            let column = recode::column(census, variable, &self.recipe, &sheet.places, notices);
             columns.push(column.map_err(failed)?);
         }
         Ok(Table { design, ..Table::new(columns) })
+    }
+
+    /// A result that kept its table's footer is fitted to that table again as held-out rows.
+    fn handle_footer(&self, sheet: &mut Sheet, purpose: NewRows, notices: &mut Notices) {
+        let (recipe, is_held_out) = (&self.recipe, purpose == NewRows::HeldOut);
+        let names = self.variables.iter().map(|variable| variable.name.clone()).collect_vec();
+        let index = NameIndex::new(&names);
+        let is_state = |column: &Census, text: &str| {
+            let variable = index.find(&column.name).map(|place| &self.variables[place]);
+            let mut cells = variable
+                .into_iter()
+                .flat_map(|v| v.states.iter().chain(v.merge.values().flatten()));
+            cells.any(|cell| cell == text)
+        };
+        let looks = !recipe.raw && (recipe.tidied || !is_held_out);
+        if !recipe.keep_footer
+            && !(looks && footer::leave_out(sheet, is_state, notices))
+            && is_held_out
+        {
+            footer::warn_of_odd_row(sheet, notices);
+        }
     }
 
     /// Leaves the sheet with one column for each variable.
@@ -76,7 +96,7 @@ impl Schema {
         purpose: NewRows,
         rules: &Rules,
         notices: &mut Notices,
-    ) -> std::result::Result<(), String> {
+    ) -> std::result::Result<(), Message> {
         let names = sheet.names();
         let (index, rows) = (NameIndex::new(&names), sheet.rows());
         let mut found = std::mem::take(&mut sheet.columns).into_iter().map(Some).collect_vec();
@@ -98,21 +118,26 @@ impl Schema {
             && (purpose == NewRows::HeldOut || absent.len() == self.variables.len())
         {
             let nearest = suggestion(name, sheet.left_out.iter());
-            return Err(format!(
-                "the training table has `{}`, which is not a column here{nearest}",
-                shorten(name)
+            return Err(message!(
+                "the training table has {}, which is not a column here{}",
+                cited(name),
+                nearest
             ));
         }
         let targets = rules.roles.interventions.as_ref();
         if let Some(name) = targets.filter(|name| sheet.left_out.contains(name)) {
             let message = "is ignored: the new rows' cells count as observed, and none as set";
-            notices.about("ignored", name, message);
+            notices.about(DecisionKind::Ignored, name, message);
         }
-        notices.about_all("absent", &absent, "not in the new rows, so taken as unknown");
+        notices.about_all(
+            DecisionKind::Absent,
+            &absent,
+            "not in the new rows, so taken as unknown",
+        );
         if !absent.is_empty() {
             // Together the two notes show a misspelt name.
             let message = "not variables of the training table, so ignored";
-            notices.about_all("ignored", &sheet.left_out.iter().collect_vec(), message);
+            notices.about_all(DecisionKind::Ignored, &sheet.left_out.iter().collect_vec(), message);
         }
         Ok(())
     }
@@ -126,7 +151,7 @@ fn present_roles(roles: &Roles, sheet: &Sheet, notices: &mut Notices) -> Roles {
     for role in [&mut present.counts, &mut present.weights, &mut present.interventions] {
         if let Some(name) = role.take_if(|name| index.find(name).is_none()) {
             notices.about(
-                "absent",
+                DecisionKind::Absent,
                 &name,
                 "is not in the new rows, so each is one plain observation",
             );

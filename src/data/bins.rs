@@ -1,6 +1,7 @@
 //! Cutting numbers into bins that are closed on the right.
 
-use super::Discretize;
+use super::Watch;
+use super::choices::Discretize;
 use super::number::spell;
 use itertools::Itertools;
 use std::ops::Range;
@@ -12,6 +13,36 @@ const SLACK: f64 = 1e-7;
 pub struct Binning {
     pub count: usize,
     pub how: Discretize,
+}
+
+/// The numbers are kept only if this many copies would fit in memory, since a solve has no use for them.
+const HEADROOM: usize = 8;
+
+/// The numbers behind automatic bins.
+#[derive(Debug)]
+pub struct Unbinned {
+    pub binning: Binning,
+    pub variables: Vec<usize>,
+    /// Each such variable with its numbers; `None` if there was no room.
+    pub columns: Option<Vec<(usize, Vec<f64>)>>,
+}
+
+impl Unbinned {
+    pub(super) fn new(binning: Binning, cells: usize, watch: &Watch) -> Self {
+        let has_room = watch.has_room_for(cells * size_of::<f64>() * HEADROOM);
+        Self { binning, variables: Vec::new(), columns: has_room.then(Vec::new) }
+    }
+
+    pub(super) fn is_kept(&self) -> bool {
+        self.columns.is_some()
+    }
+
+    pub(super) fn add(&mut self, variable: usize, numbers: Option<Vec<f64>>) {
+        self.variables.push(variable);
+        if let Some((columns, numbers)) = self.columns.as_mut().zip(numbers) {
+            columns.push((variable, numbers));
+        }
+    }
 }
 
 /// NaN is a gap, and a row of weight 0 has no say. Whole weights give the expanded table's edges.

@@ -1,0 +1,279 @@
+//! From a sheet of cells to a table, and the schema that records how.
+
+use super::census::Census;
+use super::column_settings::ColumnSettings;
+use super::fate::{self, Fate};
+use super::notices::Notices;
+use super::options::Rules;
+use super::sheet::Sheet;
+use super::{
+    amounts, codes, footer, gaps, identifier, naming, roles, settings, spellings, states, weights,
+};
+use crate::data::bins::{self, Unbinned};
+use crate::data::choices::Roles;
+use crate::data::names::cited;
+use crate::data::number::spell;
+use crate::data::schema::{Recipe, Variable};
+use crate::data::{Column, DecisionKind, Design, Form, Schema, Table, Watch};
+use crate::run::{Message, Result, Setting, advice, message};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+/// What is to become of a column that stays.
+struct Plan {
+    fate: Fate,
+    /// With the unit and the missing codes that were found.
+    settings: ColumnSettings,
+    nulls_are_blank: bool,
+}
+
+pub fn apply(
+    mut sheet: Sheet,
+    rules: &Rules,
+    watch: &Watch,
+    notices: &mut Notices,
+) -> Result<Table> {
+    naming::make_distinct(&mut sheet.columns, notices);
+    let mut settings = settings::by_column(&sheet, rules).map_err(|e| watch.error(e))?;
+    let is_kept = |column: &&Census| settings[column.position].exclude != Some(true);
+    sheet.columns.iter().filter(is_kept).try_for_each(|column| column.check_readable(watch))?;
+    let is_state = |column: &Census, text: &str| settings[column.position].names_state(text);
+    if !rules.keep_footer && (rules.raw || !footer::leave_out(&mut sheet, is_state, notices)) {
+        footer::warn_of_odd_row(&sheet, notices);
+    }
+    let mut roles = rules.roles.clone();
+    if !rules.raw && roles == Roles::default() {
+        roles.counts = weights::find_counts(&mut sheet, &settings);
+        sheet.described.counts_were_found = roles.counts.is_some();
+    }
+    let roles = roles::set_aside(&mut sheet, &roles, notices).map_err(|e| watch.error(e))?;
+    let own = |column: &Census| std::mem::take(&mut settings[column.position]);
+    let settings = sheet.columns.iter().map(own).collect_vec();
+    let plans = decide(&mut sheet, settings, rules, watch, notices)?;
+    if !rules.raw {
+        let settings = plans.iter().map(|plan| &plan.settings).collect_vec();
+        weights::warn_of_doubtful(&sheet, &settings, notices);
+    }
+    let measured = plans.iter().map(|plan| plan.fate == Fate::Measured).collect_vec();
+    gaps::handle(&mut sheet, &measured, rules.missing, 2, notices).map_err(|e| watch.error(e))?;
+    let design = roles::design(&sheet, rules.missing, notices).map_err(|e| watch.error(e))?;
+    let mut table = build(sheet.columns, &plans, design, rules, watch, notices)?;
+    table.schema.iter_mut().for_each(|schema| schema.recipe.roles = roles.clone());
+    if !rules.raw {
+        notices.review(&table.columns);
+    }
+    Ok(table)
+}
+
+/// Reads a column's amounts, spellings and gaps. Gives the codes that stand apart in it.
+fn tidy(
+    column: &mut Census,
+    settings: &mut ColumnSettings,
+    rules: &Rules,
+    notices: &mut Notices,
+) -> std::result::Result<Vec<(f64, usize)>, Message> {
+    let (own, is_measurement) =
+        (settings.missing.clone(), fate::is_declared_measurement(settings, rules));
+    let markers = rules.markers(&own);
+    let is_declared = column.levels.is_some() || column.arity.is_some();
+    let applies = !rules.raw && settings.exclude != Some(true);
+    let tidies = applies && !is_declared && settings.as_written != Some(true);
+    column.mark_missing(&markers, false);
+    if applies && !is_declared {
+        read_amounts(column, settings, is_measurement, notices)?;
+        column.mark_missing(&markers, false);
+    }
+    if applies {
+        spellings::join(column, settings, tidies, rules.ignore_case, notices);
+    }
+    if tidies && !is_measurement {
+        column.blank_nulls_in_tick_box(&markers);
+    }
+    column.settle_missing(&markers, !is_measurement);
+    let mut codes = if tidies { codes::standing_apart(column, &rules.not_na) } else { Vec::new() };
+    codes.retain(|&(code, _)| !settings.names_state(&spell(code)));
+    Ok(codes)
+}
+
+fn read_amounts(
+    column: &mut Census,
+    settings: &mut ColumnSettings,
+    is_measurement: bool,
+    notices: &mut Notices,
+) -> std::result::Result<(), Message> {
+    let is_wanted = is_measurement || settings.cuts.is_some();
+    if settings.unit.is_none() {
+        // What the earlier columns files could not read, they had no say in.
+        let was_refused = settings.is_from_earlier_file && (is_wanted || column.has_many_values());
+        let is_text = settings.as_written == Some(true) && !was_refused
+            || !is_wanted && settings.describes_states();
+        if is_text || !is_wanted && !column.is_numeric() && identifier::is_identifier(column) {
+            return Ok(());
+        }
+        let Some((unit, example)) = amounts::find(column, is_wanted)? else { return Ok(()) };
+        let remedy = message!("{} keeps them as text", Setting::Raw);
+        let message = message!("holds amounts such as {}: read as numbers", cited(&example));
+        notices.about(DecisionKind::Units, &column.name, message.advise(remedy));
+        settings.unit = Some(unit);
+    }
+    let unit = settings.unit.as_deref().unwrap_or_default();
+    settings.decimal = amounts::read(column, unit, settings.decimal)?;
+    Ok(())
+}
+
+/// Drops the columns that are left out, and gives a plan for each of the others.
+fn decide(
+    sheet: &mut Sheet,
+    mut settings: Vec<ColumnSettings>,
+    rules: &Rules,
+    watch: &Watch,
+    notices: &mut Notices,
+) -> Result<Vec<Plan>> {
+    let Sheet { columns, places, has_header, left_out, .. } = sheet;
+    let tidy = |(column, settings): (&mut Census, &mut ColumnSettings)| {
+        watch.check()?;
+        let mut said = Notices::default();
+        let codes = tidy(column, settings, rules, &mut said);
+        Ok((codes.map_err(|cause| watch.error(column.about(cause)))?, said))
+    };
+    let tidied: Vec<Result<_>> = columns.par_iter_mut().zip(&mut settings).map(tidy).collect();
+    let tidied: Vec<_> = tidied.into_iter().try_collect()?;
+    // A code that one column repeats needs to occur only once in another.
+    let repeated = tidied.iter().flat_map(|(codes, _)| codes).filter(|&&(_, count)| count > 1);
+    let repeated = repeated.map(|&(code, _)| code.to_bits()).unique().collect_vec();
+    let judge = |((column, settings), (codes, mut said)): (
+        (&mut Census, &mut ColumnSettings),
+        (Vec<(f64, usize)>, Notices),
+    )| {
+        watch.check()?;
+        let codes = codes.iter().filter(|(code, _)| repeated.contains(&code.to_bits()));
+        column.missing_codes = codes.map(|&(code, _)| spell(code)).collect();
+        if !column.missing_codes.is_empty() {
+            settings.missing.extend_from_slice(&column.missing_codes);
+            let may_be_tick_box = !fate::is_declared_measurement(settings, rules);
+            column.settle_missing(&rules.markers(&settings.missing), may_be_tick_box);
+            codes::tell_of_missing(column, &mut said);
+        }
+        let mut verdict = Notices::default();
+        let fate = fate::of(column, settings, rules, places, *has_header, &mut verdict);
+        let fate = fate.map_err(|cause| watch.error(column.about(cause)))?;
+        // How its cells were read matters only if the column stays.
+        said = if fate == Fate::LeftOut { Notices::default() } else { said };
+        said.append(verdict);
+        Ok((fate, said))
+    };
+    let verdicts: Vec<Result<_>> =
+        columns.par_iter_mut().zip(&mut settings).zip(tidied).map(judge).collect();
+    let mut plans = Vec::new();
+    for ((column, settings), verdict) in
+        std::mem::take(columns).into_iter().zip(settings).zip(verdicts)
+    {
+        let (fate, said) = verdict?;
+        notices.append(said);
+        if fate == Fate::LeftOut {
+            left_out.push(column.name);
+        } else {
+            let nulls_are_blank =
+                column.tick_box && column.missing_cells() == 0 && settings.as_written != Some(true);
+            columns.push(column);
+            plans.push(Plan { fate, settings, nulls_are_blank });
+        }
+    }
+    if columns.is_empty() {
+        return Err(watch.error(message!(
+            "every column is left out; see {} and {}",
+            Setting::Include,
+            Setting::Delimiter
+        )));
+    }
+    fate::check_decimal_marks(columns).map_err(|cause| watch.error(cause))?;
+    let tick_boxes = columns.iter().filter(|column| column.tick_box).map(|c| &c.name).collect_vec();
+    let remedy = advice(message!(" ({} makes it missing)", Setting::Na.to("''")));
+    let message = message!("one value and blanks, so blank means not ticked{}", remedy);
+    notices.about_all(DecisionKind::TickBox, &tick_boxes, message);
+    Ok(plans)
+}
+
+fn build(
+    censuses: Vec<Census>,
+    plans: &[Plan],
+    design: Design,
+    rules: &Rules,
+    watch: &Watch,
+    notices: &mut Notices,
+) -> Result<Table> {
+    let is_cut = |plan: &&Plan| plan.fate == Fate::Binned && plan.settings.cuts.is_none();
+    let cut = plans.iter().filter(is_cut).count();
+    let mut unbinned = Unbinned::new(rules.binning(), cut * censuses[0].codes.len(), watch);
+    let keeps_numbers = unbinned.is_kept();
+    let finish = |(census, plan): (Census, &Plan)| {
+        watch.check()?;
+        let mut said = Notices::default();
+        let (column, variable, numbers) = finish(census, plan, &design, rules, watch, &mut said)?;
+        Ok((column, variable, is_cut(&plan).then(|| numbers.filter(|_| keeps_numbers)), said))
+    };
+    let finished: Vec<Result<_>> = censuses.into_par_iter().zip(plans).map(finish).collect();
+    let (mut columns, mut variables) = (Vec::new(), Vec::new());
+    for result in finished {
+        let (column, variable, numbers, said) = result?;
+        numbers.into_iter().for_each(|numbers| unbinned.add(columns.len(), numbers));
+        columns.push(column);
+        variables.push(variable);
+        notices.append(said);
+    }
+    let score = if cut == columns.len() { "bic-g" } else { "dg" };
+    let remedy = message!("{} keeps measurements as numbers", Setting::Score.to(score));
+    let Rules { raw, ignore_case, missing, keep_footer, .. } = *rules;
+    let (na, not_na, roles) = (rules.na.clone(), rules.not_na.clone(), Roles::default());
+    let recipe = Recipe { raw, ignore_case, na, not_na, tidied: !raw, keep_footer, missing, roles };
+    Ok(Table {
+        design,
+        schema: Some(Schema { variables, recipe }),
+        unbinned: (cut > 0).then(|| unbinned.into()),
+        aside: (cut > 0).then(|| Message::from("bins lose detail").advise(remedy)),
+        ..Table::new(columns)
+    })
+}
+
+/// The column, its recipe, and its numbers if they were binned.
+fn finish(
+    mut census: Census,
+    Plan { fate, settings, nulls_are_blank }: &Plan,
+    design: &Design,
+    rules: &Rules,
+    watch: &Watch,
+    notices: &mut Notices,
+) -> Result<(Column, Variable, Option<Vec<f64>>)> {
+    let (mut cuts, mut numbers) = (None, None);
+    let column = match fate {
+        Fate::Measured => Column::measured(census.name.clone(), census.take_numbers()),
+        Fate::Binned => {
+            let numbers = numbers.insert(census.take_numbers());
+            let weights = design.weights.as_ref().map(|weights| &weights.of_row[..]);
+            let automatic = || bins::edges(numbers, weights, rules.binning());
+            let edges = cuts.insert(settings.cuts.clone().unwrap_or_else(automatic));
+            let labels = states::cut(&mut census, numbers, edges, settings, notices);
+            states::build(census, labels, true, settings, watch, notices)?
+        }
+        Fate::States | Fate::LeftOut => {
+            let labels = states::label_values(&mut census, rules, watch, notices)?;
+            states::build(census, labels, false, settings, watch, notices)?
+        }
+    };
+    let plain = Variable::of(&column);
+    let variable = Variable {
+        kind: if cuts.is_some() { Form::Binned } else { plain.kind },
+        cuts: cuts.unwrap_or_default(),
+        label: settings.label.clone().filter(|label| !label.trim().is_empty()),
+        merge: settings.merge.clone(),
+        missing_codes: settings.missing.clone(),
+        unit: settings.unit.clone(),
+        decimal: settings.decimal,
+        nulls_are_blank: *nulls_are_blank,
+        as_written: settings.as_written == Some(true),
+        is_declared: settings.exclude.is_some() || settings.kind.is_some(),
+        has_declared_states: !settings.states.is_empty(),
+        ..plain
+    };
+    Ok((column, variable, numbers))
+}
