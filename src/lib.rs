@@ -42,6 +42,7 @@ mod outcome;
 mod report;
 mod run;
 mod score;
+mod stats;
 mod task;
 #[cfg(test)]
 mod testing;
