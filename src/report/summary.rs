@@ -5,7 +5,7 @@ use super::notation::counted;
 use super::view::View;
 use crate::data::{Table, WeightKind};
 use crate::outcome::{Outcome, Status};
-use crate::score::{Score, ScoreFunction};
+use crate::score::Odds;
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -71,17 +71,13 @@ pub fn settings(outcome: &Outcome) -> String {
         (None, limit) => format!("the parent sets listed with {}", parent_limit(limit)),
         (Some(_), limit) => parent_limit(limit),
     };
-    let score = provenance.function.map_or("scores from a file".into(), score_name);
+    let score = provenance.function.map_or("scores from a file".into(), |score| score.to_string());
     format!("{score}, {limits}{knowledge}")
 }
 
-/// A score with its parameter.
-pub fn score_name(ScoreFunction { score, ess, penalty }: ScoreFunction) -> String {
-    match score {
-        Score::Bdeu => format!("BDeu with ess {ess}"),
-        _ if penalty != 1.0 => format!("{score} with penalty {penalty}"),
-        _ => score.to_string(),
-    }
+/// Nothing is known of the scores in a file.
+pub fn kind_of_odds(outcome: &Outcome) -> Odds {
+    outcome.provenance.function.map_or(Odds::Rough, |function| function.score.definition().odds)
 }
 
 pub fn parent_limit(limit: Option<usize>) -> String {

@@ -182,7 +182,7 @@ impl<'a> Writer<'a> {
     }
 
     fn network(&self) -> Result<Network> {
-        let Outcome { dag, provenance, .. } = self.outcome;
+        let (dag, provenance) = (&self.outcome.dag, &self.outcome.provenance);
         match (self.outcome.network(), dag, self.table) {
             (Some(network), ..) => Ok(network.clone()),
             (_, None, _) => {

@@ -5,9 +5,9 @@ use super::page::Page;
 use crate::outcome::Status;
 use crate::report::changes::{ChangedEdge, LimitCost, changes, tally};
 use crate::report::notation::{grouped, points};
-use crate::report::summary::parent_limit;
+use crate::report::summary::{kind_of_odds, parent_limit};
 use crate::report::tables::trial_score;
-use crate::score::Score;
+use crate::score::Odds;
 use maud::{Markup, html};
 
 impl Page<'_> {
@@ -30,10 +30,10 @@ impl Page<'_> {
                 Cell::words(difference).sorted_by(changed.len() as f64),
             ]
         });
-        let caveat = match outcome.provenance.function.map(|function| function.score) {
-            Some(Score::Bdeu | Score::Bge) => "The odds are Bayes factors.",
-            Some(Score::Bic | Score::BicG | Score::BicCg) => "The odds approximate Bayes factors.",
-            _ => "The odds are only a guide with this score, and not true Bayes factors.",
+        let caveat = match kind_of_odds(outcome) {
+            Odds::Exact => "The odds are Bayes factors.",
+            Odds::Approximate => "The odds approximate Bayes factors.",
+            Odds::Rough => "The odds are only a guide with this score, and not true Bayes factors.",
         };
         let header = ["Rank", "Points behind", "Odds against", "Rank proved", "How it differs"];
         let body = html! {

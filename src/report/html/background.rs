@@ -11,7 +11,6 @@ use crate::report::notation::{grouped, points};
 use crate::report::plain::one_line;
 use crate::report::summary::{facts, interventions};
 use crate::run::{Note, NoteKind};
-use crate::score::Model;
 use itertools::Itertools;
 use maud::{Markup, Render, html};
 
@@ -34,21 +33,7 @@ impl Page<'_> {
 
     fn model(&self) -> Option<String> {
         let function = self.view.outcome.provenance.function?;
-        let model = match function.score.model() {
-            Model::Discrete => None,
-            Model::Gaussian => {
-                Some("Every variable is a measurement, and every link a straight-line relation.")
-            }
-            Model::ConditionalGaussian => Some(
-                "Measurements follow straight-line relations, which may differ between categories. \
-                 No arrow may lead from a measurement to a category, so some directions are \
-                 assumed, and not found.",
-            ),
-            Model::DegenerateGaussian => Some(
-                "Links were sought as straight-line relations, with each category counted as a \
-                 yes-or-no measurement. Arrows may run either way between the two kinds.",
-            ),
-        };
+        let model = function.score.definition().assumption;
         let penalty = (function.penalty != 1.0).then(|| {
             format!("Each link was charged {} times the usual penalty.", function.penalty)
         });

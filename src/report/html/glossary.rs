@@ -2,7 +2,7 @@
 
 use super::markup::{Section, definitions};
 use super::page::Page;
-use crate::score::{Model, Score};
+use crate::score::Columns;
 
 const NETWORK: &str = "A map of which variables depend directly on which, with the numbers that \
     say how. Technically it is a DAG, a directed acyclic graph: arrows that never lead in a circle.";
@@ -10,16 +10,8 @@ const PARENT: &str = "A variable with an arrow into another. The parent limit is
     that may point into one variable. Links are also called edges.";
 const SCORE: &str = "A mark for how well a network accounts for the data. Higher is better, and only \
     differences matter: about 3 points is a clear preference, and 5 a very clear one.";
-const BDEU: &str = "The score used here. It asks how likely the data are under a network, which by \
-    itself charges for needless links.";
 const ESS: &str = "The equivalent sample size: how many imaginary, evenly spread rows are added to \
     steady the estimates. A larger one tends to give more links.";
-const BGE: &str = "The score used here, for measurements. It asks how likely the data are under a \
-    network, and depends on the units of the columns.";
-const PENALISED: &str = "The score used here: the fit to the data, less a penalty for each number \
-    that the network needs. BIC charges more than AIC.";
-const LIKELIHOOD: &str = "The score used here: the fit to the data alone. It charges nothing for a \
-    link, so it takes as many as it may.";
 const GAUSSIAN: &str = "Scattered in a bell curve around the prediction.";
 const STATE: &str = "A state is one of the values that a variable takes. A column of many \
     different numbers may be cut into ranges, called bins, which are then its states.";
@@ -36,23 +28,17 @@ const REPLICATE: &str = "A table of rows drawn at random from the real one, some
 impl Page<'_> {
     pub(super) fn glossary(&self) -> Section {
         let outcome = self.view.outcome;
-        let score = outcome.provenance.function.map(|function| function.score);
-        let model = score.map(Score::model);
-        let own = score.map(|score| match score {
-            Score::Bdeu => ("BDeu", BDEU),
-            Score::Bge => ("BGe", BGE),
-            Score::Loglik | Score::LoglikG | Score::LoglikCg => ("Log-likelihood", LIKELIHOOD),
-            _ => ("BIC and AIC", PENALISED),
-        });
+        let score = outcome.provenance.function.map(|function| function.score.definition());
+        let columns = score.map(|score| score.distributions.columns);
         let edges = &self.edges.all;
         let entries = [
             Some(("Bayesian network, DAG", NETWORK)),
             Some(("Parent", PARENT)),
             Some(("Score", SCORE)),
-            own,
-            (score == Some(Score::Bdeu)).then_some(("ess", ESS)),
-            model.filter(|&model| model != Model::Discrete).map(|_| ("Gaussian", GAUSSIAN)),
-            model.filter(|&model| model != Model::Gaussian).map(|_| ("State, bin", STATE)),
+            score.map(|score| score.glossary),
+            score.filter(|score| score.takes_ess).map(|_| ("ess", ESS)),
+            columns.filter(|&kinds| kinds != Columns::States).map(|_| ("Gaussian", GAUSSIAN)),
+            columns.filter(|&kinds| kinds != Columns::Measurements).map(|_| ("State, bin", STATE)),
             outcome.bound.map(|_| ("Bound, gap", BOUND)),
             edges.iter().any(|edge| edge.sign.is_some()).then_some(("Plus and minus", TREND)),
             edges

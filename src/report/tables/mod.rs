@@ -10,9 +10,10 @@ pub use table::Findings;
 
 use super::edges::{Edge, Edges, Support, least_loss};
 use super::notation::{Notation, exponential};
+use super::summary::kind_of_odds;
 use crate::graph::edges_not_in;
 use crate::outcome::{ArcStrength, Bootstrap, Outcome, Ranking, Relaxation};
-use crate::score::Score;
+use crate::score::Odds;
 use itertools::Itertools;
 use table::Cell;
 
@@ -63,10 +64,10 @@ fn classes(outcome: &Outcome, ranking: &Ranking, notation: Notation) -> Findings
             Cell::text(notation.graph(&edges_not_in(&best.essential, &class.essential))),
         ]
     });
-    let caveat = match outcome.provenance.function.map(|function| function.score) {
-        Some(Score::Bdeu) => "",
-        Some(Score::Bic) => " BIC only approximates it.",
-        _ => " It is a true Bayes factor only if the score is a log marginal likelihood.",
+    let caveat = match kind_of_odds(outcome) {
+        Odds::Exact => "",
+        Odds::Approximate => " BIC only approximates it.",
+        Odds::Rough => " It is a true Bayes factor only if the score is a log marginal likelihood.",
     };
     Findings {
         title: "Best equivalence classes",

@@ -4,7 +4,7 @@ use super::table::{Cell, Findings};
 use crate::outcome::{CrossValidation, Outcome, Trial};
 use crate::report::changes::{LimitCost, tally};
 use crate::report::notation::Notation;
-use crate::report::summary::{score_name, status_word};
+use crate::report::summary::status_word;
 use crate::score::ScoreFunction;
 
 pub fn limit_cost(outcome: &Outcome, notation: Notation) -> Option<Findings> {
@@ -27,7 +27,7 @@ pub fn limit_cost(outcome: &Outcome, notation: Notation) -> Option<Findings> {
 
 /// A trial's score with its parameter.
 pub fn trial_score(&Trial { score, ess, penalty, .. }: &Trial) -> String {
-    score_name(ScoreFunction { score, ess, penalty })
+    ScoreFunction { score, ess, penalty }.to_string()
 }
 
 pub fn cross_validation(found: &CrossValidation) -> Findings {
