@@ -8,7 +8,7 @@
 use super::dp::{Lookup, SubsetCosts};
 use super::families::Families;
 use super::tuning::orders::NEIGHBOURHOOD;
-use crate::run::{Control, Random};
+use crate::run::{Control, Phase, Random};
 use itertools::Itertools;
 use rand::prelude::*;
 
@@ -20,6 +20,7 @@ pub fn improve(
     random: &mut Random,
     control: &Control,
 ) {
+    let meter = control.meter(Phase::LocalSearch);
     let mut work = 0;
     while work < budget && control.stopped().is_none() {
         let members = neighbourhood(families, choice, NEIGHBOURHOOD.min(choice.len()), random);
@@ -29,6 +30,7 @@ pub fn improve(
             members.iter().zip(best).for_each(|(&member, family)| choice[member] = family);
         }
     }
+    meter.charge(work);
 }
 
 /// Variables that are joined in the graph, or would be by a better family, in random order.

@@ -6,7 +6,7 @@ use super::incumbent::Incumbent;
 use super::neighbourhoods;
 use super::tuning::orders::{KICK, TEMPERATURE};
 use crate::graph::{Dag, VarSet};
-use crate::run::{Control, Random};
+use crate::run::{Control, Phase, Random};
 use itertools::Itertools;
 use rand::prelude::*;
 use std::cmp::Reverse;
@@ -115,6 +115,7 @@ impl<'a> Orders<'a> {
         incumbent: &mut Incumbent,
         control: &Control,
     ) -> (Walk, u64) {
+        let meter = control.meter(Phase::LocalSearch);
         let mut walk = self.walk(order);
         let mut scratch = Scratch::new(walk.order.len());
         self.offer(&walk, incumbent);
@@ -124,6 +125,7 @@ impl<'a> Orders<'a> {
             self.settle(&mut walk, &mut scratch, control);
             if walk.cost >= before {
                 self.offer(&walk, incumbent);
+                meter.charge(scratch.work);
                 return (walk, scratch.work);
             }
         }
@@ -139,6 +141,7 @@ impl<'a> Orders<'a> {
         random: &mut Random,
         control: &Control,
     ) {
+        let meter = control.meter(Phase::LocalSearch);
         let variables = walk.order.len();
         let mut scratch = Scratch::new(variables);
         while scratch.work < budget && control.stopped().is_none() {
@@ -158,6 +161,7 @@ impl<'a> Orders<'a> {
                 *walk = trial;
             }
         }
+        meter.charge(scratch.work);
     }
 
     /// Re-solves neighbourhoods of the walk's graph for about `budget` work, and goes on from there.

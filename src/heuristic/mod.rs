@@ -23,7 +23,7 @@ use crate::data::Table;
 use crate::graph::Dag;
 use crate::knowledge::Restrictions;
 use crate::outcome::{Outcome, Provenance, Stats, Truth, check};
-use crate::run::{Control, Note, NoteKind, Result, Setting, message};
+use crate::run::{Control, Note, NoteKind, Phase, Result, Setting, message};
 use crate::score::ScoreFunction;
 use by_name::Numbering;
 use climb::{Steps, hill_climb};
@@ -36,6 +36,7 @@ pub fn learn(
     options: &Options,
     control: &Control,
 ) -> Result<Outcome> {
+    let _meter = control.meter(Phase::Heuristic);
     let started = control.elapsed();
     let mut options = Options { function: options.function.resolved(table), ..options.clone() };
     if options.algorithm.uses_tests() {

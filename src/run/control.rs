@@ -1,5 +1,6 @@
 //! Deadline, cancellation, memory budget and progress for one run.
 
+use super::profile::{Accounts, Meter, Phase, Profile};
 use super::{Error, ErrorKind, Note, Result, Setting, message};
 
 use std::sync::Arc;
@@ -100,6 +101,8 @@ pub struct Control {
     interrupted: Arc<AtomicBool>,
     memory_limit: Option<usize>,
     listeners: Vec<Listener>,
+    accounts: Arc<Accounts>,
+    is_profiled: bool,
 }
 
 impl Default for Control {
@@ -110,6 +113,8 @@ impl Default for Control {
             interrupted: Arc::default(),
             memory_limit: None,
             listeners: Vec::new(),
+            accounts: Arc::default(),
+            is_profiled: false,
         }
     }
 }
@@ -142,6 +147,20 @@ impl Control {
     pub fn with_listener(mut self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         self.listeners.push(Arc::new(listener));
         self
+    }
+
+    /// Asks for the [`profile`](Self::profile), which a result then holds too.
+    pub fn with_profile(self, is_profiled: bool) -> Self {
+        Self { is_profiled, ..self }
+    }
+
+    /// The share of the time and the work that each phase has had so far, if it was asked for.
+    pub fn profile(&self) -> Option<Profile> {
+        self.is_profiled.then(|| self.accounts.profile(self.elapsed()))
+    }
+
+    pub(crate) fn meter(&self, phase: Phase) -> Meter<'_> {
+        self.accounts.open(phase)
     }
 
     /// The same limits for an inner task whose progress would mislead.

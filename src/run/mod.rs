@@ -7,6 +7,7 @@ mod hint;
 pub mod memory;
 mod message;
 mod note;
+mod profile;
 mod vector;
 
 pub use self::message::{Draft, Message, reword};
@@ -18,6 +19,8 @@ pub use control::{Control, Event, Stop};
 pub use error::{Error, ErrorKind, Result};
 pub use hint::{Hint, Setting};
 pub use note::{Note, NoteKind};
+pub(crate) use profile::Phase;
+pub use profile::Profile;
 use rand::SeedableRng;
 pub(crate) use vector::vectorised;
 

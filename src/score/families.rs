@@ -9,7 +9,7 @@ use super::{Candidates, Family, Origin, Request, check_size};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::knowledge::Restrictions;
-use crate::run::{Control, Error, Result, Setting, message};
+use crate::run::{Control, Error, Phase, Result, Setting, message};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -24,6 +24,7 @@ const NEGLIGIBLE_ROUNDING: f64 = 1e-7;
 /// Scores and prunes parent sets, by increasing size. At a limit it returns those that it has. The
 /// table must have passed [`super::validate`].
 pub fn score_families(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
+    let _meter = control.meter(Phase::Scoring);
     if table.design.fills_gaps {
         return Err(Error::usage(message!(
             "under {} the local scores change in every round, so there are none to write: give \

@@ -9,7 +9,7 @@ pub use crate::format::table::Input;
 use crate::data::rules::{self, Notices};
 use crate::data::{Table, Watch, sheet_of};
 use crate::format::table::{self, ReadOptions};
-use crate::run::{Control, Result};
+use crate::run::{Control, Phase, Result};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -64,6 +64,7 @@ impl Table {
         options: &ReadOptions,
         control: &Control,
     ) -> Result<Self> {
+        let _meter = control.meter(Phase::Reading);
         let (watch, mut notices) = (Watch::new(IN_MEMORY, control), Notices::default());
         let sheet = sheet_of(columns, 2, &options.rules, &watch)?;
         let table = rules::apply(sheet, &options.rules, &watch, &mut notices)?;

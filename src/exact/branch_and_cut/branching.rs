@@ -3,7 +3,7 @@
 
 use super::relaxation::{Decision, Relaxation};
 use crate::exact::tuning::tree::{LOOKAHEAD, PROBE_PIVOTS, RELIABLE};
-use crate::run::Control;
+use crate::run::{Control, Phase};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -78,7 +78,8 @@ impl PseudoCosts {
         cutoff: f64,
         control: &Control,
     ) -> Option<[Branch; 2]> {
-        let gap = cutoff - relaxation.bound;
+        let meter = control.meter(Phase::Branching);
+        let (gap, work_before) = (cutoff - relaxation.bound, relaxation.total_work());
         let merit =
             |gains: [f64; 2]| gains.iter().map(|gain| gain.clamp(1e-4 * gap, gap)).product::<f64>();
         let estimated = fractional_arcs(relaxation)
@@ -104,6 +105,7 @@ impl PseudoCosts {
                 break;
             }
         }
+        meter.charge(relaxation.total_work() - work_before);
         match best {
             Some((gains, [absent, present])) if gains[1] < gains[0] => Some([present, absent]),
             Some((_, branches)) => Some(branches),

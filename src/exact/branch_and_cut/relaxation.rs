@@ -10,7 +10,7 @@ use crate::exact::cuts::Weighted;
 use crate::exact::families::Families;
 use crate::exact::tuning::lp;
 use crate::graph::VarSet;
-use crate::run::Control;
+use crate::run::{Control, Phase};
 use itertools::Itertools;
 
 /// The cost of a family that the node has ruled out.
@@ -166,6 +166,12 @@ impl<'a> Relaxation<'a> {
     /// Solves and prices until the bound is close to the LP's value, and kills the families that no
     /// solution below `cutoff` can use.
     pub fn solve(&mut self, cutoff: f64, control: &Control) {
+        let (meter, work_before) = (control.meter(Phase::Lp), self.total_work());
+        self.optimise_and_price(cutoff, control);
+        meter.charge(self.total_work() - work_before);
+    }
+
+    fn optimise_and_price(&mut self, cutoff: f64, control: &Control) {
         let (finest, mut is_exact) = (self.lp.columns.tolerance, false);
         for _ in 0..MOST_PRICINGS {
             // While the gap is wide, the last digits of the LP are not worth their pivots.

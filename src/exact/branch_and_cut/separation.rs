@@ -5,7 +5,7 @@ use super::row::{Ledger, Row};
 use crate::exact::cuts::{self, Cut, LEAST_VIOLATION};
 use crate::exact::tuning::cuts::{EXTRA, PER_VARIABLE, WIDEST};
 use crate::graph::VarSet;
-use crate::run::{Control, Random, seeded};
+use crate::run::{Control, Phase, Random, seeded};
 use itertools::Itertools;
 use rand::RngCore;
 use rayon::prelude::*;
@@ -33,6 +33,7 @@ impl Separator<'_> {
         local: Option<LocalEffort>,
         random: &mut Random,
     ) -> usize {
+        let meter = self.control.meter(Phase::Cuts);
         let families = relaxation.families;
         let variables = families.variables();
         let most = (PER_VARIABLE * variables as f64) as usize + EXTRA;
@@ -100,6 +101,7 @@ impl Separator<'_> {
         found.dedup_by(|a, b| (a.0 - b.0).abs() < 1e-9 && a.1.members == b.1.members);
         found.truncate(most);
         relaxation.work += work;
+        meter.charge(work);
         let added = found.len();
         found.into_iter().for_each(|(_, row)| relaxation.lp.add_row(row));
         added

@@ -11,7 +11,7 @@ use super::families::Families;
 use super::incumbent::Incumbent;
 use super::proof::Groups;
 use super::tuning::dp::{PATTERNS, WIDTH_PER_SUBSET, WORK_PER_MOVE, WORK_PER_SUBSET};
-use crate::run::{Control, Random, Stop, seeded};
+use crate::run::{Control, Phase, Random, Stop, seeded};
 use itertools::Itertools;
 use layers::{Aim, Layers, bytes_per_state};
 pub use lookup::Lookup;
@@ -76,15 +76,20 @@ impl<'a> Dp<'a> {
     }
 
     pub fn attempt(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
+        let meter = control.meter(Phase::Dp);
         if self.is_spent {
             return Some(Stop::MemoryLimit);
         }
         self.earlier_bound = self.bound;
+        let work_before = self.work;
         let finished = if self.takes_all_subsets() {
             self.solve_whole(incumbent, control)
         } else {
             self.search_layers(incumbent, control)
         };
+        // The whole table ends the search, so the turns never count its work.
+        let whole = self.takes_all_subsets().then(|| WORK_PER_SUBSET << self.families.variables());
+        meter.charge(whole.unwrap_or(self.work - work_before));
         self.level += GROUP_STEP;
         if finished.is_some() { None } else { control.stopped() }
     }

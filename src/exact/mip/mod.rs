@@ -27,7 +27,7 @@ use super::problem::{Problem, Solution};
 use super::scope::Method;
 use super::search::{self as native, reporting_full_bounds};
 use crate::outcome::Gap;
-use crate::run::{Control, Error, ErrorKind, Result, Setting, Stop, message};
+use crate::run::{Control, Error, ErrorKind, Phase, Result, Setting, Stop, message};
 use crate::score::Scorer;
 use search::Search;
 use serde_json::{Map, Value};
@@ -44,6 +44,7 @@ pub fn solve(
     backend: Backend,
     control: &Control,
 ) -> Result<(Solution, Map<String, Value>)> {
+    let _meter = control.meter(Phase::Mip);
     backend.check_available()?;
     let reporting = reporting_full_bounds(problem, control);
     let mut search = Search::new(problem, &reporting);

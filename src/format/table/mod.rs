@@ -29,7 +29,7 @@ pub use write::{save_table, write_table};
 use super::jkl;
 use crate::data::rules::{self, Notices, Sheet};
 use crate::data::{NewRows, Schema, Table, Watch};
-use crate::run::{Control, Error, ErrorKind, Result, message};
+use crate::run::{Control, Error, ErrorKind, Phase, Result, message};
 use crate::score::Candidates;
 use destination::extension;
 use source::Source;
@@ -47,6 +47,7 @@ pub enum Input {
 
 /// Reads a table, or local scores if that is what the file holds.
 pub fn read_input(path: &Path, options: &ReadOptions, control: &Control) -> Result<Input> {
+    let _meter = control.meter(Phase::Reading);
     let mut source = Source::open(path, options, control)?;
     if !holds_scores(path, &mut source)? {
         return under_rules(path, source, options).map(Input::Table);
@@ -59,6 +60,7 @@ pub fn read_input(path: &Path, options: &ReadOptions, control: &Control) -> Resu
 /// Reads a table from CSV or other delimited text, a GOBNILP `.dat` file or a workbook. `-` is
 /// standard input.
 pub fn read_table(path: &Path, options: &ReadOptions, control: &Control) -> Result<Table> {
+    let _meter = control.meter(Phase::Reading);
     under_rules(path, open_table(path, options, control)?, options)
 }
 
@@ -71,6 +73,7 @@ pub fn read_new_rows(
     control: &Control,
 ) -> Result<Table> {
     let schema = schema.clone().keep_footer(options.rules.keep_footer);
+    let _meter = control.meter(Phase::Reading);
     let rules = rules::Rules { decimal: options.rules.decimal, ..schema.rules() };
     let options = &ReadOptions { rules, ..options.clone() };
     let conform = |sheet, watch: &Watch, notices: &mut Notices| {

@@ -18,7 +18,7 @@ use super::infer::ColumnReader;
 use super::{Gaps, Local, Network, Node, TableBudget};
 use crate::data::Table;
 use crate::graph::Dag;
-use crate::run::{Control, Result};
+use crate::run::{Control, Phase, Result};
 use family::Family;
 use itertools::Itertools;
 
@@ -37,6 +37,7 @@ impl Network {
         seed: u64,
         control: &Control,
     ) -> Result<Self> {
+        let _meter = control.meter(Phase::Fitting);
         if !data.design.fills_gaps {
             return Self::estimate(data, dag, estimator.into(), None, control);
         }

@@ -19,7 +19,7 @@ pub use reader::{ColumnReader, RowReader};
 use super::{Local, Network};
 use crate::data::Table;
 use crate::graph::VarSet;
-use crate::run::{Control, Random, Result, seeded};
+use crate::run::{Control, Phase, Random, Result, seeded};
 use itertools::Itertools;
 use plan::{Part, Pattern, Plan};
 use posterior::Posterior;
@@ -148,6 +148,7 @@ impl Inference<'_> {
         target: Option<usize>,
         work: impl Fn(Case) -> T + Sync,
     ) -> Result<Vec<T>> {
+        let _meter = self.control.meter(Phase::Inference);
         let Self { network, table, .. } = *self;
         let order = network.order();
         // For a prediction a blank is never evidence, even where the network has a state for it.
