@@ -19,7 +19,7 @@ fn trial() -> Vec<Series> {
 
 fn expected_response(dose: f64) -> imset::Result<f64> {
     let control = Control::default().with_time_limit(Duration::from_secs(60));
-    let table = Table::from_series(trial(), &ReadOptions::default().score(Score::BicCg), &control)?;
+    let table = Table::from_series(trial(), &ReadOptions::default(), &control)?;
 
     let known = Knowledge::default().tier(1, ["old", "dose"]).tier(2, ["response"]);
     let settings = Settings::default().score(Score::BicCg).knowledge(known);

@@ -66,3 +66,13 @@ impl Decimal {
         if self == Self::Point { ',' } else { '.' }
     }
 }
+
+/// Which columns stay numbers. The score decides.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Measure {
+    #[default]
+    None,
+    /// Those that would have been binned.
+    Some,
+    All,
+}

@@ -10,6 +10,7 @@ pub mod escape;
 pub mod names;
 pub mod number;
 mod reading;
+mod recast;
 pub mod rules;
 mod schema;
 mod series;

@@ -1,11 +1,17 @@
 //! States and measurements, column by column.
 
 use super::bins::Unbinned;
+use super::choices::Measure;
 use super::{Column, Decision, Design, Reading, Schema, State};
 use crate::graph::VarSet;
-use crate::run::{Message, Note, NoteKind};
+use crate::run::{Control, Message, Note, NoteKind, Result};
 use itertools::Itertools;
 use std::sync::Arc;
+
+/// The cells that a table was made from.
+pub trait Recast: std::fmt::Debug + Send + Sync {
+    fn table(&self, measure: Measure, reading: &Reading, control: &Control) -> Result<&Table>;
+}
 
 /// A table of observations: one column for each variable.
 #[derive(Debug, Clone)]
@@ -17,6 +23,8 @@ pub struct Table {
     pub(crate) schema: Option<Schema>,
     pub(crate) design: Design,
     pub(crate) unbinned: Option<Arc<Unbinned>>,
+    /// `None` if the score was known when it was read.
+    pub(crate) kept: Option<Arc<dyn Recast>>,
     /// Advice that goes with the notes, but is no decision.
     pub(crate) aside: Option<Message>,
 }
@@ -31,6 +39,7 @@ impl Table {
             schema: None,
             design: Design::default(),
             unbinned: None,
+            kept: None,
             aside: None,
         }
     }

@@ -123,7 +123,7 @@ impl Run {
         control: &Control,
     ) -> Result<Self> {
         options.check()?;
-        let plan = Plan::new(Source::Table(table), settings, control)?;
+        let (table, plan) = Plan::for_table(table, settings, control)?;
         plan.refuse_analyses("a bootstrap")?;
         let header = header(table, &plan, options, shard);
         let open = |path: &PathBuf| Journal::open(path, &header);

@@ -59,7 +59,9 @@ impl Network {
 impl Table {
     /// This table with its unknowns filled by the network that EM learned from it.
     pub fn completed(&self, outcome: &Outcome, control: &Control) -> Result<Self> {
-        let complete = |network: &Network| network.complete(self, outcome.provenance.seed, control);
-        outcome.network().map_or_else(|| Ok(self.clone()), complete)
+        let table = self.as_learned(outcome, control)?;
+        let complete =
+            |network: &Network| network.complete(table, outcome.provenance.seed, control);
+        outcome.network().map_or_else(|| Ok(table.clone()), complete)
     }
 }

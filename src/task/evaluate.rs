@@ -4,6 +4,7 @@ mod evaluation;
 
 pub use evaluation::Evaluation;
 
+use super::Plan;
 use super::Settings;
 use crate::analysis::em::Judged;
 use crate::data::{Column, Table};
@@ -32,7 +33,8 @@ pub fn evaluate(
     settings: &Settings,
     control: &Control,
 ) -> Result<Evaluation> {
-    let (dag, plan) = graph.planned(table, settings, control)?;
+    let (table, plan) = Plan::for_table(table, settings, control)?;
+    let dag = graph.allowed_dag(table, &plan, control)?;
     let (function, seed) = (plan.function, plan.seed);
     let em = table.design.fills_gaps.then(|| {
         let gaps = Gaps::new(table, seed, control)?;

@@ -59,7 +59,7 @@ pub fn export_scores(
 
 impl Export {
     fn new(source: Source, settings: &Settings, cuts: Cuts, control: &Control) -> Result<Self> {
-        let plan = Plan::new(source, settings, control)?;
+        let (source, plan) = Plan::resolve(source, settings, control)?;
         plan.refuse_analyses("an export")?;
         if plan.heuristic.is_some() || source.table().is_some_and(|table| table.design.fills_gaps) {
             return Err(Error::usage(message!(

@@ -30,7 +30,7 @@ pub struct Inspection {
 
 /// Describes a table, and checks the settings against it, without solving.
 pub fn inspect(table: &Table, settings: &Settings, control: &Control) -> Result<Inspection> {
-    let plan = Plan::new(Source::Table(table), settings, control)?;
+    let (table, plan) = Plan::for_table(table, settings, control)?;
     let cost = Cost::of(table, &plan);
     let decisions = table.reading.iter().flat_map(|reading| &reading.decisions);
     let left_out = decisions.filter(|decision| decision.leaves_out()).map(|d| d.message.clone());
@@ -59,7 +59,7 @@ pub fn inspect_scores(
     settings: &Settings,
     control: &Control,
 ) -> Result<Inspection> {
-    Plan::new(Source::Scores(scores), settings, control)?;
+    Plan::resolve(Source::Scores(scores), settings, control)?;
     let (contents, facts) = describe::scores(scores);
     let (findings, recommendations, commands) = Default::default();
     Ok(Inspection {

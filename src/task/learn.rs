@@ -25,7 +25,7 @@ pub(super) const GRACE: Duration = Duration::from_millis(400);
 /// [`Missing::Em`](crate::Missing::Em) goes through structural EM if it has gaps. Neither proves
 /// anything.
 pub fn solve(table: &Table, settings: &Settings, control: &Control) -> Result<Outcome> {
-    let plan = Plan::new(Source::Table(table), settings, control)?;
+    let (table, plan) = Plan::for_table(table, settings, control)?;
     let mut outcome = learn(table, &plan, control)?;
     add_network(&mut outcome, table, &plan, control);
     outcome
@@ -40,8 +40,7 @@ pub fn solve_scores(
     settings: &Settings,
     control: &Control,
 ) -> Result<Outcome> {
-    let source = Source::Scores(scores);
-    let plan = Plan::new(source, settings, control)?;
+    let (source, plan) = Plan::resolve(Source::Scores(scores), settings, control)?;
     if plan.heuristic.is_some() {
         return Err(Error::usage("‹algorithm› needs data, and these are local scores"));
     }

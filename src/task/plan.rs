@@ -1,5 +1,5 @@
-//! Settings checked against an input, with names turned into numbers: the one validation, whoever
-//! calls.
+//! The one step from an input and settings to the model that is learned, whoever calls: the table
+//! as the score takes it, `auto` resolved, values checked, and names turned into numbers.
 
 use super::settings::{ParentLimit, Settings, Solver, WarmStart};
 use crate::data::{Column, Table};
@@ -75,8 +75,30 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(source: Source, settings: &Settings, control: &Control) -> Result<Self> {
+    /// The input as the settings' score takes it, and the plan for that input.
+    pub fn resolve<'a>(
+        source: Source<'a>,
+        settings: &Settings,
+        control: &Control,
+    ) -> Result<(Source<'a>, Self)> {
+        let Source::Table(table) = source else {
+            settings.check()?;
+            return Ok((source, Self::new(source, settings, control)?));
+        };
+        Self::for_table(table, settings, control).map(|(table, plan)| (Source::Table(table), plan))
+    }
+
+    pub fn for_table<'a>(
+        table: &'a Table,
+        settings: &Settings,
+        control: &Control,
+    ) -> Result<(&'a Table, Self)> {
         settings.check()?;
+        let table = table.for_score(settings.function.score, control)?;
+        Ok((table, Self::new(Source::Table(table), settings, control)?))
+    }
+
+    fn new(source: Source, settings: &Settings, control: &Control) -> Result<Self> {
         let names = source.names();
         let mut notes = Vec::new();
         let function = match source {

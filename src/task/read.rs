@@ -6,10 +6,12 @@ pub use crate::data::rules::{Decimal, Discretize, Missing};
 pub use crate::data::{NewRows, Schema, Series};
 pub use crate::format::table::Input;
 
-use crate::data::rules::{self, Notices};
+use crate::data::rules::Notices;
 use crate::data::{Table, Watch, sheet_of};
 use crate::format::table::{self, ReadOptions};
+use crate::outcome::Outcome;
 use crate::run::{Control, Phase, Result};
+use crate::score::Score;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -53,8 +55,9 @@ impl Table {
     ///     Series::categories("dose", ["low", "high"], [Some(1), Some(0), Some(1)]),
     ///     Series::numbers("response", [2.5, 0.75, 3.0]),
     /// ];
-    /// let options = ReadOptions::default().score(Score::Auto);
-    /// let schema = Table::from_series(columns, &options, &Control::default())?.schema();
+    /// let control = Control::default();
+    /// let table = Table::from_series(columns, &ReadOptions::default(), &control)?;
+    /// let schema = table.for_score(Score::Auto, &control)?.schema();
     /// assert_eq!(schema.states("dose").unwrap(), ["low", "high"]);
     /// assert_eq!(schema.states("response"), None);
     /// # Ok::<(), imset::Error>(())
@@ -67,8 +70,19 @@ impl Table {
         let _meter = control.meter(Phase::Reading);
         let (watch, mut notices) = (Watch::new(IN_MEMORY, control), Notices::default());
         let sheet = sheet_of(columns, 2, &options.rules, &watch)?;
-        let table = rules::apply(sheet, &options.rules, &watch, &mut notices)?;
+        let table = Table::from_sheet(sheet, &options.rules, &watch, &mut notices)?;
         Ok(table.read_from(IN_MEMORY, String::new(), notices.finish()))
+    }
+
+    /// This table as `score` takes it: with bins, or with measurements. Every task does this by
+    /// itself, so it is needed only to see that table, its notes or its schema.
+    pub fn for_score(&self, score: Score, control: &Control) -> Result<&Self> {
+        self.recast(ReadOptions::default().score(score).rules.measure, control)
+    }
+
+    /// The same for the score of a result.
+    pub(super) fn as_learned(&self, outcome: &Outcome, control: &Control) -> Result<&Self> {
+        outcome.criterion().map_or(Ok(self), |score| self.for_score(score, control))
     }
 
     /// Writes the table as analysed, with its weights, interventions and subjects.

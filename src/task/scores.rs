@@ -36,7 +36,7 @@ fn score_within(
     margin: f64,
     control: &Control,
 ) -> Result<Candidates> {
-    let plan = Plan::new(Source::Table(table), settings, control)?;
+    let (table, plan) = Plan::for_table(table, settings, control)?;
     Ok(scored_problem(Source::Table(table), &plan, margin, control)?.candidates)
 }
 

@@ -31,7 +31,7 @@ pub fn score_shard(
     shard: Shard,
     control: &Control,
 ) -> Result<String> {
-    let plan = Plan::new(Source::Table(table), settings, control)?;
+    let (table, plan) = Plan::for_table(table, settings, control)?;
     let Plan { function, max_parents, ref knowledge, .. } = plan;
     let children: VarSet = shard.items(table.variables()).collect();
     let margin = if prune { 0.0 } else { f64::INFINITY };

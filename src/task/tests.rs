@@ -18,7 +18,7 @@ use rand::prelude::*;
 
 fn usual(variables: usize) -> Plan {
     let table = random_table(&mut seeded(0, 0), variables, 5);
-    Plan::new(Source::Table(&table), &Settings::default(), &Control::default()).unwrap()
+    Plan::for_table(&table, &Settings::default(), &Control::default()).unwrap().1
 }
 
 /// A random table and plan, with every legal DAG and its score, best first.

@@ -161,8 +161,10 @@ pub fn cross_validate(
 ) -> Result<Validation> {
     options.check(settings)?;
     let (mut grid, mut plans, mut notes) = (Vec::new(), Vec::<Plan>::new(), Vec::new());
+    // All the scores of a grid take the table in the same way.
+    let table = table.for_score(options.grid(settings)[0].function.score, control)?;
     for settings in options.grid(settings) {
-        let plan = Plan::new(Source::Table(table), &settings, control)?;
+        let (_, plan) = Plan::for_table(table, &settings, control)?;
         notes.extend(plan.notes.iter().cloned());
         // A value that the score ignores would only repeat a trial.
         if plans.iter().all(|p| (p.function, p.max_parents) != (plan.function, plan.max_parents)) {

@@ -105,7 +105,8 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// The table that the result was learned from, for the formats that hold fitted parameters.
     pub fn table(self, table: &'a Table) -> Self {
-        Self { table: Some(table), ..self }
+        // A table that this score cannot take is not the result's, which rendering finds.
+        Self { table: Some(table.as_learned(self.outcome, &self.control).unwrap_or(table)), ..self }
     }
 
     /// The command or call that repeats the run, which the report shows.

@@ -1,7 +1,8 @@
 //! The Rust library, as a program outside the crate uses it.
 
-use crate::support::project_file;
-use imset::{Control, ReadOptions, Settings, Table};
+use crate::support::{Scratch, project_file};
+use imset::{BootstrapOptions, Control, Format, Graph, Hint, NoteKind, Outcome, ReadOptions};
+use imset::{Score, Series, Setting, Settings, Table, ValidationOptions};
 
 fn table(name: &str) -> Table {
     Table::read(project_file(name), &ReadOptions::default(), &Control::default()).unwrap()
@@ -17,5 +18,87 @@ fn local_scores_claim_no_higher_limit_than_they_were_made_with() -> imset::Resul
     let json: serde_json::Value = outcome.to_json().parse().unwrap();
     assert_eq!(json["settings"]["max_parents"], 1);
     assert_eq!(outcome.score(), imset::solve(&table, &with_limit(1), &control)?.score());
+    Ok(())
+}
+
+/// Without what depends on the clock.
+fn stable(outcome: &Outcome) -> serde_json::Value {
+    let mut json: serde_json::Value = outcome.to_json().parse().unwrap();
+    (json["stats"], json["trace"]) = Default::default();
+    json
+}
+
+fn trial() -> Vec<Series> {
+    let noise = |row: i32, step: i32| f64::from(row * row * step % 101) / 100.0;
+    let dose = |row| noise(row, 7) * 3.0;
+    vec![
+        Series::numbers("dose", (0..200).map(dose)),
+        Series::numbers("response", (0..200).map(|row| 2.0 * dose(row) + noise(row + 3, 31))),
+        Series::numbers("grade", (0..200).map(|row| (noise(row + 1, 13) * 3.0).floor())),
+    ]
+}
+
+#[test]
+fn the_score_need_be_given_only_once() -> imset::Result<()> {
+    let (control, plain) = (&Control::default(), &ReadOptions::default());
+    let scratch = Scratch::new();
+    let exact = Table::from_series(trial(), &plain.clone().score(Score::BicG), control)?;
+    exact.save(scratch.path("trial.csv"))?;
+    let readers: [&dyn Fn(&ReadOptions) -> imset::Result<Table>; 2] =
+        [&|options| Table::from_series(trial(), options, control), &|options| {
+            Table::read(scratch.path("trial.csv"), options, control)
+        }];
+    for read in readers {
+        let once = read(plain)?;
+        for score in [Score::Bic, Score::BicG, Score::Auto, Score::BicCg] {
+            let settings = &Settings::default().score(score);
+            let twice = read(&plain.clone().score(score))?;
+            let all_tasks = |table| -> imset::Result<_> {
+                let outcome = imset::solve(table, settings, control)?;
+                let graph = &Graph::from(&outcome);
+                let resampling = &BootstrapOptions::default().replicates(2);
+                let folds = &ValidationOptions::default().folds(2);
+                Ok((
+                    stable(&outcome),
+                    outcome.writer().table(table).render(Format::Dot)?,
+                    imset::score(table, settings, control)?,
+                    imset::evaluate(graph, table, None, settings, control)?.score(),
+                    imset::fit(graph, table, settings, control)?.schema().states("dose").is_some(),
+                    stable(&imset::bootstrap(table, settings, resampling, control)?),
+                    imset::cross_validate(table, settings, folds, control)?.to_json(),
+                ))
+            };
+            assert_eq!(all_tasks(&once)?, all_tasks(&twice)?, "{score}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn bins_never_stand_in_for_measurements() -> imset::Result<()> {
+    let control = &Control::default();
+    let binned = Table::from_series(trial(), &ReadOptions::default().score(Score::Bic), control)?;
+    let error =
+        imset::solve(&binned, &Settings::default().score(Score::Auto), control).unwrap_err();
+    assert_eq!(error.hints().iter().map(Hint::setting).collect::<Vec<_>>(), [Setting::Score]);
+    Ok(())
+}
+
+#[test]
+fn notes_keep_their_kinds_in_a_stored_result() -> imset::Result<()> {
+    let settings = Settings::default().max_parents(Some(1));
+    let outcome = imset::solve(&table("data/garden.csv"), &settings, &Control::default())?;
+    let flag = |hint: Hint| format!("--{}", hint.setting().name());
+    let (text, _) = outcome.writer().wording(flag).render(Format::Json)?;
+    let json: serde_json::Value = text.parse().unwrap();
+    assert!(
+        json["notes"][0].as_str().unwrap().ends_with("a higher --max_parents may score better")
+    );
+    assert_eq!(json["note_details"][0]["kind"], "parent_limit");
+
+    let stored = Outcome::from_json(&text)?;
+    assert_eq!(stored.notes(), outcome.notes());
+    let note = &stored.notes()[0];
+    assert_eq!((note.kind(), note.variables().is_empty()), (NoteKind::ParentLimit, false));
     Ok(())
 }

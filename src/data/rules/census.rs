@@ -20,6 +20,7 @@ const USUAL_REPEATS: usize = 3;
 /// With fewer rows, any row may be the only one of its kind.
 const ENOUGH_ROWS: usize = 6;
 
+#[derive(Clone)]
 pub struct Value {
     pub text: String,
     pub number: Option<f64>,
@@ -44,7 +45,7 @@ impl Cell<'_> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Census {
     pub name: String,
     /// Among the cells of a row, from 0.

@@ -12,7 +12,7 @@ const MANY_STATES: usize = 100;
 /// Names in one line. The decision itself lists them all.
 const NAMES_SHOWN: usize = 40;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Notices(Vec<Decision>);
 
 impl Notices {

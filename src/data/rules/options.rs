@@ -3,6 +3,7 @@
 use super::column_settings::ColumnSettings;
 use crate::data::bins::Binning;
 use crate::data::choices::{Decimal, Discretize, Missing, Roles};
+pub use crate::data::choices::Measure;
 use crate::run::Setting;
 
 const DEFAULT_BINS: usize = 3;
@@ -11,6 +12,8 @@ const DEFAULT_BINS: usize = 3;
 pub struct Rules {
     pub raw: bool,
     pub measure: Measure,
+    /// Whether a score has settled `measure`, so that the cells need not be kept.
+    pub is_for_a_score: bool,
     pub missing: Missing,
     pub missing_is_given: bool,
     pub na: Vec<String>,
@@ -51,12 +54,3 @@ impl Rules {
     }
 }
 
-/// Which columns stay numbers. The score decides.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Measure {
-    #[default]
-    None,
-    /// Those that would have been binned.
-    Some,
-    All,
-}

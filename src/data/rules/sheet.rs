@@ -6,6 +6,7 @@ use crate::data::{WeightKind, Weights};
 use rayon::prelude::*;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Sheet {
     pub columns: Vec<Census>,
     pub places: Places,
@@ -37,7 +38,7 @@ impl Sheet {
 }
 
 /// The columns that describe the rows, row by row, while rows may still be dropped.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Described {
     /// As given, and not yet rescaled.
     pub weights: Option<(String, Weights)>,
@@ -48,6 +49,7 @@ pub struct Described {
 }
 
 /// A column's distinct cells, and each row's place among them. A missing cell is empty.
+#[derive(Clone)]
 pub struct Labels {
     pub column: String,
     pub texts: Vec<String>,
@@ -68,7 +70,7 @@ impl Described {
 }
 
 /// Where each row came from, for errors.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Places {
     /// A row and its line, wherever that does not follow from the row before. Empty if no file.
     lines: Vec<(usize, usize)>,

@@ -92,7 +92,7 @@ fn open_table(path: &Path, options: &ReadOptions, control: &Control) -> Result<S
 
 fn under_rules(path: &Path, source: Source, options: &ReadOptions) -> Result<Table> {
     read(path, source, options, None, |sheet, watch, notices| {
-        rules::apply(sheet, &options.rules, watch, notices)
+        Table::from_sheet(sheet, &options.rules, watch, notices)
     })
 }
 

@@ -20,9 +20,11 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// The score that the table is for, which decides what stays a measurement: nothing under a
-    /// discrete score, all under a Gaussian one, and otherwise what would have been binned.
+    /// Reads the table for this score at once, which saves the memory of keeping its cells. The score
+    /// decides what stays a measurement: nothing under a discrete score, all under a Gaussian one,
+    /// and otherwise what would have been binned.
     pub fn score(mut self, score: Score) -> Self {
+        self.rules.is_for_a_score = true;
         self.rules.measure = match score.columns() {
             Columns::States => Measure::None,
             Columns::Measurements => Measure::All,

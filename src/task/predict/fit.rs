@@ -7,7 +7,7 @@ use crate::graph::{Dag, Graph};
 use crate::network::{Estimator, Network};
 use crate::outcome::Outcome;
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message, quoted};
-use crate::score::{Score, ScoreFunction};
+use crate::score::{Model, Score, ScoreFunction};
 use crate::task::{Plan, Settings, Source};
 use itertools::Itertools;
 use std::path::Path;
@@ -26,21 +26,21 @@ pub fn fit(
     settings: &Settings,
     control: &Control,
 ) -> Result<Network> {
-    let (dag, plan) = graph.planned(table, settings, control)?;
+    let (table, plan) = Plan::for_table(table, settings, control)?;
+    let dag = graph.allowed_dag(table, &plan, control)?;
     Network::fit_within(table, &dag, plan.function, plan.seed, control)
 }
 
 impl Graph {
     /// A DAG of the class over the table's variables that the score's model allows.
-    pub(in crate::task) fn planned(
+    pub(in crate::task) fn allowed_dag(
         &self,
         table: &Table,
-        settings: &Settings,
+        plan: &Plan,
         control: &Control,
-    ) -> Result<(Dag, Plan)> {
+    ) -> Result<Dag> {
         let (mut dag, mut drawn) =
             (self.dag_over(&table.names())?, self.printed_over(&table.names())?);
-        let plan = Plan::new(Source::Table(table), settings, control)?;
         let is_ruled_out =
             |&(from, to): &(usize, usize)| !plan.function.allows_arc(table, from, to);
         if dag.arcs().any(|arc| is_ruled_out(&arc)) {
@@ -74,7 +74,7 @@ impl Graph {
             );
             return Err(Error::in_file(&self.file, cause));
         }
-        Ok((dag, plan))
+        Ok(dag)
     }
 }
 
