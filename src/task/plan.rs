@@ -10,7 +10,7 @@ use crate::heuristic::{self, Algorithm};
 use crate::knowledge::{Restrictions, Statement};
 use crate::outcome::{Provenance, option_name};
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message};
-use crate::score::{self, Candidates, Model, Score, ScoreFunction};
+use crate::score::{self, Candidates, Columns, Penalty, Score, ScoreFunction};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -345,47 +345,31 @@ impl Solver {
     }
 }
 
-/// The score that `asked` comes to for this table.
-fn function_for(table: &Table, asked: ScoreFunction, notes: &mut Vec<Note>) -> ScoreFunction {
-    let mut function = asked.resolved(table);
-    let name = option_name(function.score);
-    if asked.score == Score::Auto {
-        let reason = match function.score.model() {
-            Model::Discrete => "no column is a measurement",
-            Model::Gaussian => "every column is a measurement",
-            _ => "the table has both states and measurements",
-        };
-        notes.push(Note::new(
-            NoteKind::ScoreChosen,
-            message!(
-                "{reason}, so the score is {} ({})",
-                Setting::Score.to(name),
-                function.score.to_string()
-            ),
-        ));
+/// The score that was asked for as it applies to this table.
+fn function_for(
+    table: &Table,
+    mut function: ScoreFunction,
+    notes: &mut Vec<Note>,
+) -> ScoreFunction {
+    if function.score == Score::Auto {
+        let (score, reason) = Score::suited_to(table);
+        let name = Setting::Score.to(option_name(score));
+        let message = message!("{reason}, so the score is {} ({score})", name);
+        notes.push(Note::new(NoteKind::ScoreChosen, message));
+        function.score = score;
     }
-    let unpenalised = [Score::Bdeu, Score::Bge, Score::Loglik, Score::LoglikG, Score::LoglikCg];
-    if function.penalty != 1.0 && unpenalised.contains(&function.score) {
-        notes.push(Note::new(
-            NoteKind::SettingIgnored,
-            message!(
-                "{} has no penalty: {} is ignored",
-                function.score.to_string(),
-                Setting::Penalty
-            ),
-        ));
-        function.penalty = 1.0;
+    let score = function.score;
+    let mut ignore = |value: &mut f64, setting: Setting, what: &str| {
+        if std::mem::replace(value, 1.0) != 1.0 {
+            let message = message!("{score} has no {what}: {} is ignored", setting);
+            notes.push(Note::new(NoteKind::SettingIgnored, message));
+        }
+    };
+    if score.definition().penalty == Penalty::None {
+        ignore(&mut function.penalty, Setting::Penalty, "penalty");
     }
-    if function.ess != 1.0 && function.score.model() == Model::Gaussian {
-        notes.push(Note::new(
-            NoteKind::SettingIgnored,
-            message!(
-                "{} has no prior on states: {} is ignored",
-                function.score.to_string(),
-                Setting::Ess
-            ),
-        ));
-        function.ess = 1.0;
+    if score.columns() == Columns::Measurements {
+        ignore(&mut function.ess, Setting::Ess, "prior on states");
     }
     function
 }
@@ -414,7 +398,7 @@ pub fn with_model(
     measured: &[usize],
     score: Score,
 ) -> Result<Restrictions> {
-    if score.model() != Model::ConditionalGaussian {
+    if score.definition().distributions.allows_every_arc {
         return Ok(knowledge);
     }
     let discrete = (0..names.len()).filter(|v| measured.binary_search(v).is_err()).collect_vec();
