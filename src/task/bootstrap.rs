@@ -2,7 +2,7 @@
 
 use super::annotate::{constraint_marks, experiment_arrows};
 use super::learn::learn;
-use super::plan::{Plan, Source};
+use super::plan::Plan;
 use super::settings::Settings;
 use crate::analysis::bootstrap::{Harvest, Replicate, Resampling, average};
 use crate::data::Table;

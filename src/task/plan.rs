@@ -115,7 +115,7 @@ impl Plan {
         });
         let max_parents = match source {
             Source::Table(_) => heuristic.as_ref().map_or(settings.limit(), |h| h.parent_limit()),
-            Source::Scores(scores) => limit_within(scores, settings.limit(), &mut notes),
+            Source::Scores(scores) => limit_within(scores, settings.max_parents, &mut notes),
         };
         notes.iter().for_each(|message| control.report(Event::Note { message }));
 
@@ -374,21 +374,17 @@ fn function_for(
     function
 }
 
-/// Local scores hold no optimum for a higher limit than they were made with.
-fn limit_within(scores: &Candidates, asked: Option<usize>, notes: &mut Vec<Note>) -> Option<usize> {
-    match scores.origin.as_ref().and_then(|origin| origin.max_parents) {
-        Some(made) if asked.is_none_or(|asked| asked > made) => {
-            notes.push(Note::new(
-                NoteKind::ParentLimit,
-                message!(
-                    "the local scores were made with {}, so that limit holds",
-                    Setting::MaxParents.to(made)
-                ),
-            ));
-            Some(made)
-        }
-        _ => asked,
-    }
+/// Local scores bring their own limit, and hold no optimum for a higher one.
+fn limit_within(scores: &Candidates, asked: ParentLimit, notes: &mut Vec<Note>) -> Option<usize> {
+    let made = scores.origin.as_ref().and_then(|origin| origin.max_parents);
+    let ParentLimit::Given(asked) = asked else { return made };
+    let Some(made) = made.filter(|&made| asked.is_none_or(|asked| asked > made)) else {
+        return asked;
+    };
+    let limit = Setting::MaxParents.to(made);
+    let message = message!("the local scores were made with {}, so that limit holds", limit);
+    notes.push(Note::new(NoteKind::ParentLimit, message));
+    Some(made)
 }
 
 /// A conditional Gaussian model has no arc from a measurement into a discrete variable.

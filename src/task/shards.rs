@@ -1,7 +1,7 @@
 //! Parts of a long job, and joining them.
 
 use super::bootstrap::averaged;
-use super::plan::{Plan, Source};
+use super::plan::Plan;
 use super::settings::Settings;
 use crate::data::Table;
 use crate::format::shard::{self, Header, Job, Joined, ScoredChild, Task, to_lines};

@@ -56,7 +56,7 @@ fn the_score_need_be_given_only_once() -> imset::Result<()> {
             let all_tasks = |table| -> imset::Result<_> {
                 let outcome = imset::solve(table, settings, control)?;
                 let graph = &Graph::from(&outcome);
-                let resampling = &BootstrapOptions::default().replicates(2);
+                let resampling = &BootstrapOptions::new(2);
                 let folds = &ValidationOptions::default().folds(2);
                 Ok((
                     stable(&outcome),
