@@ -3,9 +3,9 @@
 //! The score decides which columns stay numbers. A table that was read before its score was known
 //! keeps its cells, so that it can be read again for the score that a run asks for.
 
+use super::choices::Measure;
 use super::reading::Reading;
 use super::rules::{self, Notices, Rules, Sheet};
-use super::choices::Measure;
 use super::table::{Recast, Table};
 use super::watch::Watch;
 use crate::run::{Control, Error, Result, Setting, message};

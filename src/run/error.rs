@@ -1,6 +1,6 @@
 //! The one error type. How a solve ended is a status, never an error.
 
-use super::hint::Hint;
+use super::hint::{Hint, Setting};
 use super::{Message, message};
 
 use std::fmt::Display;
@@ -109,5 +109,18 @@ impl From<Error> for Message {
 impl From<&Error> for Message {
     fn from(error: &Error) -> Self {
         error.message.clone()
+    }
+}
+
+impl Setting {
+    /// Refuses a number outside its range. This is the one check of it, whoever calls.
+    pub(crate) fn check(self, value: f64) -> Result<()> {
+        let broken = self.range().filter(|range| !range.contains(value));
+        broken.map_or(Ok(()), |range| Err(Error::usage(message!("{} must be {range}", self))))
+    }
+
+    /// The value of a setting that a task cannot do without.
+    pub fn needed<T>(self, value: Option<T>) -> Result<T> {
+        value.ok_or_else(|| Error::usage(message!("{} is needed", self)))
     }
 }

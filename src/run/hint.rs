@@ -1,7 +1,5 @@
 //! The names and ranges of the options, and the hints by which a message points to one.
 
-mod check;
-
 use serde::de::{IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -62,7 +60,7 @@ pub enum Range {
 }
 
 impl Range {
-    fn contains(self, value: f64) -> bool {
+    pub(super) fn contains(self, value: f64) -> bool {
         match self {
             Self::From(low, high) => low <= value && value <= high,
             Self::Above(low, high) => low < value && value <= high,

@@ -12,14 +12,10 @@ use crate::outcome::{Provenance, option_name};
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message};
 use crate::score::{self, Candidates, Columns, Penalty, Score, ScoreFunction};
 use itertools::Itertools;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// The parent limit of exact search, unless the user gives one.
 pub const DEFAULT_MAX_PARENTS: usize = 3;
-/// Outside this range, BDeu's terms lose the digits that a proof needs.
-const ESS_RANGE: RangeInclusive<f64> = 1e-12..=1e6;
-const MOST_PENALTY: f64 = 1e6;
 
 /// What a problem is made from.
 #[derive(Clone, Copy)]
@@ -210,25 +206,15 @@ impl Plan {
 impl Settings {
     /// Refuses values that are out of range or do not go together, before any input is read.
     pub fn check(&self) -> Result<()> {
-        let ScoreFunction { ess, penalty, .. } = self.function;
+        Setting::Ess.check(self.function.ess)?;
+        Setting::Penalty.check(self.function.penalty)?;
+        self.top.map_or(Ok(()), |top| Setting::Top.check(top as f64))?;
+        self.alpha.map_or(Ok(()), |alpha| Setting::Alpha.check(alpha))?;
         let is_exact = self.algorithm.is_none();
         let steers_search = self.solver != Solver::Auto
             || self.formulation != Formulation::Lifted
             || self.warm_start.is_some();
         let faults = [
-            (
-                !ESS_RANGE.contains(&ess),
-                message!("{}, the equivalent sample size, must be from 1e-12 to 1e6", Setting::Ess),
-            ),
-            (
-                !(0.0 < penalty && penalty <= MOST_PENALTY),
-                message!("{} must be above 0 and at most 1e6", Setting::Penalty),
-            ),
-            (self.top == Some(0), message!("{} must be at least 1", Setting::Top)),
-            (
-                self.alpha.is_some_and(|alpha| !(0.0 < alpha && alpha < 1.0)),
-                message!("{} must be a number between 0 and 1, such as 0.05", Setting::Alpha),
-            ),
             (
                 self.solver == Solver::Dp && self.top.is_some(),
                 message!(

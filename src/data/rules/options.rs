@@ -2,8 +2,8 @@
 
 use super::column_settings::ColumnSettings;
 use crate::data::bins::Binning;
-use crate::data::choices::{Decimal, Discretize, Missing, Roles};
 pub use crate::data::choices::Measure;
+use crate::data::choices::{Decimal, Discretize, Missing, Roles};
 use crate::run::Setting;
 
 const DEFAULT_BINS: usize = 3;
@@ -53,4 +53,3 @@ impl Rules {
         Binning { count: self.bins.unwrap_or(DEFAULT_BINS), how: self.discretize }
     }
 }
-

@@ -25,7 +25,7 @@ impl Sheet {
         self.columns.iter().map(|column| column.name.clone()).collect()
     }
 
-    pub(super) fn rows(&self) -> usize {
+    pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, |column| column.codes.len())
     }
 
