@@ -3,7 +3,7 @@
 //! A completed table has several draws for each row with gaps, which share its weight. Every step
 //! uses the same random numbers, so the steps settle as exact ones would.
 
-use super::infer::{Effort, Filling, Inference, RowReader};
+use super::infer::{Effort, FEWEST_DRAWS, Filling, Inference, RowReader, most_draws};
 use super::sample::append_row;
 use super::{Estimator, Local, Network, Node};
 use crate::data::{Column, Design, Table, WeightKind, Weights};
@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 
 /// Draws in all, for which each row with gaps gets its part, within `DRAWS`.
 const TOTAL_DRAWS: usize = 32_000;
-const DRAWS: RangeInclusive<usize> = 4..=256;
+const DRAWS: RangeInclusive<usize> = FEWEST_DRAWS..=256;
 /// A step that gains less log-likelihood than this is the last.
 const SETTLED: f64 = 0.01;
 const MAX_STEPS: usize = 200;
@@ -59,12 +59,19 @@ impl<'a> Gaps<'a> {
                 Local::Table(Default::default()),
             ));
         }
-        let has_gap = |&row: &usize| table.columns.iter().any(|column| column.is_missing(row));
-        let gapped = (0..table.rows()).filter(has_gap).count();
+        let arities = |row: usize| {
+            let hidden = table.columns.iter().zip(&nodes).filter(|pair| pair.0.is_missing(row));
+            hidden.map(|(_, node)| node.states.len()).collect_vec()
+        };
+        let gapped = (0..table.rows()).filter(|&row| !arities(row).is_empty()).count();
         let draws = (TOTAL_DRAWS / gapped.max(1)).clamp(*DRAWS.start(), *DRAWS.end());
         let row_bytes: usize =
             table.columns.iter().map(|c| if c.is_measured() { 8 } else { 2 }).sum();
-        let bytes = COPIES * (table.rows() + gapped * (draws - 1)) * (row_bytes + 16);
+        let completions = (0..table.rows()).map(|row| match &arities(row)[..] {
+            [] => 1.0,
+            arities => most_draws(table.design.weight(row), draws, arities),
+        });
+        let bytes = (completions.sum::<f64>() * (COPIES * (row_bytes + 16)) as f64) as usize;
         if bytes > control.memory_limit() {
             return Err(Error::too_large(format!(
                 "filling these gaps takes about {} MB: raise ‹memory_limit›, or use ‹missing=drop-rows›",
@@ -92,11 +99,16 @@ impl<'a> Gaps<'a> {
 
     /// The rows without gaps.
     pub fn complete_rows(&self) -> Table {
-        self.assemble(|_, _| Vec::new())
+        self.assemble(|_, _| Filling::default())
     }
 
     /// Each gap filled from the other cells of its column, which favours no graph but the empty one.
     pub fn filled_independently(&self) -> Table {
+        if (0..self.table.rows()).any(|row| self.table.design.weight(row) > FEWEST_DRAWS as f64)
+            && let Ok((filled, _)) = self.filled_by_margins()
+        {
+            return filled;
+        }
         let (reader, random) =
             (RowReader::new(&self.blank, self.table, true), &mut seeded(self.seed, 0));
         let observed = |variable| {
@@ -106,8 +118,25 @@ impl<'a> Gaps<'a> {
         let pools = (0..self.table.variables()).map(observed).collect_vec();
         self.assemble(|_, hidden| {
             let all = (0..*DRAWS.start()).flat_map(|_| hidden);
-            all.map(|&variable| pools[variable].choose(random).copied().unwrap_or(0.0)).collect()
+            let cells = all.map(|&variable| pools[variable].choose(random).copied().unwrap_or(0.0));
+            Filling { cells: cells.collect(), ..Filling::default() }
         })
+    }
+
+    /// Rows that weigh more than a few cells drawn from a column need a network to fill them.
+    fn filled_by_margins(&self) -> Result<(Table, f64)> {
+        let unlimited = &Control::default();
+        self.filled_by(&self.margins(Estimator::with_ess(1.0))?, unlimited)
+    }
+
+    /// The network with no edges, which needs no EM: each column's own cells give its parameters.
+    pub fn margins(&self, estimator: Estimator) -> Result<Network> {
+        let alone = |variable: usize| {
+            let observed = self.table.complete_cases(&[variable]);
+            Network::estimate(&observed, &Dag::empty(1), estimator, None, &Control::default())
+        };
+        let networks: Vec<_> = (0..self.table.variables()).map(alone).try_collect()?;
+        Ok(Network::new(networks.into_iter().flat_map(|network| network.nodes).collect()))
     }
 
     /// The table as `network` completes it, and the log-likelihood of the observed cells.
@@ -117,7 +146,29 @@ impl<'a> Gaps<'a> {
         let mut fillings = inference.fillings(self.draws)?;
         let weighted = |(row, f): (usize, &Filling)| table.design.weight(row) * f.log_likelihood;
         let log_likelihood = fillings.iter().enumerate().map(weighted).sum();
-        Ok((self.assemble(|row, _| std::mem::take(&mut fillings[row].cells)), log_likelihood))
+        Ok((self.assemble(|row, _| std::mem::take(&mut fillings[row])), log_likelihood))
+    }
+
+    /// One draw for each row, or with counts for each individual, so that such a row may split.
+    pub fn drawn_once(&self, network: &Network, control: &Control) -> Result<Table> {
+        let Self { table, seed, .. } = *self;
+        let counts = table.design.weights.as_ref().filter(|w| w.kind == WeightKind::Counts);
+        let design = Design { weights: counts.cloned(), ..table.design.clone() };
+        let units = &Table { design, ..Table::new(table.columns.clone()) };
+        let inference = Inference { network, table: units, effort: Effort::STEP, seed, control };
+        let mut fillings = inference.fillings(1)?;
+        let (columns, sources, shares) = self.rows(|row, _| std::mem::take(&mut fillings[row]));
+        let mut design = Design { fills_gaps: false, ..table.design.clone() };
+        if counts.is_some() {
+            let of_row = shares.iter().map(|share| share.round()).collect();
+            let subjects = design.subjects.take();
+            design = Design {
+                weights: Some(Weights { kind: WeightKind::Counts, of_row }),
+                subjects: subjects.map(|of_row| sources.iter().map(|&row| of_row[row]).collect()),
+                ..design.select_rows(&sources)
+            };
+        }
+        Ok(Table { design, ..Table::new(columns) })
     }
 
     /// EM for one graph from a completed table, for at most `steps` if given. At a limit it returns
@@ -151,8 +202,19 @@ impl<'a> Gaps<'a> {
         Ok(fitted)
     }
 
-    /// `fill` gives the draws for a row from its number and hidden variables. Equal draws are merged.
-    fn assemble(&self, mut fill: impl FnMut(usize, &[usize]) -> Vec<f64>) -> Table {
+    /// `fill` gives the draws for a row from its number and hidden variables.
+    fn assemble(&self, fill: impl FnMut(usize, &[usize]) -> Filling) -> Table {
+        let (columns, sources, shares) = self.rows(fill);
+        let weights = Some(Weights { kind: WeightKind::Expected, of_row: shares });
+        let design = self.table.design.select_rows(&sources);
+        Table { design: Design { weights, fills_gaps: false, ..design }, ..Table::new(columns) }
+    }
+
+    /// The filled columns, and each new row's source and weight. Equal draws are merged.
+    fn rows(
+        &self,
+        mut fill: impl FnMut(usize, &[usize]) -> Filling,
+    ) -> (Vec<Column>, Vec<usize>, Vec<f64>) {
         let Self { table, blank, .. } = self;
         let (reader, mut row) = (RowReader::new(blank, table, true), vec![0.0; table.variables()]);
         let columns = table.columns.iter().zip(&blank.nodes).map(|(column, node)| {
@@ -166,20 +228,24 @@ impl<'a> Gaps<'a> {
         for number in 0..table.rows() {
             reader.load(number, &mut row);
             let hidden = row.iter().positions(|cell| cell.is_nan()).collect_vec();
-            let cells = if hidden.is_empty() { vec![0.0] } else { fill(number, &hidden) };
-            let mut draws = cells.chunks(hidden.len().max(1)).collect_vec();
-            draws.sort_unstable_by(|a, b| {
-                a.iter().map(|x| x.to_bits()).cmp(b.iter().map(|x| x.to_bits()))
+            let Filling { cells, counts, .. } = match hidden.is_empty() {
+                true => Filling { cells: vec![0.0], ..Filling::default() },
+                false => fill(number, &hidden),
+            };
+            let counts = counts.into_iter().chain(std::iter::repeat(1.0));
+            let draws = cells.chunks(hidden.len().max(1)).zip(counts).filter(|draw| draw.1 > 0.0);
+            let draws = draws.sorted_unstable_by(|a, b| {
+                a.0.iter().map(|x| x.to_bits()).cmp(b.0.iter().map(|x| x.to_bits()))
             });
-            for (count, draw) in draws.iter().dedup_with_count() {
-                hidden.iter().zip(*draw).for_each(|(&variable, &cell)| row[variable] = cell);
+            let total: f64 = draws.as_slice().iter().map(|draw| draw.1).sum();
+            let merged = |a: (_, f64), b: (_, f64)| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) };
+            for (draw, count) in draws.coalesce(merged) {
+                hidden.iter().zip(draw).for_each(|(&variable, &cell)| row[variable] = cell);
                 append_row(&mut columns, &row);
                 sources.push(number);
-                shares.push(table.design.weight(number) * count as f64 / draws.len() as f64);
+                shares.push(table.design.weight(number) * count / total);
             }
         }
-        let weights = Some(Weights { kind: WeightKind::Expected, of_row: shares });
-        let design = Design { weights, fills_gaps: false, ..table.design.select_rows(&sources) };
-        Table { design, ..Table::new(columns) }
+        (columns, sources, shares)
     }
 }

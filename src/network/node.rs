@@ -149,24 +149,48 @@ impl Network {
     /// A variable's cell at the quantile `uniform` of its distribution given its parents' cells.
     #[inline]
     pub(super) fn draw(&self, variable: usize, row: &[f64], uniform: f64) -> f64 {
+        self.choose(variable, row, &mut || uniform)
+    }
+
+    /// A variable's cell given its parents' cells, as `chance` has it.
+    #[inline]
+    pub(super) fn choose(&self, variable: usize, row: &[f64], chance: &mut impl Chance) -> f64 {
         let node = &self.nodes[variable];
         let place = self.place(node.given(), row);
         match &node.local {
-            Local::Table(table) => pick(table.row(place).iter().copied(), uniform) as f64,
+            Local::Table(table) => chance.state(table.row(place).iter().copied()) as f64,
             Local::Regressions(found) => {
                 found.equations[place].at(&found.terms, row)
-                    + found.spreads[place] * normal(uniform)
+                    + found.spreads[place] * chance.noise()
             }
             Local::Softmax(found) => {
                 let total = log_sum(found.logits(row));
-                pick(found.logits(row).map(|logit| (logit - total).exp()), uniform) as f64
+                chance.state(found.logits(row).map(|logit| (logit - total).exp())) as f64
             }
         }
     }
 }
 
+/// What makes the choices of a draw.
+pub trait Chance {
+    fn state(&mut self, probabilities: impl Iterator<Item = f64>) -> usize;
+    /// Standard normal.
+    fn noise(&mut self) -> f64;
+}
+
+/// From uniform numbers.
+impl<F: FnMut() -> f64> Chance for F {
+    fn state(&mut self, probabilities: impl Iterator<Item = f64>) -> usize {
+        pick(probabilities, self())
+    }
+
+    fn noise(&mut self) -> f64 {
+        normal(self())
+    }
+}
+
 /// Never a state of probability 0, even when rounding leaves the sum short of 1.
-pub fn pick(probabilities: impl Iterator<Item = f64>, uniform: f64) -> usize {
+fn pick(probabilities: impl Iterator<Item = f64>, uniform: f64) -> usize {
     let (mut left, mut drawn) = (uniform, 0);
     for (state, probability) in probabilities.enumerate().filter(|(_, p)| *p > 0.0) {
         drawn = state;

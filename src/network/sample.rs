@@ -2,7 +2,7 @@
 
 use super::Network;
 use crate::data::{Column, State, Table};
-use crate::run::{Control, Random};
+use crate::run::{Control, Random, Result};
 use rand::Rng;
 
 impl Network {
@@ -11,8 +11,8 @@ impl Network {
         &self,
         rows: usize,
         random: &mut Random,
-        mut take: impl FnMut(&[f64]) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut take: impl FnMut(&[f64]) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
         let (order, mut row) = (self.order(), vec![f64::NAN; self.nodes.len()]);
         (0..rows).try_for_each(|_| {
             order.iter().for_each(|&v| row[v] = self.draw(v, &row, random.random()));
@@ -25,7 +25,7 @@ impl Network {
         rows: usize,
         random: &mut Random,
         control: &Control,
-    ) -> crate::Result<Table> {
+    ) -> Result<Table> {
         let mut columns = self.empty_columns(rows);
         self.draw_rows(rows, random, |row| {
             control.check("sampling").map(|()| append_row(&mut columns, row))
@@ -43,7 +43,7 @@ impl Network {
     }
 
     #[cfg(test)]
-    pub(crate) fn sample(&self, rows: usize, random: &mut Random) -> crate::Result<Table> {
+    pub(crate) fn sample(&self, rows: usize, random: &mut Random) -> Result<Table> {
         self.draw_table(rows, random, &Control::default())
     }
 }

@@ -1,7 +1,7 @@
 //! Learning from a table whose gaps are unknowns.
 
 use crate::analysis::em::{self, Found, Learner};
-use crate::data::{Design, Table};
+use crate::data::Table;
 use crate::network::{Gaps, Network};
 use crate::outcome::{EmReport, Finding, Outcome, Status};
 use crate::run::{Control, Error, Result};
@@ -39,20 +39,17 @@ pub(crate) fn run(
 
 impl Network {
     /// The table with each unknown filled by one draw, given the other cells of its row. Gaps that
-    /// are a state stay.
+    /// are a state stay. With counts each individual has a draw, so a row may become several.
     pub fn complete(&self, table: &Table, seed: u64, control: &Control) -> Result<Table> {
         if !table.design.fills_gaps {
             return Ok(table.clone());
         }
         self.check_variables(table)?;
-        let mut gaps = Gaps::new(table, seed, control)?;
+        let gaps = Gaps::new(table, seed, control)?;
         if !gaps.has_states_of(self) {
             return Err(Error::usage("the network was fitted to a table with other states"));
         }
-        gaps.draws = 1;
-        let columns = gaps.filled_by(self, control)?.0.columns;
-        let design = Design { fills_gaps: false, ..table.design.clone() };
-        Ok(Table { design, ..Table::new(columns) })
+        gaps.drawn_once(self, control)
     }
 }
 

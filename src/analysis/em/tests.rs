@@ -36,11 +36,14 @@ fn few_draws(table: &Table) -> Gaps<'_> {
 /// With gaps in y alone, the likelihood factors: x from all rows, and y given x from the complete.
 #[test]
 fn a_normal_pair_gets_its_closed_form_estimate() {
+    // So many that unbiased variances are those of the maximum.
+    const COUNT: f64 = 1e6;
     let x = (0..60).map(|row| f64::from(row) / 10.0).collect_vec();
     let y =
         |(row, x): (usize, &f64)| if row < 40 { 2.0 * x + (row * 7 % 5) as f64 } else { f64::NAN };
     let y = Column::measured("y", x.iter().enumerate().map(y).collect());
     let mut table = Table::new(vec![Column::measured("x", x), y]);
+    table.design.weights = Some(Weights { kind: WeightKind::Counts, of_row: vec![COUNT; 60] });
     let fit =
         |table: &Table, arc| Network::fit(table, &Dag::from_arcs(2, [arc]), Estimator::default());
     let forward = fit(&table.select_rows(&(0..40).collect_vec()), (0, 1)).unwrap();
@@ -52,8 +55,11 @@ fn a_normal_pair_gets_its_closed_form_estimate() {
         panic!()
     };
     let expected = given_x.equations[0].at(&given_x.terms, &[2.95]);
-    // The complete rows alone are off by 2. Unbiased variances keep EM a little from the maximum.
-    assert!((alone.equations[0].intercept - expected).abs() < 0.1, "{alone:?} is not {expected}");
+    // EM ends when a step gains 0.01, far less than the 0.5 that one standard error costs. The
+    // complete rows alone are off by 2.
+    let standard_error = alone.spreads[0] / (60.0 * COUNT).sqrt();
+    let error = (alone.equations[0].intercept - expected).abs();
+    assert!(error < standard_error, "{alone:?} is not {expected}");
 }
 
 #[test]

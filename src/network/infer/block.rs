@@ -4,7 +4,7 @@
 //! and their precision AᵀA = RᵀR. QR keeps the digits that forming AᵀA would lose to tiny spreads.
 
 use super::factor::{Scope, cells};
-use crate::network::node::normal;
+use crate::network::node::Chance;
 use crate::network::{Local, Network, Regressions};
 use nalgebra::{DMatrix, DVector};
 use statrs::consts::LN_SQRT_2PI;
@@ -99,8 +99,8 @@ impl Normal {
         self.root.r.tr_solve_upper_triangular_unchecked(&unit).norm_squared()
     }
 
-    pub fn draw(&self, uniform: &mut impl FnMut() -> f64) -> DVector<f64> {
-        let mut noise = DVector::from_fn(self.mean.len(), |_, _| normal(uniform()));
+    pub fn draw(&self, chance: &mut impl Chance) -> DVector<f64> {
+        let mut noise = DVector::from_fn(self.mean.len(), |_, _| chance.noise());
         self.root.r.solve_upper_triangular_unchecked_mut(&mut noise);
         noise + &self.mean
     }

@@ -8,6 +8,7 @@ mod factor;
 mod plan;
 mod posterior;
 mod reader;
+mod split;
 mod strata;
 #[cfg(test)]
 mod tests;
@@ -16,19 +17,25 @@ pub use entropy::Entropies;
 pub use posterior::Belief;
 pub use reader::{ColumnReader, RowReader};
 
+use super::node::Chance;
 use super::{Local, Network};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::run::{Control, Phase, Random, Result, seeded};
+use elimination::{normalise};
 use itertools::Itertools;
 use plan::{Part, Pattern, Plan};
 use posterior::Posterior;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use split::{apportion, point_count, split};
 use strata::Strata;
 
 /// The rows of one task, which share their plans.
 const BATCH: usize = 256;
+
+/// The fewest draws that stand for one row of weight 1.
+pub const FEWEST_DRAWS: usize = 4;
 
 /// What one row may cost.
 #[derive(Debug, Clone, Copy)]
@@ -67,10 +74,26 @@ pub struct Answer {
 }
 
 /// Draws of one row's gaps.
+#[derive(Default)]
 pub struct Filling {
     pub log_likelihood: f64,
     /// For each draw, the hidden cells in the order of the variables.
     pub cells: Vec<f64>,
+    /// How often each was drawn; empty if all once.
+    pub counts: Vec<f64>,
+}
+
+/// How many draws a row gets in place of `draws`, if each of those would weigh more than one row.
+fn crowd_size(weight: f64, draws: usize) -> Option<f64> {
+    (draws > 0 && weight > draws as f64).then(|| (weight * draws.min(FEWEST_DRAWS) as f64).ceil())
+}
+
+/// About the most distinct draws of a row whose gaps have these numbers of states, 0 for a measurement.
+pub fn most_draws(weight: f64, draws: usize, arities: &[usize]) -> f64 {
+    let Some(total) = crowd_size(weight, draws) else { return draws as f64 };
+    let measurements = arities.iter().filter(|&&arity| arity == 0).count();
+    let points = point_count(measurements, draws.max(Effort::STEP.particles));
+    total.min(arities.iter().fold(points as f64, |ways, &arity| ways * arity.max(1) as f64))
 }
 
 /// One row at hand.
@@ -79,13 +102,53 @@ struct Case<'a> {
     pattern: &'a Pattern,
     plan: &'a Plan,
     row: &'a mut [f64],
+    weight: f64,
     random: Random,
 }
 
 impl<'a> Case<'a> {
-    fn solve(&mut self, part: &'a Part) -> Posterior<'a> {
-        let Inference { network, effort, .. } = self.inference;
-        Posterior::new(network, part, self.row, effort.particles, &mut self.random)
+    fn solve(&mut self, part: &'a Part, particles: usize) -> Posterior<'a> {
+        Posterior::new(self.inference.network, part, self.row, particles, &mut self.random)
+    }
+
+    fn fill(mut self, draws: usize) -> Filling {
+        let Inference { network, effort, .. } = *self.inference;
+        let (hidden, plan) = (&self.pattern.hidden, self.plan);
+        let crowd = crowd_size(self.weight, draws).filter(|_| !hidden.is_empty());
+        // Particles would weigh too much as well, so then the crowd's own draws are weighed.
+        let weighs = crowd.is_some()
+            && self.weight > effort.particles as f64
+            && plan.parts.iter().any(Part::is_sampled);
+        let particles = if weighs { 0 } else { effort.particles };
+        let posteriors = plan.parts.iter().map(|part| self.solve(part, particles)).collect_vec();
+        let hidden_share: f64 = posteriors.iter().map(|part| part.log_evidence).sum();
+        let mut log_likelihood = self.log_seen() + hidden_share;
+        let (row, random, mut cells) = (self.row, &mut self.random, Vec::new());
+        let Some(total) = crowd else {
+            let mut strata = Strata::new(draws, random);
+            for number in 0..draws {
+                draw(network, plan, &posteriors, row, &mut strata.of(number));
+                cells.extend(hidden.iter().map(|variable| row[variable]));
+            }
+            return Filling { log_likelihood, cells, counts: Vec::new() };
+        };
+        let measurements = hidden.iter().filter(|&v| network.nodes[v].is_measured()).count();
+        let (points, mut logs) = (if weighs { draws.max(effort.particles) } else { draws }, vec![]);
+        let mut counts = split(total, measurements, points, random, |crowd| {
+            draw(network, plan, &posteriors, row, crowd);
+            cells.extend(hidden.iter().map(|variable| row[variable]));
+            if weighs {
+                logs.push(plan.parts.iter().map(|part| part.log_weight(network, row)).sum::<f64>());
+            }
+        });
+        if weighs {
+            logs.iter_mut().zip(&counts).for_each(|(log, count)| *log += (count / total).ln());
+            log_likelihood += normalise(&mut logs);
+            if log_likelihood.is_finite() {
+                counts = apportion(total, &logs, random);
+            }
+        }
+        Filling { log_likelihood, cells, counts }
     }
 
     fn log_seen(&self) -> f64 {
@@ -97,28 +160,27 @@ impl<'a> Case<'a> {
     }
 }
 
+/// Fills the hidden cells of `row`.
+fn draw(
+    network: &Network,
+    plan: &Plan,
+    posteriors: &[Posterior],
+    row: &mut [f64],
+    chance: &mut impl Chance,
+) {
+    posteriors.iter().for_each(|posterior| posterior.draw(row, chance));
+    plan.barren.iter().for_each(|&variable| row[variable] = network.choose(variable, row, chance));
+}
+
 impl Inference<'_> {
     /// ln P of each row's cells, given those that were set.
     pub fn log_likelihoods(&self) -> Result<Vec<f64>> {
         Ok(self.fillings(0)?.into_iter().map(|filling| filling.log_likelihood).collect())
     }
 
+    /// So many draws for each row, and more for one that weighs more than that.
     pub fn fillings(&self, draws: usize) -> Result<Vec<Filling>> {
-        self.for_each_row(None, |mut case| {
-            let posteriors = case.plan.parts.iter().map(|part| case.solve(part)).collect_vec();
-            let hidden_share: f64 = posteriors.iter().map(|part| part.log_evidence).sum();
-            let log_likelihood = case.log_seen() + hidden_share;
-            let Case { pattern, plan, row, mut random, .. } = case;
-            let mut strata = Strata::new(draws, &mut random);
-            let mut cells = Vec::with_capacity(draws * pattern.hidden.len());
-            for draw in 0..draws {
-                let uniform = &mut strata.of(draw);
-                posteriors.iter().for_each(|posterior| posterior.draw(row, uniform));
-                plan.barren.iter().for_each(|&v| row[v] = self.network.draw(v, row, uniform()));
-                cells.extend(pattern.hidden.iter().map(|variable| row[variable]));
-            }
-            Filling { log_likelihood, cells }
-        })
+        self.for_each_row(None, |case| case.fill(draws))
     }
 
     /// The target's distribution given each row's other filled cells.
@@ -131,7 +193,7 @@ impl Inference<'_> {
             for part in &case.plan.parts {
                 let has_target = part.hidden.contains(&target);
                 if has_target || can_fail && !part.is_sampled() {
-                    let posterior = case.solve(part);
+                    let posterior = case.solve(part, self.effort.particles);
                     is_possible &= posterior.log_evidence.is_finite();
                     if has_target {
                         answer.belief = Some(posterior.belief(target, case.row));
@@ -166,8 +228,8 @@ impl Inference<'_> {
                 let plan = plans.entry(pattern.clone()).or_insert_with(|| {
                     Plan::new(network, &order, pattern, target, self.effort.max_cells)
                 });
-                let random = seeded(self.seed, number as u64);
-                Ok(work(Case { inference: self, pattern, plan, row: &mut row, random }))
+                let (weight, random) = (table.design.weight(number), seeded(self.seed, number as u64));
+                Ok(work(Case { inference: self, pattern, plan, row: &mut row, weight, random }))
             };
             (start..table.rows().min(start + BATCH)).map(answer).collect()
         };

@@ -122,6 +122,10 @@ impl Part {
         }
     }
 
+    pub fn log_weight(&self, network: &Network, row: &[f64]) -> f64 {
+        self.weighed.iter().map(|&child| network.log_density(child, row)).sum()
+    }
+
     pub fn is_sampled(&self) -> bool {
         self.exact.is_none() || !self.weighed.is_empty()
     }

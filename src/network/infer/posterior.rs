@@ -7,7 +7,7 @@ use super::factor::{Factor, tabulate};
 use super::plan::Part;
 use super::strata::Strata;
 use crate::network::Network;
-use crate::network::node::pick;
+use crate::network::node::Chance;
 use crate::run::Random;
 use itertools::Itertools;
 
@@ -33,7 +33,8 @@ pub struct Posterior<'a> {
 }
 
 impl<'a> Posterior<'a> {
-    /// Uses the hidden cells of `row` as scratch.
+    /// Uses the hidden cells of `row` as scratch. With no `particles`, it is left to the caller
+    /// to weigh each draw by [`Part::log_weight`].
     pub fn new(
         network: &'a Network,
         part: &'a Part,
@@ -65,7 +66,7 @@ impl<'a> Posterior<'a> {
             (posterior.log_evidence, posterior.conditionals) =
                 exact.elimination.run(network, &factors);
         }
-        if part.is_sampled() {
+        if part.is_sampled() && particles > 0 {
             posterior.weigh(row, particles, random);
         }
         posterior
@@ -76,36 +77,35 @@ impl<'a> Posterior<'a> {
         for particle in 0..count {
             self.propose(row, &mut strata.of(particle));
             self.particles.extend(self.part.hidden.iter().map(|&variable| row[variable]));
-            let families = self.part.weighed.iter();
-            self.weights.push(families.map(|&child| self.network.log_density(child, row)).sum());
+            self.weights.push(self.part.log_weight(self.network, row));
         }
         self.log_evidence += normalise(&mut self.weights) - (count as f64).ln();
     }
 
-    fn propose(&self, row: &mut [f64], uniform: &mut impl FnMut() -> f64) {
+    fn propose(&self, row: &mut [f64], chance: &mut impl Chance) {
         let network = self.network;
         let Some(exact) = &self.part.exact else {
-            return self.part.hidden.iter().for_each(|&v| row[v] = network.draw(v, row, uniform()));
+            return self.part.hidden.iter().for_each(|&v| row[v] = network.choose(v, row, chance));
         };
         for (bucket, conditional) in exact.elimination.buckets.iter().zip(&self.conditionals).rev()
         {
             let arity = network.arity(bucket.variable());
             let run =
                 &conditional.values[network.place(bucket.separator(), row) * arity..][..arity];
-            row[bucket.variable()] = pick(run.iter().copied(), uniform()) as f64;
+            row[bucket.variable()] = chance.state(run.iter().copied()) as f64;
         }
         for (block, normals) in exact.blocks.iter().zip(&self.normals) {
-            let drawn = normals[network.place(&block.scope, row)].draw(uniform);
+            let drawn = normals[network.place(&block.scope, row)].draw(chance);
             block.hidden.iter().zip(&drawn).for_each(|(&variable, &value)| row[variable] = value);
         }
     }
 
     /// Fills the part's hidden cells with a draw.
-    pub fn draw(&self, row: &mut [f64], uniform: &mut impl FnMut() -> f64) {
-        if !self.part.is_sampled() {
-            return self.propose(row, uniform);
+    pub fn draw(&self, row: &mut [f64], chance: &mut impl Chance) {
+        if self.weights.is_empty() {
+            return self.propose(row, chance);
         }
-        let start = pick(self.weights.iter().copied(), uniform()) * self.part.hidden.len();
+        let start = chance.state(self.weights.iter().copied()) * self.part.hidden.len();
         self.part.hidden.iter().zip(&self.particles[start..]).for_each(|(&v, &cell)| row[v] = cell);
     }
 

@@ -70,3 +70,44 @@ fn em_finds_the_graph_of_each_kind_of_table_and_claims_no_proof() {
         );
     }
 }
+
+/// Counts of a hundred million, exactly in proportion to `chance`, with every pattern of blanks.
+fn write_counts(shell: &Shell, values: [&[&str]; 3], chance: impl Fn([usize; 3]) -> f64) {
+    let mut counts = std::collections::BTreeMap::new();
+    let [a, b, c] = values.map(<[_]>::len);
+    for (cell, blanks) in (0..a * b * c).flat_map(|cell| (0..7).map(move |blanks| (cell, blanks))) {
+        let states = [cell % a, cell / a % b, cell / a / b];
+        let row = [0, 1, 2].map(|v| if blanks >> v & 1 == 1 { "" } else { values[v][states[v]] });
+        *counts.entry(row.join(",")).or_insert(0.0) += 1e8 / 7.0 * chance(states);
+    }
+    let rows = counts.iter().map(|(row, count)| format!("{row},{count:.0}\n"));
+    shell.0.write("t.csv", format!("a,b,c,n\n{}", rows.collect::<String>()));
+}
+
+#[test]
+fn rows_that_count_for_millions_give_the_true_edges_and_no_others() {
+    let shell = Shell::new();
+    let (states, numbers) = (&["x", "y"][..], &["0.5", "1.5", "4.5"][..]);
+    let edges = |options: &str| {
+        let result = shell.json(&format!("solve t.csv --counts n --missing em {options}"));
+        let graph = &result["essential_graph"];
+        assert_eq!(graph["directed"], serde_json::json!([]), "{options}");
+        graph["undirected"].clone()
+    };
+    for (values, score) in [
+        ([states; 3], "bdeu"),
+        ([numbers; 3], "bic-g --continuous a,b,c"),
+        ([states, numbers, states], "bic-cg --continuous b"),
+        ([numbers, states, states], "dg --continuous a"),
+    ] {
+        let share = |v: usize, state: usize| (state + 1) as f64 / [3.0, 6.0][values[v].len() - 2];
+        write_counts(&shell, values, |cell| (0..3).map(|v| share(v, cell[v])).product());
+        assert_eq!(edges(&format!("--score {score}")), serde_json::json!([]), "{score}");
+    }
+    let follows = |a, b| if a == b { 0.8 } else { 0.2 };
+    write_counts(&shell, [states; 3], |[a, b, c]| 0.5 * follows(a, b) * follows(b, c));
+    let chain = serde_json::json!([["a", "b"], ["b", "c"]]);
+    assert_eq!(edges("--score bdeu --save-table full.csv"), chain);
+    let again = shell.json("solve full.csv --counts n --score bdeu");
+    assert_eq!(again["essential_graph"]["undirected"], chain);
+}
