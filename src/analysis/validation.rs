@@ -5,7 +5,7 @@
 
 use super::bootstrap::draw::{MOST_DRAWN_SINGLY, binomial};
 use crate::data::{Table, WeightKind};
-use crate::run::{Error, Random, Result};
+use crate::run::{Error, Random, Result, Setting, message};
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 
@@ -17,8 +17,9 @@ pub fn split(table: &Table, count: usize, random: &mut Random) -> Result<Vec<Fol
     let units = unit_count(table);
     if !(2.0..=units).contains(&(count as f64)) {
         let unit = if table.design.subjects.is_some() { "subjects" } else { "rows" };
-        return Err(Error::usage(format!(
-            "‹folds› must be from 2 to the number of {unit}, {units}"
+        return Err(Error::usage(message!(
+            "{} must be from 2 to the number of {unit}, {units}",
+            Setting::Folds
         )));
     }
     let mut folds = vec![Fold::new(); count];

@@ -22,6 +22,8 @@ pub struct Problem {
     /// Graphs that score no more than this are not looked for, though one may be returned.
     pub floor: f64,
     pub seed: u64,
+    /// The native solver gives up the proof of a connected part once it has cost this much work.
+    pub most_work: Option<u64>,
     /// How the parent sets that the candidates lack bear on a claim.
     pub omitted: Omitted,
 }
@@ -51,6 +53,7 @@ impl Problem {
             cuts: Vec::new(),
             floor: f64::NEG_INFINITY,
             seed: 0,
+            most_work: None,
             omitted: Omitted::Nothing,
         }
     }
@@ -106,7 +109,7 @@ pub struct Solution {
     /// The best feasible graph found, and its score.
     pub best: Option<(Dag, f64)>,
     /// No graph of the candidates scores higher: whatever a tolerance or rounding gave up is in it.
-    /// With no `stop` it is close to the best score, or to the floor if there is none.
+    /// Unless the work or a limit ran out, it is close to the best score, or else to the floor.
     pub bound: f64,
     pub stop: Option<Stop>,
     pub nodes: u64,

@@ -16,6 +16,7 @@ pub struct Scope<'a> {
     pub method: Method,
     /// By how much a node may be pruned early, to close ties.
     pub allowance: f64,
+    pub most_work: Option<u64>,
     pub data: Option<Data<'a>>,
     pub control: Control,
     /// With one, only techniques that a certificate can hold are used.
@@ -61,7 +62,7 @@ impl Scope<'_> {
             }
         });
         let (allowance, data) = (share * self.allowance, self.data.clone());
-        Self { method: self.method, recorder: self.recorder, allowance, data, control }
+        Self { allowance, data, control, ..*self }
     }
 
     /// The same for a search of some of the variables.

@@ -46,8 +46,8 @@ impl Engine<'_> {
         // A certificate holds neither symmetry nor the entropy cut.
         let smaller = recorder.is_none().then(|| without_copies(problem, &control)).flatten();
         let data = self.table.filter(|_| recorder.is_none()).map(Data::new);
-        let allowance = allowance(problem);
-        let scope = Scope { method: self.method, allowance, data, recorder, control };
+        let (allowance, most_work) = (allowance(problem), problem.most_work);
+        let scope = Scope { method: self.method, allowance, most_work, data, recorder, control };
         scope.run(search, smaller.as_ref().unwrap_or(problem), 0..problem.variables())
     }
 }

@@ -13,7 +13,7 @@ use super::problem::{Problem, Solution};
 use super::scope::{Method, Scope};
 use super::tuning::{AMPLE_MEMORY, turns};
 use crate::graph::Dag;
-use crate::run::{Control, Error, Event, Random, Result, Stop, seeded};
+use crate::run::{Control, Error, Event, Random, Result, Setting, Stop, message, seeded};
 
 pub enum Ending {
     Done(Solution),
@@ -120,12 +120,15 @@ impl<'a> Run<'a> {
         report(control, self.families, &self.incumbent, self.bound, self.nodes());
         let is_open = self.bound < self.incumbent.cutoff();
         self.stop = self.stop.or(control.stopped()).filter(|_| is_open);
-        is_open && self.stop.is_none()
+        is_open && self.stop.is_none() && self.scope.most_work.is_none_or(|most| self.work() < most)
+    }
+
+    fn work(&self) -> u64 {
+        self.tree.as_ref().map_or(0, |tree| tree.work) + self.dp.as_ref().map_or(0, |dp| dp.work)
     }
 
     fn next_step(&self) -> Step {
-        let work = self.tree.as_ref().map_or(0, |tree| tree.work)
-            + self.dp.as_ref().map_or(0, |dp| dp.work);
+        let work = self.work();
         let has_room = || {
             self.scope.method != Method::Dp
                 && branch_and_cut::least_bytes(self.families) <= self.scope.control.memory_limit()
@@ -277,10 +280,11 @@ fn new_dp<'a>(scope: &Scope, families: &'a Families) -> Result<Option<Dp<'a>>> {
     match scope.method {
         Method::BranchAndCut => Ok(None),
         Method::Both => Ok(Dp::new(families, (memory / 4 * 3).min(AMPLE_MEMORY))),
-        Method::Dp if families.variables() > dp::MOST_VARIABLES => Err(Error::too_large(format!(
-            "the DP takes at most {} connected variables, and here are {}: use ‹solver=auto›",
+        Method::Dp if families.variables() > dp::MOST_VARIABLES => Err(Error::too_large(message!(
+            "the DP takes at most {} connected variables, and here are {}: use {}",
             dp::MOST_VARIABLES,
-            families.variables()
+            families.variables(),
+            Setting::Solver.to("auto")
         ))),
         Method::Dp => Ok(Dp::new(families, memory)),
     }

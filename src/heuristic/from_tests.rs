@@ -8,7 +8,7 @@ use super::search::{Search, has_interventions, pairs};
 use super::{Algorithm, Options, pc, relax};
 use crate::data::Table;
 use crate::graph::{Dag, Pdag};
-use crate::outcome::{Finding, Outcome, Relaxation};
+use crate::outcome::{Finding, Found, Relaxation};
 use crate::run::{Control, Error, Note, NoteKind, Result, Setting, advice, message};
 use itertools::Itertools;
 use std::time::Duration;
@@ -21,20 +21,22 @@ const MOST_UNTESTED_EDGES: usize = 50_000;
 pub fn check_fit(table: &Table, algorithm: Algorithm) -> Result<()> {
     match algorithm {
         Algorithm::Relax | Algorithm::EdgeOpt => relax::check_size(table.variables()),
-        Algorithm::Pc if has_interventions(table) => Err(Error::usage(
-            "PC has no score by which to direct the edges that ‹interventions› decide: use \
-             ‹algorithm=hybrid›, which runs the same tests",
-        )),
+        Algorithm::Pc if has_interventions(table) => Err(Error::usage(message!(
+            "PC has no score by which to direct the edges that {} decide: use {}, which runs \
+                 the same tests",
+            Setting::Interventions,
+            Setting::Algorithm.to("hybrid")
+        ))),
         _ => Ok(()),
     }
 }
 
-/// The DAG is in the search's numbering. What is found besides goes into `outcome`, by column.
+/// The DAG is in the search's numbering. What is found besides goes into `answer`, by column.
 pub fn learn(
     search: &Search,
     numbering: &Numbering,
     options: &Options,
-    outcome: &mut Outcome,
+    answer: &mut Found,
 ) -> Option<Dag> {
     let tests_control = search.control.clone().with_memory_limit(search.room);
     let found = {
@@ -43,11 +45,11 @@ pub fn learn(
     };
     let constraints = match found {
         Some(constraints) if search.cut_short().is_none() => constraints,
-        _ => return salvage(search, numbering, found, options.algorithm, outcome),
+        _ => return salvage(search, numbering, found, options.algorithm, answer),
     };
     let dag = match options.algorithm {
         Algorithm::Pc => match pc::orient(search, &constraints) {
-            Some(pattern) => return record_pattern(search, numbering, &pattern, outcome),
+            Some(pattern) => return record_pattern(search, numbering, &pattern, answer),
             None => None,
         },
         Algorithm::Hybrid => {
@@ -62,11 +64,11 @@ pub fn learn(
                 sepset: numbering.set(&step.sepset),
                 ..step
             };
-            outcome.add(Finding::Relaxed(relaxed.into_iter().map(by_column).collect()));
+            answer.findings.push(Finding::Relaxed(relaxed.into_iter().map(by_column).collect()));
             Some(best_member(search, dag))
         }
     };
-    dag.or_else(|| salvage(search, numbering, Some(constraints), options.algorithm, outcome))
+    dag.or_else(|| salvage(search, numbering, Some(constraints), options.algorithm, answer))
 }
 
 /// Gives a DAG of the pattern, if it has one that the score has a model for.
@@ -74,11 +76,11 @@ fn record_pattern(
     search: &Search,
     numbering: &Numbering,
     pattern: &pc::Pattern,
-    outcome: &mut Outcome,
+    answer: &mut Found,
 ) -> Option<Dag> {
-    outcome.essential = numbering.pdag(&pattern.graph);
+    answer.essential = numbering.pdag(&pattern.graph);
     let conflicts = pattern.conflicts.iter().map(|&pair| numbering.pair(pair));
-    outcome.add(Finding::Conflicts(conflicts.sorted().collect()));
+    answer.findings.push(Finding::Conflicts(conflicts.sorted().collect()));
     pattern.member().filter(|dag| search.scorer.total(dag).is_finite())
 }
 
@@ -93,14 +95,14 @@ fn salvage(
     numbering: &Numbering,
     found: Option<Constraints>,
     algorithm: Algorithm,
-    outcome: &mut Outcome,
+    answer: &mut Found,
 ) -> Option<Dag> {
     let is_small = |skeleton: &Pdag| skeleton.lines().nth(MOST_UNTESTED_EDGES).is_none();
     let skeleton = found.map(|found| found.skeleton);
     let skeleton = skeleton.or_else(|| complete_skeleton(search)).filter(is_small);
     let (dag, what) = match &skeleton {
         Some(skeleton) if algorithm == Algorithm::Pc => {
-            outcome.essential = numbering.pdag(skeleton);
+            answer.essential = numbering.pdag(skeleton);
             (None, "these are the edges that they had not ruled out")
         }
         _ => {
@@ -110,7 +112,7 @@ fn salvage(
             (Some(dag), "this graph comes from a short hill climb")
         }
     };
-    outcome.notes.push(Note::new(
+    answer.notes.push(Note::new(
         NoteKind::Unfinished,
         message!(
             "the independence tests did not finish, so {what}{}",

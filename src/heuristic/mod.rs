@@ -20,22 +20,22 @@ pub use independence::Test;
 pub use options::{Algorithm, Options};
 
 use crate::data::Table;
-use crate::graph::Dag;
+use crate::graph::{Dag, Pdag};
 use crate::knowledge::Restrictions;
-use crate::outcome::{Outcome, Provenance, Stats, Truth, check};
+use crate::outcome::{Found, Stats};
 use crate::run::{Control, Note, NoteKind, Phase, Result, Setting, message};
 use crate::score::ScoreFunction;
 use by_name::Numbering;
 use climb::{Steps, hill_climb};
 use search::{Search, class};
 
-/// Runs a heuristic and returns its checked result; at a limit, the best graph so far.
+/// Runs a heuristic and returns what it found; at a limit, the best graph so far.
 pub fn learn(
     table: &Table,
     knowledge: &Restrictions,
     options: &Options,
     control: &Control,
-) -> Result<Outcome> {
+) -> Result<Found> {
     let _meter = control.meter(Phase::Heuristic);
     let started = control.elapsed();
     let mut options = Options { function: options.function.resolved(table), ..options.clone() };
@@ -43,37 +43,35 @@ pub fn learn(
         options.test = options.test.resolved(table)?;
         from_tests::check_fit(table, options.algorithm)?;
     }
-    let mut outcome = Outcome { variables: table.names(), ..Outcome::default() };
+    let mut found = Found::new(None, Pdag::empty(table.variables()));
     let numbering = Numbering::by_name(table);
     Search::with(table, &numbering, knowledge, &options, control, |search| {
         let dag = match options.algorithm {
             Algorithm::HillClimb => Some(hill_climb(search, search.sparsest.clone(), Steps::Any)),
             Algorithm::Ges => Some(ges::search_classes(search)),
             Algorithm::Orders => Some(orders::search_orders(search, options.uses_spare_time)),
-            _ => from_tests::learn(search, &numbering, &options, &mut outcome),
+            _ => from_tests::learn(search, &numbering, &options, &mut found),
         };
-        outcome.score = dag.as_ref().map(|dag| search.scorer.total(dag));
-        outcome.dag = dag.map(|dag| numbering.dag(&dag));
+        found.score = dag.as_ref().map(|dag| search.scorer.total(dag));
+        found.dag = dag.map(|dag| numbering.dag(&dag));
         if let Some(stop) = search.cut_short() {
-            outcome.status = stop.into();
+            found.status = stop.into();
         }
-        search.scorer.explain_flawed_edges(&mut outcome.notes, control)
+        search.scorer.explain_flawed_edges(&mut found.notes, control)
     })?;
-    if let Some(dag) = &outcome.dag {
-        outcome.essential = class(table, dag);
+    if let Some(dag) = &found.dag {
+        found.essential = class(table, dag);
     }
     if options.parent_limit() != options.max_parents {
-        outcome.notes.push(Note::new(
+        found.notes.push(Note::new(
             NoteKind::SettingIgnored,
             message!("PC has no parent limit: {} is ignored", Setting::MaxParents),
         ));
     }
-    outcome.provenance =
-        Provenance { with_knowledge: !knowledge.is_empty(), ..options.provenance() };
+    found.settings = options.provenance().extra;
     let solving_seconds = control.elapsed() - started;
-    outcome.stats = Stats { rows: Some(table.rows()), solving_seconds, ..Stats::default() };
-    check(&outcome, Truth::Data(table, options.function), knowledge)?;
-    Ok(outcome)
+    found.stats = Stats { rows: Some(table.rows()), solving_seconds, ..Stats::default() };
+    Ok(found)
 }
 
 /// Searches over orders from a legal DAG, with no parent limit, on a small fixed budget of work.

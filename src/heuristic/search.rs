@@ -6,7 +6,7 @@ use super::rules::Rules;
 use crate::data::Table;
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::knowledge::Restrictions;
-use crate::run::{Control, Error, Result, Stop};
+use crate::run::{Control, Error, Result, Setting, Stop, message};
 use crate::score::{Nearby, Scorer};
 use itertools::Itertools;
 use std::sync::OnceLock;
@@ -192,11 +192,13 @@ fn spare_memory(table: &Table, numbering: &Numbering, control: &Control) -> Resu
     let copies = 1 + usize::from(numbering.moves_any());
     let needed = copies * table.bytes() + GRAPHS_HELD * n * n / 8;
     control.memory_limit().checked_sub(needed).ok_or_else(|| {
-        Error::too_large(format!(
-            "a search over {n} variables and {} rows needs {} MB before it starts: raise \
-             ‹memory_limit›, or leave columns out with ‹exclude›",
+        Error::too_large(message!(
+            "a search over {n} variables and {} rows needs {} MB before it starts: raise {}, or \
+             leave columns out with {}",
             table.rows(),
             needed.div_ceil(1 << 20),
+            Setting::MemoryLimit,
+            Setting::Exclude
         ))
     })
 }

@@ -8,7 +8,7 @@ use super::sample::append_row;
 use super::{Estimator, Local, Network, Node};
 use crate::data::{Column, Design, Table, WeightKind, Weights};
 use crate::graph::Dag;
-use crate::run::{Control, Error, Result, seeded};
+use crate::run::{Control, Error, Result, Setting, message, quoted, seeded};
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use std::ops::RangeInclusive;
@@ -43,6 +43,22 @@ pub struct Fitted {
     pub converged: bool,
 }
 
+impl Network {
+    /// The network with no edges, which needs no EM: each column's own cells give its parameters.
+    pub(crate) fn margins(table: &Table, estimator: Estimator) -> Result<Self> {
+        if !table.design.fills_gaps {
+            let no_edges = &Dag::empty(table.variables());
+            return Self::estimate(table, no_edges, estimator, None, &Control::default());
+        }
+        let alone = |variable: usize| {
+            let own = table.complete_cases(&[variable]);
+            Self::estimate(&own, &Dag::empty(1), estimator, None, &Control::default())
+        };
+        let networks: Vec<_> = (0..table.variables()).map(alone).try_collect()?;
+        Ok(Self::new(networks.into_iter().flat_map(|network| network.nodes).collect()))
+    }
+}
+
 impl<'a> Gaps<'a> {
     pub fn new(table: &'a Table, seed: u64, control: &Control) -> Result<Self> {
         let mut nodes = Vec::new();
@@ -50,7 +66,11 @@ impl<'a> Gaps<'a> {
             let mut states = column.states.clone();
             column.missing.into_iter().for_each(|missing| drop(states.remove(missing as usize)));
             if states.is_empty() && !column.is_measured() {
-                return Err(Error::input(format!("`{}` has only gaps: ‹exclude› it", column.name)));
+                return Err(Error::input(message!(
+                    "{} has only gaps: {} it",
+                    quoted(&column.name),
+                    Setting::Exclude
+                )));
             }
             nodes.push(Node::new(
                 column.name.clone(),
@@ -73,9 +93,11 @@ impl<'a> Gaps<'a> {
         });
         let bytes = (completions.sum::<f64>() * (COPIES * (row_bytes + 16)) as f64) as usize;
         if bytes > control.memory_limit() {
-            return Err(Error::too_large(format!(
-                "filling these gaps takes about {} MB: raise ‹memory_limit›, or use ‹missing=drop-rows›",
-                bytes.div_ceil(1 << 20)
+            return Err(Error::too_large(message!(
+                "filling these gaps takes about {} MB: raise {}, or use {}",
+                bytes.div_ceil(1 << 20),
+                Setting::MemoryLimit,
+                Setting::Missing.to("drop-rows")
             )));
         }
         Ok(Self { table, blank: Network::new(nodes), draws, seed })
@@ -95,6 +117,10 @@ impl<'a> Gaps<'a> {
         let of_column =
             |c: &Column| (0..c.rows()).filter(|&row| c.is_missing(row)).map(copies).sum::<usize>();
         self.table.columns.iter().map(of_column).sum()
+    }
+
+    pub fn mean_weight(&self) -> f64 {
+        self.table.size() / self.table.rows() as f64
     }
 
     /// The rows without gaps.
@@ -125,18 +151,10 @@ impl<'a> Gaps<'a> {
 
     /// Rows that weigh more than a few cells drawn from a column need a network to fill them.
     fn filled_by_margins(&self) -> Result<(Table, f64)> {
-        let unlimited = &Control::default();
-        self.filled_by(&self.margins(Estimator::with_ess(1.0))?, unlimited)
-    }
-
-    /// The network with no edges, which needs no EM: each column's own cells give its parameters.
-    pub fn margins(&self, estimator: Estimator) -> Result<Network> {
-        let alone = |variable: usize| {
-            let observed = self.table.complete_cases(&[variable]);
-            Network::estimate(&observed, &Dag::empty(1), estimator, None, &Control::default())
-        };
-        let networks: Vec<_> = (0..self.table.variables()).map(alone).try_collect()?;
-        Ok(Network::new(networks.into_iter().flat_map(|network| network.nodes).collect()))
+        self.filled_by(
+            &Network::margins(self.table, Estimator::with_ess(1.0))?,
+            &Control::default(),
+        )
     }
 
     /// The table as `network` completes it, and the log-likelihood of the observed cells.
@@ -238,7 +256,9 @@ impl<'a> Gaps<'a> {
                 a.0.iter().map(|x| x.to_bits()).cmp(b.0.iter().map(|x| x.to_bits()))
             });
             let total: f64 = draws.as_slice().iter().map(|draw| draw.1).sum();
-            let merged = |a: (_, f64), b: (_, f64)| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) };
+            let merged = |a: (_, f64), b: (_, f64)| {
+                if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }
+            };
             for (draw, count) in draws.coalesce(merged) {
                 hidden.iter().zip(draw).for_each(|(&variable, &cell)| row[variable] = cell);
                 append_row(&mut columns, &row);

@@ -1,6 +1,8 @@
-//! One variable's distribution given its parents.
+//! A network, and each variable's distribution given its parents.
 
-use super::Network;
+use crate::data::Schema;
+use crate::graph::Dag;
+use crate::run::Note;
 use ndarray::Array2;
 use statrs::consts::LN_SQRT_2PI;
 use statrs::function::erf::erfc_inv;
@@ -8,6 +10,67 @@ use std::f64::consts::SQRT_2;
 
 /// How far, relative to its size, a measurement may lie from a regression that has no spread.
 const EXACT_FIT: f64 = 1e-9;
+
+/// A Bayesian network with its parameters: probability tables, and regressions for measurements.
+///
+/// With serde it has the form of a JSON result's `network`, which `docs/networks.md` describes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Network {
+    /// Their parents form no cycle.
+    pub(crate) nodes: Vec<Node>,
+    /// How the cells of the training table became its variables.
+    pub(crate) schema: Option<Schema>,
+    pub(crate) notes: Vec<Note>,
+}
+
+impl Network {
+    pub(crate) fn new(nodes: Vec<Node>) -> Self {
+        Self { nodes, schema: None, notes: Vec::new() }
+    }
+
+    /// The variables' names.
+    pub fn names(&self) -> Vec<String> {
+        self.nodes.iter().map(|node| node.name.clone()).collect()
+    }
+
+    /// How its file was understood, to pass on to the user, one line each.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    pub(crate) fn dag(&self) -> Dag {
+        let parents = |node: &Node| node.parents.iter().copied().collect();
+        Dag::from_parents(self.nodes.iter().map(parents).collect())
+    }
+
+    /// Parents before children.
+    pub(crate) fn order(&self) -> Vec<usize> {
+        self.dag().topological_order().expect("a network has no cycle")
+    }
+
+    pub(crate) fn arity(&self, variable: usize) -> usize {
+        self.nodes[variable].states.len()
+    }
+
+    /// The state of each of [`Node::given`], in the given row of the table of `child` or at that
+    /// place among its regressions.
+    pub(crate) fn configuration(&self, child: usize, mut row: usize) -> Vec<&str> {
+        let parents = self.nodes[child].given();
+        let mut states = vec![""; parents.len()];
+        for (state, &parent) in states.iter_mut().zip(parents).rev() {
+            let choices = &self.nodes[parent].states;
+            *state = &choices[row % choices.len()];
+            row /= choices.len();
+        }
+        states
+    }
+
+    /// The number of the states that the discrete `variables` have in `row`, the last varying fastest.
+    #[inline]
+    pub(super) fn place(&self, variables: &[usize], row: &[f64]) -> usize {
+        variables.iter().fold(0, |place, &v| place * self.arity(v) + row[v] as usize)
+    }
+}
 
 /// One variable of a network.
 #[derive(Debug, Clone, PartialEq)]
@@ -160,8 +223,7 @@ impl Network {
         match &node.local {
             Local::Table(table) => chance.state(table.row(place).iter().copied()) as f64,
             Local::Regressions(found) => {
-                found.equations[place].at(&found.terms, row)
-                    + found.spreads[place] * chance.noise()
+                found.equations[place].at(&found.terms, row) + found.spreads[place] * chance.noise()
             }
             Local::Softmax(found) => {
                 let total = log_sum(found.logits(row));

@@ -1,55 +1,27 @@
 //! The optional parts of a result.
 
-use super::Outcome;
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::network::Network;
 
-/// Declares [`Finding`], and for each kind the method of [`Outcome`] that looks it up.
-macro_rules! findings {
-    ($($(#[$doc:meta])* $variant:ident($kind:ty) by $vis:vis $getter:ident;)*) => {
-        /// What one method or analysis found.
-        #[derive(Debug, Clone)]
-        pub enum Finding {
-            $($(#[$doc])* $variant($kind),)*
-        }
-
-        impl Outcome {
-            $($(#[$doc])* $vis fn $getter(&self) -> Option<&$kind> {
-                self.findings.iter().find_map(|finding| match finding {
-                    Finding::$variant(found) => Some(found),
-                    _ => None,
-                })
-            })*
-        }
-    };
-}
-
-findings! {
+/// What one method or analysis found.
+#[derive(Debug, Clone)]
+pub enum Finding {
     /// The incumbent and the bound over time.
-    Trace(Vec<TracePoint>) by pub(crate) trace;
-    WarmStart(WarmStartReport) by pub(crate) warm_start;
+    Trace(Vec<TracePoint>),
+    WarmStart(WarmStartReport),
     /// What another solver said of an imported solution.
-    SolverStatus(String) by pub(crate) solver_status;
-    Relaxed(Vec<Relaxation>) by pub(crate) relaxed;
+    SolverStatus(String),
+    Relaxed(Vec<Relaxation>),
     /// Pairs that PC was asked to direct both ways.
-    Conflicts(Vec<(usize, usize)>) by pub(crate) conflicts;
-    Ranking(Ranking) by pub(crate) ranking;
-    EdgeSupport(Vec<EdgeSupport>) by pub(crate) edge_support;
-    Bootstrap(Bootstrap) by pub(crate) bootstrap;
+    Conflicts(Vec<(usize, usize)>),
+    Ranking(Ranking),
+    EdgeSupport(Vec<EdgeSupport>),
+    Bootstrap(Bootstrap),
     /// The fitted network, where the table alone would not give it again.
-    Network(Network) by pub(crate) network;
-    Em(EmReport) by pub(crate) em;
-    BeyondLimit(BeyondLimit) by pub(crate) beyond_limit;
-    CrossValidation(CrossValidation) by pub(crate) cross_validation;
-}
-
-impl Outcome {
-    /// Adds a finding, in place of any of its kind.
-    pub(crate) fn add(&mut self, finding: Finding) {
-        let kind = std::mem::discriminant(&finding);
-        self.findings.retain(|known| std::mem::discriminant(known) != kind);
-        self.findings.push(finding);
-    }
+    Network(Network),
+    Em(EmReport),
+    BeyondLimit(BeyondLimit),
+    CrossValidation(CrossValidation),
 }
 
 /// How structural EM ended.
@@ -180,7 +152,7 @@ pub struct Bootstrap {
     pub replicates: usize,
     /// How many replicates were proved optimal.
     pub proved: usize,
-    /// The least strength of an edge in the averaged graph.
+    /// Each edge of the averaged graph has at least this strength.
     pub threshold: f64,
     /// Every ordered pair, as in bnlearn's `boot.strength`.
     pub strengths: Vec<ArcStrength>,

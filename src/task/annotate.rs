@@ -2,77 +2,55 @@
 
 use super::missingness;
 use super::plan::{Plan, Source};
-use crate::graph::{Dag, Pdag, VarSet};
-use crate::knowledge::Restrictions;
-use crate::outcome::{Marks, Outcome};
-use crate::run::{Message, Note, NoteKind, Setting, message, quoted};
-use crate::score::directed_by_scores;
+use crate::graph::Dag;
+use crate::outcome::{Found, Outcome, Provenance, Question, Truth, finish};
+use crate::run::{Message, Note, NoteKind, Result, Setting, message, quoted};
 use itertools::Itertools;
 
 /// The most variables that a note names.
 const NAMED: usize = 3;
 
-/// The essential graph: the interventional one, if the table has experiments.
-pub fn class_of(dag: &Dag, source: Source) -> Pdag {
-    Pdag::interventional(dag, source.regimes())
-}
-
-/// Adds how the table was read, why edges point as they do, the edges that rest on missing cells,
-/// and a note on variables at the parent limit.
-pub fn annotate(outcome: &mut Outcome, source: Source, plan: &Plan) {
-    let table = source.table();
-    outcome.reading = table.and_then(|table| table.reading.clone());
-    outcome.schema = table.and_then(|table| table.schema.clone());
-    outcome.marks = Marks {
-        statements: plan.statements.clone(),
-        ..constraint_marks(outcome, &plan.stated, &plan.knowledge)
-    };
-    let Some(dag) = outcome.dag.clone() else { return };
-    outcome.marks.experiment_arrows = experiment_arrows(outcome, source.regimes());
-    match source {
-        Source::Table(table) => missingness::mark(outcome, &dag, table, plan),
-        Source::Scores(scores) => {
-            let mut arrows = directed_by_scores(scores, &dag, &outcome.essential);
-            arrows.retain(|arrow| !outcome.marks.knowledge_arrows.contains(arrow));
-            outcome.marks.score_arrows = arrows;
+/// Adds the plan's notes, the edges that rest on missing cells, and a note on variables at the
+/// parent limit.
+pub fn annotate(mut found: Found, source: Source, plan: &Plan) -> Found {
+    found.notes.splice(..0, plan.notes.iter().cloned());
+    if let Some(dag) = found.dag.clone() {
+        if let Some(table) = source.table().filter(|table| !table.design.fills_gaps) {
+            missingness::mark(&mut found, &dag, table, plan);
         }
+        found.notes.extend(limit_note(&dag, &source.names(), plan));
     }
-    outcome.notes.extend(limit_note(outcome, &dag));
+    found
 }
 
-/// The arrows that would be lines without the experiments.
-pub fn experiment_arrows(outcome: &Outcome, regimes: &[VarSet]) -> Vec<(usize, usize)> {
-    let Some(dag) = outcome.dag.as_ref().filter(|_| !regimes.is_empty()) else { return Vec::new() };
-    let unaided = Pdag::essential(dag);
-    outcome.essential.arrows().filter(|&(from, to)| unaided.has_line(from, to)).collect()
-}
-
-/// The edges and directions that come from the user's knowledge, or from the model's.
-pub fn constraint_marks(
-    outcome: &Outcome,
-    stated: &Restrictions,
-    with_model: &Restrictions,
-) -> Marks {
-    let implied = |known: &Restrictions| {
-        if known.is_empty() { Vec::new() } else { known.implied_arrows(&outcome.essential) }
+/// The checked result of a plan.
+pub fn conclude(found: Found, source: Source, plan: &Plan) -> Result<Outcome> {
+    let (provenance, truth) = match source {
+        Source::Table(table) => (plan.provenance(), Truth::Data(table, plan.function)),
+        // It holds for the sets that they list, and names no score.
+        Source::Scores(scores) => {
+            (Provenance { function: None, ..plan.provenance() }, Truth::Scores(scores))
+        }
     };
-    let knowledge_arrows = implied(stated);
-    let mut model_arrows = implied(with_model);
-    model_arrows.retain(|arrow| !knowledge_arrows.contains(arrow));
-    let arcs = outcome.dag.iter().flat_map(Dag::arcs);
-    Marks {
-        knowledge_arrows,
-        model_arrows,
-        required_edges: arcs.filter(|&(a, b)| stated.requires_edge(a, b)).collect(),
-        tiers: stated.tier_members(),
-        ..Marks::default()
-    }
+    let question = Question {
+        variables: source.names(),
+        provenance,
+        reading: source.table().and_then(|table| table.reading.clone()),
+        schema: source.table().and_then(|table| table.schema.clone()),
+        truth: Some(truth),
+        regimes: source.regimes(),
+        stated: &plan.stated,
+        knowledge: &plan.knowledge,
+        statements: plan.statements.clone(),
+        tiers: plan.stated.tier_members(),
+    };
+    finish(found, question)
 }
 
-fn limit_note(outcome: &Outcome, dag: &Dag) -> Option<Note> {
-    let limit = outcome.provenance.max_parents.filter(|&limit| limit < dag.variables() - 1)?;
+fn limit_note(dag: &Dag, names: &[String], plan: &Plan) -> Option<Note> {
+    let limit = plan.max_parents.filter(|&limit| limit < dag.variables() - 1)?;
     let full = dag.families().filter(|(_, parents)| parents.len() == limit).collect_vec();
-    let names = full.iter().map(|(child, _)| &outcome.variables[*child]);
+    let names = full.iter().map(|(child, _)| &names[*child]);
     let more = match full.len() {
         0 => return None,
         1..=NAMED => String::new(),

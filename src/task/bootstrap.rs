@@ -1,15 +1,14 @@
 //! How often each edge appears over resampled tables.
 
-use super::annotate::{constraint_marks, experiment_arrows};
 use super::learn::learn;
 use super::plan::Plan;
 use super::settings::Settings;
 use crate::analysis::bootstrap::{Harvest, Replicate, Resampling, average};
 use crate::data::Table;
 use crate::format::shard::{Header, Job, Journal, Shard, Task, to_lines};
-use crate::outcome::{self, Marks, Outcome, Stats};
+use crate::outcome::{Found, Outcome, Question, Stats, Status, finish};
 use crate::run::{
-    Control, Error, ErrorKind, Event, Note, NoteKind, Result, Setting, Stop, message,
+    Control, Error, ErrorKind, Event, Message, Note, NoteKind, Result, Setting, Stop, message,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -33,7 +32,8 @@ impl BootstrapOptions {
         Self { replicates, threshold: 0.5, replicate_time_limit: None, journal: None }
     }
 
-    /// The least strength of an edge in the averaged graph: above 0 and at most 1. The default is 0.5.
+    /// The averaged graph has the edges whose strength is above this, or is 1. It must be above 0
+    /// and at most 1, and the default is 0.5.
     pub fn threshold(self, threshold: f64) -> Self {
         Self { threshold, ..self }
     }
@@ -51,9 +51,12 @@ impl BootstrapOptions {
     /// Refuses values that are out of range, before any input is read.
     pub fn check(&self) -> Result<()> {
         if !(1..=MOST_REPLICATES).contains(&self.replicates) {
-            Err(Error::usage(format!("‹replicates› must be from 1 to {MOST_REPLICATES}")))
+            Err(Error::usage(message!(
+                "{} must be from 1 to {MOST_REPLICATES}",
+                Setting::Replicates
+            )))
         } else if !(0.0 < self.threshold && self.threshold <= 1.0) {
-            Err(Error::usage("‹threshold› must be above 0 and at most 1"))
+            Err(Error::usage(message!("{} must be above 0 and at most 1", Setting::Threshold)))
         } else {
             Ok(())
         }
@@ -76,17 +79,16 @@ pub fn bootstrap(
     let stand_ins = run.harvest.finished.is_empty();
     let replicates = if stand_ins { run.harvest.cut_short } else { run.harvest.finished };
     if replicates.is_empty() {
-        return Err(nothing_written(&account));
+        return Err(nothing_written(account));
     }
-    let mut outcome = averaged(run.header, replicates)?;
-    outcome.status = control.stopped().unwrap_or(Stop::TimeLimit).into();
-    outcome.notes.push(Note::new(NoteKind::Unfinished, account));
+    let mut notes = vec![Note::new(NoteKind::Unfinished, account)];
     if stand_ins {
         let advice = message!("only unfinished replicates are counted")
             .advise(message!("try {}", Setting::ReplicateTimeLimit));
-        outcome.notes.push(Note::new(NoteKind::Unfinished, advice));
+        notes.push(Note::new(NoteKind::Unfinished, advice));
     }
-    Ok(outcome)
+    let status = control.stopped().unwrap_or(Stop::TimeLimit).into();
+    averaged_so_far(run.header, replicates, status, notes)
 }
 
 /// One part of a [`bootstrap`], as the text of a file for [`merge`](crate::merge).
@@ -99,13 +101,13 @@ pub fn bootstrap_shard(
 ) -> Result<String> {
     let run = Run::new(table, settings, options, shard, control)?;
     match run.shortfall(options) {
-        Some(account) => Err(nothing_written(&account)),
+        Some(account) => Err(nothing_written(account)),
         None => Ok(to_lines(&run.header, run.harvest.finished)),
     }
 }
 
-fn nothing_written(account: &str) -> Error {
-    Error::with_message(ErrorKind::Stopped, format!("nothing is written: {account}"))
+fn nothing_written(account: Message) -> Error {
+    Error::with_message(ErrorKind::Stopped, message!("nothing is written: {}", account))
 }
 
 struct Run {
@@ -152,14 +154,14 @@ impl Run {
     }
 
     /// How far the run got, if it did not finish.
-    fn shortfall(&self, options: &BootstrapOptions) -> Option<String> {
+    fn shortfall(&self, options: &BootstrapOptions) -> Option<Message> {
         let done = self.harvest.finished.len();
         let due = self.header.shard.items(options.replicates).count();
         let sequel = match &options.journal {
-            Some(path) => format!("the same command goes on from {}", path.display()),
-            None => "with ‹journal›, a run can be resumed".into(),
+            Some(path) => message!("the same command goes on from {}", path.display().to_string()),
+            None => message!("with {}, a run can be resumed", Setting::Journal),
         };
-        (done < due).then(|| format!("stopped after {done} of {due} replicates; {sequel}"))
+        (done < due).then(|| message!("stopped after {done} of {due} replicates").advise(sequel))
     }
 }
 
@@ -178,8 +180,17 @@ fn header(table: &Table, plan: &Plan, options: &BootstrapOptions, shard: Shard) 
 }
 
 /// The checked result of a bootstrap. Sharded or not, it is made here, from what a shard stores.
-pub(super) fn averaged(header: Header, mut replicates: Vec<Replicate>) -> Result<Outcome> {
-    let Header { job, input, schema, notes, statements, .. } = header;
+pub(super) fn averaged(header: Header, replicates: Vec<Replicate>) -> Result<Outcome> {
+    averaged_so_far(header, replicates, Status::Heuristic, Vec::new())
+}
+
+fn averaged_so_far(
+    header: Header,
+    mut replicates: Vec<Replicate>,
+    status: Status,
+    last_notes: Vec<Note>,
+) -> Result<Outcome> {
+    let Header { job, input, schema, mut notes, statements, .. } = header;
     let Task::Bootstrap { threshold, .. } = job.task else {
         return Err(Error::internal("scores were taken for replicates"));
     };
@@ -187,18 +198,22 @@ pub(super) fn averaged(header: Header, mut replicates: Vec<Replicate>) -> Result
     let (stated, provenance) = (job.knowledge(), job.provenance());
     let knowledge =
         super::plan::with_model(stated.clone(), &job.variables, &job.measured, job.score)?;
-    let mut outcome =
-        average(job.variables.clone(), &replicates, threshold, &knowledge, &job.regimes());
+    let regimes = &job.regimes();
+    let mut found = average(&job.variables, &replicates, threshold, &knowledge, regimes);
+    notes.extend(found.notes.drain(..).chain(last_notes));
     let solving_seconds = replicates.iter().map(|replicate| replicate.seconds).sum();
-    outcome.notes.splice(..0, notes);
-    let marks = Marks {
-        statements,
-        experiment_arrows: experiment_arrows(&outcome, &job.regimes()),
-        missingness_edges: std::mem::take(&mut outcome.marks.missingness_edges),
-        ..constraint_marks(&outcome, &stated, &knowledge)
-    };
     let stats = Stats { rows: Some(job.rows), solving_seconds, ..Stats::default() };
-    let outcome = Outcome { marks, provenance, stats, reading: input, schema, ..outcome };
-    outcome::check_average(&outcome, &knowledge, &job.regimes())?;
-    Ok(outcome)
+    let question = Question {
+        variables: job.variables,
+        provenance,
+        reading: input,
+        schema,
+        truth: None,
+        regimes,
+        stated: &stated,
+        knowledge: &knowledge,
+        statements,
+        tiers: stated.tier_members(),
+    };
+    finish(Found { status, notes, stats, ..found }, question)
 }

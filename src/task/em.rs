@@ -1,40 +1,74 @@
 //! Learning from a table whose gaps are unknowns.
 
-use crate::analysis::em::{self, Found, Learner};
+use super::plan::{Plan, Source};
+use super::solve;
+use crate::analysis::em::{self, Ending};
 use crate::data::Table;
+use crate::heuristic::{self, Algorithm};
 use crate::network::{Gaps, Network};
-use crate::outcome::{EmReport, Finding, Outcome, Status};
-use crate::run::{Control, Error, Result};
-use crate::score::{ScoreFunction, collinear};
+use crate::outcome::{Completed, EmReport, Finding, Found, Outcome, Stats, Status};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message};
+use crate::score::collinear;
+use std::cell::Cell;
 
-/// Structural EM with `learner` as its maximising step. The outcome is the learner's for the best
-/// graph, with the score of the observed cells, no bound, and no finding that holds only for a
-/// completed table. Its status is `Heuristic`, or the limit that cut the search short.
-pub(crate) fn run(
-    table: &Table,
-    learner: &Learner,
-    function: ScoreFunction,
-    seed: u64,
-    control: &Control,
-) -> Result<Outcome> {
-    let (gaps, started) = (Gaps::new(table, seed, control)?, control.elapsed());
-    let Found { mut outcome, judged, rounds, starts, converged, cut_short } =
-        em::search(&gaps, learner, function, control)?;
+/// The work, some seconds' worth, after which a round gives up its proof. EM claims none anyway.
+const ROUND_WORK: u64 = 5_000_000_000;
+
+/// Structural EM. It gives the best round's graph with the score of the observed cells, and nothing
+/// that holds only for a completed table. Its status is `Heuristic`, or the limit that cut it short.
+pub fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
+    plan.refuse_analyses("the many of EM").map_err(|refusal| {
+        let [drop, state] = ["drop-rows", "state"].map(|way| Setting::Missing.to(way));
+        Error::usage(message!("{}: give {} or {}", refusal, drop, state))
+    })?;
+    let (gaps, started) = (Gaps::new(table, plan.seed, control)?, control.elapsed());
+    let round = plan.for_replicate(plan.seed);
+    let Ending { best, judged, rounds, starts, converged, cut_short } =
+        em::search(&gaps, &learner(&round, ROUND_WORK), plan.function, control)?;
+    let solving_seconds = control.elapsed() - started - best.stats.scoring_seconds;
+    let conflicts =
+        best.findings.into_iter().filter(|found| matches!(found, Finding::Conflicts(_)));
+    let mut found = Found {
+        status: cut_short.unwrap_or(Status::Heuristic),
+        settings: best.settings,
+        stats: Stats { rows: Some(table.rows()), solving_seconds, ..best.stats },
+        notes: best.notes,
+        findings: conflicts.collect(),
+        ..Found::new(best.dag, best.essential)
+    };
+    let Some(judged) = judged else {
+        let fact = message!(
+            "EM was stopped before it had fitted a graph, so this one has no score or parameters, \
+             and comes from gaps filled from their own columns"
+        );
+        let message = fact.advise(message!("raise {}", Setting::TimeLimit));
+        found.notes.push(Note::new(NoteKind::Unfinished, message));
+        return Ok(found);
+    };
     if let Some(child) = judged.local_scores.iter().position(|score| !score.is_finite()) {
         return Err(collinear(table, &judged.dag.parents(child).with(child)));
     }
-    outcome.status = cut_short.unwrap_or(Status::Heuristic);
-    outcome.score = outcome.dag.as_ref().map(|_| judged.score());
-    outcome.bound = None;
-    outcome.stats.rows = Some(table.rows());
-    outcome.stats.solving_seconds = control.elapsed() - started - outcome.stats.scoring_seconds;
-    outcome.reading.clone_from(&table.reading);
-    outcome.schema.clone_from(&table.schema);
-    outcome.findings.retain(|finding| matches!(finding, Finding::Conflicts(_)));
+    found.score = found.dag.as_ref().map(|_| judged.score());
     let (log_likelihood, missing_cells) = (judged.fitted.log_likelihood, gaps.count());
-    outcome.add(Finding::Em(EmReport { log_likelihood, converged, rounds, starts, missing_cells }));
-    outcome.add(Finding::Network(judged.fitted.network));
-    Ok(outcome)
+    let report = EmReport { log_likelihood, converged, rounds, starts, missing_cells };
+    found.findings.extend([Finding::Em(report), Finding::Network(judged.fitted.network)]);
+    found.completed = Some(Completed { table: judged.fitted.completed, entropy: judged.entropy });
+    Ok(found)
+}
+
+/// The maximising step. Completed tables are much alike, so once exact search has failed to prove
+/// one, the search over orders takes the rest.
+pub(super) fn learner(plan: &Plan, work: u64) -> impl Fn(&Table, &Control) -> Result<Found> {
+    let Plan { function, max_parents, seed, .. } = *plan;
+    let algorithm = Algorithm::Orders;
+    let orders =
+        heuristic::Options { algorithm, function, max_parents, seed, ..Default::default() };
+    let is_hard = Cell::new(false);
+    move |completed, control| match plan.heuristic.as_ref().or(is_hard.get().then_some(&orders)) {
+        Some(options) => heuristic::learn(completed, &plan.knowledge, options, control),
+        None => solve::find(Source::Table(completed), plan, Some(work), control)
+            .inspect(|found| is_hard.set(found.status != Status::Optimal)),
+    }
 }
 
 impl Network {

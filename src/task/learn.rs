@@ -1,6 +1,6 @@
 //! One network from one table, by whichever method the settings and the table call for.
 
-use super::annotate::annotate;
+use super::annotate::{annotate, conclude};
 use super::plan::{Plan, Source};
 use super::settings::Settings;
 use super::{em, solve};
@@ -8,8 +8,8 @@ use crate::data::Table;
 use crate::graph::VarSet;
 use crate::heuristic;
 use crate::network::Network;
-use crate::outcome::{BeyondLimit, Finding, Gap, Outcome, Status};
-use crate::run::{Control, Error, Note, NoteKind, Result, message};
+use crate::outcome::{BeyondLimit, Finding, Found, Gap, Outcome, Status};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message};
 use crate::score::{Candidates, Model};
 use std::time::Duration;
 
@@ -25,13 +25,24 @@ pub(super) const GRACE: Duration = Duration::from_millis(400);
 /// [`Missing::Em`](crate::Missing::Em) goes through structural EM if it has gaps. Neither proves
 /// anything.
 pub fn solve(table: &Table, settings: &Settings, control: &Control) -> Result<Outcome> {
-    let (table, plan) = Plan::for_table(table, settings, control)?;
-    let mut outcome = learn(table, &plan, control)?;
-    add_network(&mut outcome, table, &plan, control);
-    outcome
-        .findings
-        .extend(beyond_limit(&outcome, table, &plan, control).map(Finding::BeyondLimit));
-    Ok(outcome)
+    solve_with(table, settings, None, control)
+}
+
+/// The same, with what the caller has found out besides.
+pub(super) fn solve_with(
+    table: &Table,
+    settings: &Settings,
+    besides: Option<Finding>,
+    control: &Control,
+) -> Result<Outcome> {
+    let (table, ref plan) = Plan::for_table(table, settings, control)?;
+    let mut found = find(table, plan, control)?;
+    if !table.design.fills_gaps {
+        add_network(&mut found, table, plan, control);
+    }
+    let beyond = beyond_limit(&found, table, plan, control).map(Finding::BeyondLimit);
+    found.findings.extend(beyond.into_iter().chain(besides));
+    conclude(found, Source::Table(table), plan)
 }
 
 /// The best network among the given parent sets that are within the settings' parent limit.
@@ -42,55 +53,47 @@ pub fn solve_scores(
 ) -> Result<Outcome> {
     let (source, plan) = Plan::resolve(Source::Scores(scores), settings, control)?;
     if plan.heuristic.is_some() {
-        return Err(Error::usage("‹algorithm› needs data, and these are local scores"));
+        return Err(Error::usage(message!(
+            "{} needs data, and these are local scores",
+            Setting::Algorithm
+        )));
     }
     solve::solve(source, &plan, control)
 }
 
 /// The graph alone, as a bootstrap or a cross-validation needs it many times.
 pub(super) fn learn(table: &Table, plan: &Plan, control: &Control) -> Result<Outcome> {
-    if !table.design.fills_gaps {
-        return learn_complete(table, plan, control);
-    }
-    plan.refuse_analyses("the many of ‹missing=em›: give ‹missing=drop-rows› or ‹missing=state›")?;
-    let step = plan.for_replicate(plan.seed);
-    let maximise = |completed: &Table, control: &Control| learn_complete(completed, &step, control);
-    let mut outcome = em::run(table, &maximise, plan.function, plan.seed, control)?;
-    outcome.notes.splice(..0, plan.notes.iter().cloned());
-    Ok(outcome)
+    conclude(find(table, plan, control)?, Source::Table(table), plan)
 }
 
-/// Takes every cell as it stands.
-fn learn_complete(table: &Table, plan: &Plan, control: &Control) -> Result<Outcome> {
-    let Some(options) = &plan.heuristic else {
-        return solve::solve(Source::Table(table), plan, control);
+fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
+    let found = match &plan.heuristic {
+        _ if table.design.fills_gaps => em::find(table, plan, control),
+        Some(options) => heuristic::learn(table, &plan.knowledge, options, control),
+        None => solve::find(Source::Table(table), plan, None, control),
     };
-    let mut outcome = heuristic::learn(table, &plan.knowledge, options, control)?;
-    outcome.provenance.with_knowledge = !plan.stated.is_empty();
-    outcome.notes.splice(..0, plan.notes.iter().cloned());
-    annotate(&mut outcome, Source::Table(table), plan);
-    Ok(outcome)
+    Ok(annotate(found?, Source::Table(table), plan))
 }
 
 /// What the parent limit costs, as far as a short search from the optimum can tell.
 fn beyond_limit(
-    outcome: &Outcome,
+    found: &Found,
     table: &Table,
     plan: &Plan,
     control: &Control,
 ) -> Option<BeyondLimit> {
     let limit = plan.max_parents.filter(|&limit| limit < table.variables() - 1)?;
-    let optimum = outcome.dag.as_ref().filter(|_| outcome.status == Status::Optimal)?;
+    let optimum = found.dag.as_ref().filter(|_| found.status == Status::Optimal)?;
     let (dag, score) =
         heuristic::improve(table, &plan.knowledge, plan.function, optimum, &control.silent())?;
-    let is_better = !Gap::new(outcome.score, score).is_closed();
+    let is_better = !Gap::new(found.score, score).is_closed();
     let breaks_limit = dag.families().any(|(_, parents)| parents.len() > limit);
     (is_better && breaks_limit).then_some(BeyondLimit { score, dag })
 }
 
 /// Fits the parameters, so that the result predicts and samples without its table.
-fn add_network(outcome: &mut Outcome, table: &Table, plan: &Plan, control: &Control) {
-    let Some(dag) = outcome.dag.as_ref().filter(|_| outcome.network().is_none()) else { return };
+fn add_network(found: &mut Found, table: &Table, plan: &Plan, control: &Control) {
+    let Some(dag) = &found.dag else { return };
     let states = |variable: usize| table.columns[variable].arity().max(1) as f64;
     let size = |(child, parents): (usize, &VarSet)| {
         parents.with(child).iter().map(states).product::<f64>()
@@ -100,10 +103,11 @@ fn add_network(outcome: &mut Outcome, table: &Table, plan: &Plan, control: &Cont
         return;
     }
     match Network::fit_within(table, dag, plan.function, plan.seed, &control.with_grace(GRACE)) {
-        Ok(network) => outcome.add(Finding::Network(network)),
-        Err(cause) => outcome
-            .notes
-            .push(Note::new(NoteKind::NotFitted, message!("the network is not fitted: {}", cause))),
+        Ok(network) => found.findings.push(Finding::Network(network)),
+        Err(cause) => {
+            let message = message!("the network is not fitted: {}", cause);
+            found.notes.push(Note::new(NoteKind::NotFitted, message));
+        }
     }
 }
 

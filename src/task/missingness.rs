@@ -1,12 +1,11 @@
 //! People who skip one question skip others, and while a gap is a state that alone makes edges
 //! and turns them. This finds those that the complete rows do not bear out.
 
-use super::annotate::class_of;
-use super::plan::{Plan, Source};
+use super::plan::Plan;
 use crate::data::Table;
-use crate::graph::{Dag, VarSet};
-use crate::outcome::{Outcome, optimality_tolerance};
-use crate::run::{Note, NoteKind, Setting, advice, message};
+use crate::graph::{Dag, Pdag, VarSet};
+use crate::outcome::{Found, optimality_tolerance};
+use crate::run::{Note, NoteKind, Setting, message};
 use crate::score::Scorer;
 use itertools::Itertools;
 
@@ -14,35 +13,37 @@ use itertools::Itertools;
 const MANY: usize = 3;
 const MANY_SHARE: f64 = 0.1;
 
-pub fn mark(outcome: &mut Outcome, dag: &Dag, table: &Table, plan: &Plan) {
+pub fn mark(found: &mut Found, dag: &Dag, table: &Table, plan: &Plan) {
     if table.columns.iter().all(|column| column.missing.is_none()) {
         return;
     }
     let edges = idle_arcs(dag, table, plan);
     let mut corrected = dag.clone();
     edges.iter().for_each(|&(parent, child)| corrected.remove_arc(parent, child));
-    for (from, to) in outcome.essential.arrows() {
+    for (from, to) in found.essential.arrows() {
         if corrected.has_arc(from, to) {
             turn_if_better(&mut corrected, (from, to), table, plan);
         }
     }
-    let mut class = class_of(&corrected, Source::Table(table));
+    let mut class = Pdag::interventional(&corrected, table.regimes());
     plan.knowledge
         .implied_arrows(&class)
         .into_iter()
         .for_each(|(from, to)| class.set_arrow(from, to));
     let is_lost =
         |&(from, to): &(usize, usize)| class.adjacent(from, to) && !class.has_arrow(from, to);
-    let directions = outcome.essential.arrows().filter(is_lost).collect_vec();
+    let directions = found.essential.arrows().filter(is_lost).collect_vec();
 
     let (marked, all) = (edges.len() + directions.len(), dag.arcs().count());
     if marked >= MANY && marked as f64 >= MANY_SHARE * all as f64 {
-        outcome.notes.push(Note::new(NoteKind::Missingness, message!(
+        let fact = message!(
             "{marked} of the {all} edges, or their directions, rest on missing cells, which count \
-             as a state here{}", advice(message!("; {} treats them as unknown instead", Setting::Missing.to("em")))
-        )));
+             as a state here"
+        );
+        let remedy = message!("{} treats them as unknown instead", Setting::Missing.to("em"));
+        found.notes.push(Note::new(NoteKind::Missingness, fact.advise(remedy)));
     }
-    (outcome.marks.missingness_edges, outcome.marks.missingness_directions) = (edges, directions);
+    (found.missingness_edges, found.missingness_directions) = (edges, directions);
 }
 
 /// The arcs that gain nothing on the rows where their family is complete.
@@ -71,9 +72,9 @@ fn turn_if_better(dag: &mut Dag, (from, to): (usize, usize), table: &Table, plan
     let rows = CompleteRows::of(table, &upper.union(&lower).with(to));
     let Some(rows) = rows.filter(|rows| rows.table.rows() > 0) else { return };
     let local = rows.local_score(plan);
-    let kept = local(from, &upper) + local(to, &lower);
+    let kept = [local(from, &upper), local(to, &lower)];
     let turned = local(from, &upper.with(to)) + local(to, &lower.without(from));
-    if turned > kept + optimality_tolerance(kept) {
+    if turned > kept[0] + kept[1] + optimality_tolerance(kept[0].abs() + kept[1].abs()) {
         dag.remove_arc(from, to);
         dag.add_arc(to, from);
         if dag.find_cycle().is_some() {

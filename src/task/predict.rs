@@ -9,7 +9,7 @@ pub use prediction::Prediction;
 use crate::data::{Column, Schema, Table};
 use crate::graph::{NameIndex, suggestion};
 use crate::network::{Effort, Inference, Network};
-use crate::run::{Control, Error, Note, NoteKind, Result};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message, quoted};
 
 impl Network {
     /// How new rows become this network's variables: as its training table's cells did, or else by
@@ -44,8 +44,14 @@ impl Network {
         control: &Control,
     ) -> Result<Prediction> {
         let names = self.names();
-        let unknown =
-            || format!("‹target›: no variable `{target}`{}", suggestion(target, names.iter()));
+        let unknown = || {
+            message!(
+                "{}: no variable {}{}",
+                Setting::Target,
+                quoted(target),
+                suggestion(target, names.iter())
+            )
+        };
         let target = NameIndex::new(&names).find(target).ok_or_else(|| Error::input(unknown()))?;
         self.check_variables(rows)?;
         let inference =

@@ -1,6 +1,6 @@
 //! From an input to a checked optimum: score, start, search, analyse, check.
 
-use super::annotate::{annotate, class_of};
+use super::annotate::{annotate, conclude};
 use super::certificate::Certificate;
 use super::plan::{Plan, Source};
 use super::prepare::{Prepared, prepare, score_of, scored_problem};
@@ -10,19 +10,30 @@ use crate::analysis::{edge_support, top};
 use crate::data::Table;
 use crate::exact::proof::Recorder;
 use crate::exact::{self, Engine, Method, Problem, Solution, mip};
-use crate::graph::{Dag, structural_hamming_distance};
-use crate::outcome::{self, Finding, Gap, Outcome, Provenance, Stats, Truth, WarmStartReport};
-use crate::run::{Control, Error, ErrorKind, Note, NoteKind, Result};
+use crate::graph::{Dag, Pdag, structural_hamming_distance};
+use crate::outcome::{Finding, Found, Gap, Outcome, Stats, WarmStartReport};
+use crate::run::{Control, Error, ErrorKind, Note, NoteKind, Result, Setting, message};
 use crate::score::Scorer;
 use serde_json::{Map, Value};
 
 pub fn solve(source: Source, plan: &Plan, control: &Control) -> Result<Outcome> {
+    conclude(annotate(find(source, plan, None, control)?, source, plan), source, plan)
+}
+
+/// With `most_work`, the native solver may end with a graph that it has not proved.
+pub fn find(
+    source: Source,
+    plan: &Plan,
+    most_work: Option<u64>,
+    control: &Control,
+) -> Result<Found> {
     plan.solver.backend().map_or(Ok(()), mip::Backend::check_available)?;
     if let (Source::Scores(scores), Some(_)) = (source, plan.top) {
         top::require_score_equivalence(scores)?;
     }
     let certificate = plan.certificate.as_deref().map(Certificate::begin).transpose()?;
-    let prepared = prepare(source, plan, control)?;
+    let mut prepared = prepare(source, plan, control)?;
+    prepared.problem.most_work = most_work;
     let (problem, started) = (&prepared.problem, control.elapsed());
     let trace = Trace::new(control);
     let recorder = certificate.as_ref().and_then(|certificate| certificate.recorder(problem));
@@ -31,37 +42,23 @@ pub fn solve(source: Source, plan: &Plan, control: &Control) -> Result<Outcome> 
         fall_back(source, plan, &prepared, &mut solution, control);
     }
     let failure = certificate.and_then(|file| file.write(source, plan, problem, &solution).err());
-    let mut outcome = conclude(source, plan, problem, &solution)?;
-    outcome.notes = [&plan.notes[..], &problem.candidates.notes, &prepared.notes].concat();
-    outcome.lacks_certificate = failure.is_some();
-    outcome.notes.extend(failure.map(|cause| Note::new(NoteKind::NoCertificate, cause)));
-    outcome.provenance = Provenance { extra, ..provenance(source, plan) };
-    outcome.add(Finding::Trace(trace.finish(&outcome)));
-    let report = warm_start_report(source, plan, &prepared, &outcome);
-    outcome.findings.extend(report.map(Finding::WarmStart));
-    analyse(&mut outcome, source, plan, problem, &solution, control)?;
-    outcome.stats = Stats {
+    let mut found = claim(source, plan, problem, &solution)?;
+    found.notes = [&problem.candidates.notes[..], &prepared.notes].concat();
+    found.lacks_certificate = failure.is_some();
+    found.notes.extend(failure.map(|cause| Note::new(NoteKind::NoCertificate, cause)));
+    found.settings = extra;
+    found.findings.push(Finding::Trace(trace.finish(&found)));
+    let report = warm_start_report(source, plan, &prepared, &found);
+    found.findings.extend(report.map(Finding::WarmStart));
+    analyse(&mut found, source, plan, problem, &solution, control)?;
+    found.stats = Stats {
         rows: source.table().map(Table::rows),
         candidates: Some(problem.candidates.count()),
         nodes: solution.nodes,
         scoring_seconds: prepared.scoring_seconds,
         solving_seconds: control.elapsed() - started,
     };
-    annotate(&mut outcome, source, plan);
-    let truth = match source {
-        Source::Table(table) => Truth::Data(table, plan.function),
-        Source::Scores(scores) => Truth::Scores(scores),
-    };
-    outcome::check(&outcome, truth, &problem.knowledge)?;
-    Ok(outcome)
-}
-
-/// A result from local scores holds for the sets that they list, and names no score.
-fn provenance(source: Source, plan: &Plan) -> Provenance {
-    match source {
-        Source::Table(_) => plan.provenance(),
-        Source::Scores(_) => Provenance { function: None, ..plan.provenance() },
-    }
+    Ok(found)
 }
 
 /// The solution, and what the solver has to say about its model.
@@ -121,28 +118,20 @@ fn fall_back(
 }
 
 /// The graph, its essential graph, and no more of a claim than was proved.
-fn conclude(
-    source: Source,
-    plan: &Plan,
-    problem: &Problem,
-    solution: &Solution,
-) -> Result<Outcome> {
+fn claim(source: Source, plan: &Plan, problem: &Problem, solution: &Solution) -> Result<Found> {
     let gap = problem.gap(solution);
     let Some((dag, score)) = solution.best.clone() else {
         return Err(without_graph(gap, plan));
     };
     let essential = match plan.solver.backend() {
         Some(_) if source.regimes().is_empty() => mip::essential_graph(&dag)?,
-        _ => class_of(&dag, source),
+        _ => Pdag::interventional(&dag, source.regimes()),
     };
-    Ok(Outcome {
+    Ok(Found {
         status: gap.status(solution.stop.or(problem.candidates.cut_short)),
         score: Some(score),
         bound: gap.bound(),
-        variables: problem.candidates.names.clone(),
-        essential,
-        dag: Some(dag),
-        ..Outcome::default()
+        ..Found::new(Some(dag), essential)
     })
 }
 
@@ -155,15 +144,16 @@ fn without_graph(gap: Gap, plan: &Plan) -> Error {
             "the parent sets admit no DAG: every choice of them has a cycle or too many parents",
         )
     } else {
-        Error::infeasible(
-            "no DAG keeps the knowledge with these parent sets: drop a statement or raise ‹max_parents›",
-        )
+        Error::infeasible(message!(
+            "no DAG keeps the knowledge with these parent sets: drop a statement or raise {}",
+            Setting::MaxParents
+        ))
     }
 }
 
 /// The analyses reuse cuts and graphs between many solves, which only the native solver can.
 fn analyse(
-    outcome: &mut Outcome,
+    found: &mut Found,
     source: Source,
     plan: &Plan,
     problem: &Problem,
@@ -179,14 +169,14 @@ fn analyse(
         let regimes = source.regimes();
         let request = top::Request { problem, first: solution, count, regimes, rescore, engine };
         let (ranking, note) = top::rank(&request, &control)?;
-        outcome.add(Finding::Ranking(ranking));
-        outcome.notes.extend(note);
+        found.findings.push(Finding::Ranking(ranking));
+        found.notes.extend(note);
     }
     if plan.edge_support {
         let (support, note) =
-            edge_support::measure(problem, solution, &outcome.essential, engine, control)?;
-        outcome.add(Finding::EdgeSupport(support));
-        outcome.notes.extend(note);
+            edge_support::measure(problem, solution, &found.essential, engine, control)?;
+        found.findings.push(Finding::EdgeSupport(support));
+        found.notes.extend(note);
     }
     Ok(())
 }
@@ -195,7 +185,7 @@ fn warm_start_report(
     source: Source,
     plan: &Plan,
     prepared: &Prepared,
-    outcome: &Outcome,
+    found: &Found,
 ) -> Option<WarmStartReport> {
     let (given, start) = (prepared.given_start.as_ref()?, prepared.problem.start.as_ref()?);
     let score = prepared.problem.feasible_score(start)?;
@@ -203,7 +193,10 @@ fn warm_start_report(
         given_score: score_of(source, plan, given).filter(|score| score.is_finite()),
         score,
         repaired: given != start,
-        score_gap: (outcome.score? - score).max(0.0),
-        edge_distance: structural_hamming_distance(&class_of(given, source), &outcome.essential),
+        score_gap: (found.score? - score).max(0.0),
+        edge_distance: structural_hamming_distance(
+            &Pdag::interventional(given, source.regimes()),
+            &found.essential,
+        ),
     })
 }

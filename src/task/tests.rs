@@ -4,12 +4,12 @@ use super::solve::solve;
 use super::*;
 use crate::data::{Column, Table};
 use crate::graph::{Dag, Pdag};
-use crate::knowledge::Restrictions;
+use crate::network::testing::{Kinds, random_mixed, with_gaps};
 use crate::outcome::Loss;
-use crate::outcome::{self, Outcome, Status, Truth};
+use crate::outcome::{BeyondLimit, Completed, Finding, Found, Status};
 use crate::run::seeded;
 use crate::run::{Control, ErrorKind};
-use crate::score::Scorer;
+use crate::score::{Score, Scorer};
 use crate::testing::{
     all_dags, random_candidates, random_dag, random_function, random_knowledge, random_table,
 };
@@ -142,7 +142,7 @@ fn edge_support_is_that_of_brute_force() {
             (loss, rival) => assert_eq!((loss, rival), (Loss::Required, None), "seed {seed}"),
         };
         let edges = outcome.edge_support().unwrap().clone();
-        assert_eq!(edges.len(), outcome.dag.unwrap().arcs().count());
+        assert_eq!(edges.len(), outcome.dag.as_ref().unwrap().arcs().count());
         for edge in edges {
             check(edge.if_absent, &|dag| !dag.adjacent(edge.from, edge.to));
             assert_eq!(
@@ -195,21 +195,67 @@ fn scoring_cut_short_gives_no_bound() {
 fn the_checker_refuses_each_kind_of_wrong_result() {
     let table = random_table(&mut seeded(1, 0), 6, 300);
     let plan = usual(6);
-    let sound = solve(Source::Table(&table), &plan, &Control::default()).unwrap();
+    let source = Source::Table(&table);
+    let sound = solve::find(source, &plan, None, &Control::default()).unwrap();
     let (parent, child) = sound.dag.as_ref().unwrap().arcs().next().unwrap();
-    let refuses = |fault: &str, spoil: &dyn Fn(&mut Outcome)| {
-        let mut outcome = sound.clone();
-        spoil(&mut outcome);
-        let error =
-            outcome::check(&outcome, Truth::Data(&table, plan.function), &Restrictions::none(6));
+    let refuses_at = |limit, fault: &str, spoil: &dyn Fn(&mut Found)| {
+        let mut found = sound.clone();
+        spoil(&mut found);
+        let error = annotate::conclude(found, source, &Plan { max_parents: limit, ..plan.clone() });
         assert!(error.unwrap_err().to_string().contains(fault), "{fault}");
     };
-    refuses("cycle", &|outcome| outcome.dag.as_mut().unwrap().add_arc(child, parent));
-    refuses("too many parents", &|outcome| outcome.provenance.max_parents = Some(0));
-    refuses("essential graph", &|outcome| outcome.essential.remove_edge(parent, child));
-    refuses("scores", &|outcome| outcome.score = sound.score.map(|score| score + 1e-4));
-    refuses("does not prove", &|outcome| outcome.bound = sound.score.map(|score| score + 1e-4));
-    refuses("below the score", &|outcome| outcome.bound = sound.score.map(|score| score - 1e-4));
+    let refuses = |fault, spoil: &dyn Fn(&mut Found)| refuses_at(Some(3), fault, spoil);
+    refuses("cycle", &|found| found.dag.as_mut().unwrap().add_arc(child, parent));
+    refuses_at(Some(0), "too many parents", &|_| {});
+    refuses("essential graph", &|found| found.essential.remove_edge(parent, child));
+    refuses("scores", &|found| found.score = sound.score.map(|score| score + 1e-4));
+    refuses("no scored DAG", &|found| found.score = None);
+    refuses("does not prove", &|found| found.bound = sound.score.map(|score| score + 1e-4));
+    refuses("below the score", &|found| found.bound = sound.score.map(|score| score - 1e-4));
+    let completed = Completed { table: table.clone(), entropy: 1e-4 };
+    refuses("scores", &|found| found.completed = Some(completed.clone()));
+
+    let star = Dag::from_arcs(6, (1..6).map(|parent| (parent, 0)));
+    let scored = |dag: &Dag| Scorer::new(&table, plan.function).total(dag);
+    for (fault, dag, score) in [
+        ("cycle", Dag::from_arcs(6, [(0, 1), (1, 0)]), 0.0),
+        ("scores", star.clone(), 0.0),
+        ("gains nothing", star.clone(), scored(&star)),
+        ("within it", Dag::empty(6), scored(&Dag::empty(6))),
+    ] {
+        let beyond = Finding::BeyondLimit(BeyondLimit { score, dag });
+        refuses(fault, &|found| found.findings.push(beyond.clone()));
+    }
+}
+
+#[test]
+fn em_seeks_a_proof_only_until_a_round_runs_out_of_work() {
+    let table = random_table(&mut seeded(1, 0), 6, 300);
+    let plan = Plan { solver: Solver::BranchAndCut, ..usual(6) };
+    let statuses = |work| {
+        let learner = em::learner(&plan, work);
+        [(); 2].map(|()| learner(&table, &Control::default()).unwrap().status)
+    };
+    assert_eq!(statuses(u64::MAX), [Status::Optimal; 2]);
+    assert_eq!(statuses(0), [Status::Feasible, Status::Heuristic]);
+}
+
+#[test]
+fn em_and_its_cross_validation_answer_when_no_time_is_left() {
+    let random = &mut seeded(0, 0);
+    let whole = random_mixed(random, 5, Kinds::Degenerate).sample(100, random).unwrap();
+    let (table, settings) = (with_gaps(whole, 0.1, random), Settings::default().score(Score::Dg));
+    let late = &Control::default().with_time_limit(std::time::Duration::ZERO);
+    let options = validate::ValidationOptions::default().penalties([1.0, 2.0]);
+    let found = validate::cross_validate(&table, &settings, &options, late).unwrap();
+    let [trial] = found.trials() else { panic!() };
+    assert!(trial.status == Status::TimeLimit && trial.log_likelihood.is_finite());
+    let outcome = found.solve_best(&table, late).unwrap();
+    assert!(outcome.status == Status::TimeLimit && outcome.dag.is_some());
+
+    let tight = &Control::default().with_memory_limit(table.bytes());
+    let refusal = validate::cross_validate(&table, &settings, &options, tight).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::TooLarge);
 }
 
 #[test]
@@ -225,7 +271,12 @@ fn an_edge_made_by_skipped_questions_is_marked() {
     let outcome =
         solve(Source::Table(&Table::new(vec![a, b, copy])), &usual(3), &Control::default())
             .unwrap();
-    let touching_b =
-        outcome.dag.unwrap().arcs().filter(|&(from, to)| from == 1 || to == 1).collect_vec();
+    let touching_b = outcome
+        .dag
+        .as_ref()
+        .unwrap()
+        .arcs()
+        .filter(|&(from, to)| from == 1 || to == 1)
+        .collect_vec();
     assert_eq!((touching_b.len(), &outcome.marks.missingness_edges), (1, &touching_b));
 }

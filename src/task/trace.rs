@@ -1,6 +1,6 @@
 //! The incumbent and the bound over time, as the search reports them.
 
-use crate::outcome::{Outcome, TracePoint};
+use crate::outcome::{Found, TracePoint};
 use crate::run::{Control, Event};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -39,12 +39,12 @@ impl Trace {
         Self { control: control.silent().with_listener(record), points }
     }
 
-    pub fn finish(self, outcome: &Outcome) -> Vec<TracePoint> {
+    pub fn finish(self, found: &Found) -> Vec<TracePoint> {
         let mut points = self.points.lock().unwrap_or_else(PoisonError::into_inner).clone();
         points.push(TracePoint {
             seconds: self.control.elapsed(),
-            incumbent: outcome.score,
-            bound: outcome.bound,
+            incumbent: found.score,
+            bound: found.bound,
         });
         points
     }

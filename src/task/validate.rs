@@ -1,17 +1,17 @@
 //! Cross-validation: which setting predicts best the rows that it has not seen.
 
-use super::learn::{GRACE, learn};
-use super::plan::Plan;
+use super::learn::{GRACE, learn, solve_with};
+use super::plan::{Plan, Source};
 use super::settings::{ParentLimit, Settings};
 use crate::analysis::bootstrap::draw::with_counts;
 use crate::analysis::em::member;
 use crate::analysis::validation::{Fold, HeldOut, mean_and_error, split};
 use crate::data::{Column, Table, WeightKind};
 use crate::format::validation as written;
-use crate::network::held_out_log_likelihoods;
+use crate::network::{Network, held_out_log_likelihoods};
 use crate::outcome::{CrossValidation, Finding, Outcome, Status};
-use crate::run::{Control, Error, Event, Note, NoteKind, Result, Stop, seeded};
-use crate::score::{Model, Score, ScoreFunction, ruled_out_note};
+use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, Stop, message, seeded};
+use crate::score::{Model, Score, ScoreFunction};
 use itertools::{Itertools, iproduct};
 
 pub use crate::outcome::Trial;
@@ -74,7 +74,10 @@ impl ValidationOptions {
             model => model,
         };
         if self.scores.contains(&Score::Auto) && !self.scores.iter().all_equal() {
-            return Err(Error::usage("‹score=auto› cannot be one of a list: name the scores"));
+            return Err(Error::usage(message!(
+                "{} cannot be one of a list: name the scores",
+                Setting::Score.to("auto")
+            )));
         }
         if let Some((a, b)) =
             self.scores.iter().tuple_windows().find(|(a, b)| reading(a) != reading(b))
@@ -134,9 +137,7 @@ impl Validation {
 
     /// The network of the best setting on the whole table. Its report shows all the trials.
     pub fn solve_best(&self, table: &Table, control: &Control) -> Result<Outcome> {
-        let mut outcome = super::learn::solve(table, &self.best, control)?;
-        outcome.add(Finding::CrossValidation(self.found.clone()));
-        Ok(outcome)
+        solve_with(table, &self.best, Some(Finding::CrossValidation(self.found.clone())), control)
     }
 
     /// A table for people.
@@ -178,7 +179,7 @@ pub fn cross_validate(
     let mut run = Run { table, folds: &folds, control, done: 0, due, notes };
     let mut trials = Vec::new();
     for plan in &plans {
-        match run.trial(&plan.for_replicate(plan.seed)) {
+        match run.trial(&plan.for_replicate(plan.seed), trials.is_empty()) {
             Err(_) if !trials.is_empty() && control.stopped().is_some() => {
                 run.notes.push(Note::new(
                     NoteKind::Unfinished,
@@ -209,29 +210,55 @@ struct Run<'a> {
     notes: Vec<Note>,
 }
 
+/// How the network without one fold did.
+struct Tested {
+    /// Of each of the fold's rows.
+    log_likelihoods: Vec<f64>,
+    edge_count: usize,
+    ending: Status,
+}
+
 impl Run<'_> {
-    fn trial(&mut self, plan: &Plan) -> Result<Trial> {
-        let (mut held, mut edges, mut status) = (Vec::new(), 0, Status::Optimal);
+    /// The first trial makes do with the folds that the time allows: it has no other to differ from.
+    fn trial(&mut self, plan: &Plan, is_first: bool) -> Result<Trial> {
+        let (mut held, mut edges, mut status) = (Vec::new(), Vec::new(), Status::Optimal);
         for (number, fold) in self.folds.iter().enumerate() {
             let in_fold = |error: Error| error.about(format!("without fold {}", number + 1));
-            let (outcome, log_likelihoods) = self.hold_out(fold, plan).map_err(in_fold)?;
+            let tested = match self.hold_out(fold, plan) {
+                Err(_) if is_first && self.control.stopped() == Some(Stop::TimeLimit) => {
+                    status = Status::TimeLimit;
+                    let total = self.folds.len();
+                    let fact = match number {
+                        0 => message!(
+                            "no fold's graph was tested in time, so one with no edges stands in"
+                        ),
+                        _ => message!("stopped after {number} of {total} folds"),
+                    };
+                    let note = fact.advise(message!("raise {}", Setting::TimeLimit));
+                    self.notes.push(Note::new(NoteKind::Unfinished, note));
+                    if number > 0 {
+                        break;
+                    }
+                    self.without_edges(fold, plan)
+                }
+                tested => tested,
+            };
+            let Tested { log_likelihoods, edge_count, ending } = tested.map_err(in_fold)?;
             let rows = fold.iter().zip(log_likelihoods);
             held.extend(rows.map(|(&(row, weight), log_likelihood)| HeldOut {
                 row,
                 weight,
                 log_likelihood,
             }));
-            edges += outcome.essential.arrows().count() + outcome.essential.lines().count();
-            if matches!(status, Status::Optimal | Status::Heuristic)
-                && outcome.status != Status::Optimal
-            {
-                status = outcome.status;
+            edges.push(edge_count as f64);
+            if matches!(status, Status::Optimal | Status::Heuristic) && ending != Status::Optimal {
+                status = ending;
             }
         }
         let (log_likelihood, standard_error) = mean_and_error(self.table, &held);
         let (ScoreFunction { score, ess, penalty }, max_parents) =
             (plan.function, plan.max_parents);
-        let edges = edges as f64 / self.folds.len() as f64;
+        let edges = edges.iter().sum::<f64>() / edges.len() as f64;
         Ok(Trial {
             score,
             ess,
@@ -244,12 +271,12 @@ impl Run<'_> {
         })
     }
 
-    /// The network without a fold, and the log-likelihood of each of the fold's rows under it.
-    fn hold_out(&mut self, fold: &Fold, plan: &Plan) -> Result<(Outcome, Vec<f64>)> {
+    fn hold_out(&mut self, fold: &Fold, plan: &Plan) -> Result<Tested> {
         self.control.check("cross-validating")?;
         let (done, total) = (self.done as u64, self.due as u64);
         self.control.report(Event::Progress { stage: "folds", done, total });
-        let share = self.control.silent().share_of_time(1.0 / (self.due - self.done + 1) as f64);
+        let control = beside_copies(self.table, &self.control.silent())?;
+        let share = control.share_of_time(1.0 / (self.due - self.done + 1) as f64);
         self.done += 1;
 
         let (training, test) = divide(self.table, fold)?;
@@ -258,8 +285,9 @@ impl Run<'_> {
         if outcome.status == Status::Interrupted {
             return Err(Stop::Interrupted.error("cross-validating"));
         }
-        let grace = &self.control.silent().with_grace(GRACE);
-        self.notes.extend(ruled_out_note(&outcome.notes).map(|note| note.after("in a fold, ")));
+        let grace = &control.with_grace(GRACE);
+        let ruled_out = outcome.notes.iter().find(|note| note.kind() == NoteKind::RuledOut);
+        self.notes.extend(ruled_out.map(|note| note.after("in a fold, ")));
         if outcome.dag.is_none() {
             self.notes.push(Note::new(
                 NoteKind::Inconsistent,
@@ -269,12 +297,31 @@ impl Run<'_> {
         let log_likelihoods = match outcome.network() {
             Some(network) => network.log_likelihoods(&test, plan.seed, grace)?,
             None => {
-                let dag = &member(&outcome);
+                let dag = &member(outcome.dag.as_ref(), &outcome.essential);
                 held_out_log_likelihoods(&training, &test, dag, plan.function, plan.seed, grace)?
             }
         };
-        Ok((outcome, log_likelihoods))
+        let edge_count = outcome.essential.arrows().count() + outcome.essential.lines().count();
+        Ok(Tested { log_likelihoods, edge_count, ending: outcome.status })
     }
+
+    /// This costs a pass over the cells, as reading them did.
+    fn without_edges(&self, fold: &Fold, plan: &Plan) -> Result<Tested> {
+        let (training, test) = divide(self.table, fold)?;
+        check_spreads(self.table, &training)?;
+        let network = Network::margins(&training, plan.function.into())?;
+        let log_likelihoods = network.log_likelihoods(&test, plan.seed, &Control::default())?;
+        Ok(Tested { log_likelihoods, edge_count: 0, ending: Status::TimeLimit })
+    }
+}
+
+/// The limits that are left once a fold has its own copy of the table, which takes two to make.
+fn beside_copies(table: &Table, control: &Control) -> Result<Control> {
+    if 2 * table.bytes() > control.memory_limit() {
+        let fact = message!("there is no room to copy the table for each fold");
+        return Err(Error::too_large(fact.advise(message!("raise {}", Setting::MemoryLimit))));
+    }
+    Ok(control.clone().with_memory_limit(control.memory_limit() - table.bytes()))
 }
 
 /// Other values would have no density, and rounding would rank the settings.
@@ -284,7 +331,11 @@ fn check_spreads(whole: &Table, training: &Table) -> Result<()> {
     };
     whole.columns.iter().zip(&training.columns).find(has_lost_spread).map_or(Ok(()), |(lost, _)| {
         let name = &lost.name;
-        Err(Error::input(format!("`{name}` is constant: ‹exclude› it, or name it in ‹discrete›")))
+        Err(Error::input(message!(
+            "`{name}` is constant: {} it, or name it in {}",
+            Setting::Exclude,
+            Setting::Discrete
+        )))
     })
 }
 

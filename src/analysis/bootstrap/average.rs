@@ -3,7 +3,7 @@
 use super::Replicate;
 use crate::graph::{Dag, Pdag, VarSet, consensus};
 use crate::knowledge::Restrictions;
-use crate::outcome::{ArcStrength, Bootstrap, Finding, Marks, Outcome, Status};
+use crate::outcome::{ArcStrength, Bootstrap, Finding, Found, Status};
 use crate::run::{Note, NoteKind, message};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -72,15 +72,15 @@ impl Counts {
 }
 
 /// The frequencies over at least one replicate, with the graph of the edges whose strength
-/// reaches `threshold`. It has no score: it was learned from no one table. `regimes` are the sets
-/// of variables that experiments set.
+/// is above `threshold` or is 1, as in bnlearn. It has no score: it was learned from no one table.
+/// `regimes` are the sets of variables that experiments set.
 pub fn average(
-    variables: Vec<String>,
+    variables: &[String],
     replicates: &[Replicate],
     threshold: f64,
     knowledge: &Restrictions,
     regimes: &[VarSet],
-) -> Outcome {
+) -> Found {
     let counts = Counts::new(replicates);
     let pairs = match variables.len() {
         count @ ..=MOST_LISTED_IN_FULL => {
@@ -95,9 +95,10 @@ pub fn average(
         direction: counts.direction((from, to)),
     });
     let strengths = strengths.collect_vec();
-    let strong = strengths.iter().filter(|arc| arc.from < arc.to && arc.strength >= threshold);
+    let is_strong = |strength: f64| strength > threshold || strength == 1.0;
+    let strong = strengths.iter().filter(|arc| arc.from < arc.to && is_strong(arc.strength));
     let strong = strong.map(|arc| (arc.from, arc.to)).collect_vec();
-    let (dag, mut notes) = counts.consensus(&variables, &strong, knowledge);
+    let (dag, mut notes) = counts.consensus(variables, &strong, knowledge);
 
     let with_status = |status| replicates.iter().filter(|r| r.status == status).count();
     let limited = with_status(Status::TimeLimit) + with_status(Status::MemoryLimit);
@@ -123,13 +124,7 @@ pub fn average(
     let missingness_edges = dag.arcs().filter(mostly_on_missing).collect();
     let proved = with_status(Status::Optimal);
     let found = Bootstrap { replicates: replicates.len(), proved, threshold, strengths };
-    Outcome {
-        marks: Marks { missingness_edges, ..Marks::default() },
-        findings: vec![Finding::Bootstrap(found)],
-        essential: Pdag::interventional(&dag, regimes),
-        dag: Some(dag),
-        variables,
-        notes,
-        ..Outcome::default()
-    }
+    let (essential, findings) =
+        (Pdag::interventional(&dag, regimes), vec![Finding::Bootstrap(found)]);
+    Found { missingness_edges, findings, notes, ..Found::new(Some(dag), essential) }
 }

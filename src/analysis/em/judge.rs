@@ -7,6 +7,17 @@ use crate::graph::Dag;
 use crate::network::{Fitted, Gaps};
 use crate::run::{Control, Result};
 use crate::score::{ScoreFunction, Scorer};
+use std::time::Duration;
+
+/// The time for fitting a first graph that came at the limit.
+pub const GRACE: Duration = Duration::from_secs(1);
+const STEPS: usize = 6;
+
+/// Steps of EM for the parameters in a round, which goes on from the last round's table. Each step
+/// cuts the error by a fixed factor, and heavier rows show a smaller one.
+pub fn steps(gaps: &Gaps) -> usize {
+    STEPS * (1 + gaps.mean_weight().log10() as usize)
+}
 
 #[derive(Debug, Clone)]
 pub struct Judged {
@@ -28,7 +39,7 @@ impl Judged {
         control: &Control,
     ) -> Result<Self> {
         let fitted = gaps.fit(&dag, function.into(), start, steps, control)?;
-        let (completed, grace) = (&fitted.completed, &control.with_grace(super::GRACE));
+        let (completed, grace) = (&fitted.completed, &control.with_grace(GRACE));
         let scorer = Scorer::within(completed, function, grace);
         let local_scores =
             dag.families().map(|(child, parents)| scorer.local(child, parents)).collect();

@@ -1,7 +1,7 @@
 //! Tables to climb from. A graph's own draws hide the edges that it lacks and confirm those that it
 //! has, so the later starts are completed under the best graph with more edges, or with fewer.
 
-use super::{Judged, STEPS};
+use super::judge::{Judged, steps};
 use crate::data::Table;
 use crate::graph::Dag;
 use crate::network::Gaps;
@@ -24,7 +24,8 @@ pub enum Change {
 }
 
 pub fn are_enough(complete: &Table, function: ScoreFunction, control: &Control) -> bool {
-    complete.rows().max(complete.size() as usize) >= FEWEST_ROWS && score::validate_within(complete, function, control).is_ok()
+    complete.rows().max(complete.size() as usize) >= FEWEST_ROWS
+        && score::validate_within(complete, function, control).is_ok()
 }
 
 /// The table as a changed graph completes it, with the random numbers of this `start`.
@@ -52,7 +53,7 @@ pub fn near(
     };
     let mut gaps = gaps.clone();
     gaps.seed = random.random();
-    Ok(gaps.fit(&dag, function.into(), completed, Some(STEPS), control)?.completed)
+    Ok(gaps.fit(&dag, function.into(), completed, Some(steps(&gaps)), control)?.completed)
 }
 
 /// The AIC of the score's model, or for `dg` a penalty of about that size.

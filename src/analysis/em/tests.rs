@@ -1,10 +1,11 @@
 use super::*;
-use crate::data::{Column, Interventions, WeightKind, Weights};
-use crate::graph::VarSet;
+use crate::data::{Column, Interventions, Table, WeightKind, Weights};
+use crate::graph::{Dag, Pdag, VarSet};
 use crate::network::testing::{Kinds, random_mixed, with_gaps};
-use crate::network::{Estimator, Local, Network};
-use crate::run::{ErrorKind, seeded};
-use crate::score::{Score, Scorer};
+use crate::network::{Estimator, Gaps, Local, Network};
+use crate::outcome::{Found, Status};
+use crate::run::{Control, ErrorKind, Result, seeded};
+use crate::score::{Score, ScoreFunction, Scorer};
 use crate::testing::all_dags;
 use itertools::Itertools;
 use std::cell::Cell;
@@ -13,13 +14,13 @@ fn function(score: Score) -> ScoreFunction {
     ScoreFunction { score, ..ScoreFunction::default() }
 }
 
-fn brute_force(table: &Table, function: ScoreFunction) -> Result<Outcome> {
+fn brute_force(table: &Table, function: ScoreFunction) -> Result<Found> {
     let scorer = Scorer::new(table, function);
     let dag = all_dags(table.variables())
         .iter()
         .max_by(|a, b| scorer.total(a).total_cmp(&scorer.total(b)));
     let essential = Pdag::essential(dag.unwrap());
-    Ok(Outcome { variables: table.names(), dag: dag.cloned(), essential, ..Outcome::default() })
+    Ok(Found::new(dag.cloned(), essential))
 }
 
 fn gapped(seed: u64, kinds: Kinds, rows: usize) -> Table {
@@ -75,22 +76,16 @@ fn the_search_reaches_the_best_observed_score_of_all_graphs() {
         let gaps = &few_draws(&table);
         let found =
             search(gaps, &|table, _| brute_force(table, function), function, control).unwrap();
+        let judged = found.judged.unwrap();
         let judge = |dag: &Dag| {
-            Judged::new(
-                gaps,
-                dag.clone(),
-                function,
-                &found.judged.fitted.completed,
-                Some(2),
-                control,
-            )
+            Judged::new(gaps, dag.clone(), function, &judged.fitted.completed, Some(2), control)
         };
         let best =
             all_dags(3).iter().map(|dag| judge(dag).unwrap().score()).fold(f64::MIN, f64::max);
         assert!(
-            found.converged && found.judged.score() > best - 1.5,
+            found.converged && judged.score() > best - 1.5,
             "{score}: {best}, {}",
-            found.judged.score()
+            judged.score()
         );
     }
 }
@@ -132,8 +127,22 @@ fn an_interrupt_in_any_round_leaves_a_fitted_graph() {
             (found.cut_short, found.converged, found.rounds),
             (Some(Status::Interrupted), false, last_round)
         );
-        assert!(found.judged.score() < found.judged.fitted.log_likelihood);
+        let judged = found.judged.unwrap();
+        assert!(judged.score() < judged.fitted.log_likelihood);
     }
+}
+
+#[test]
+fn a_stop_before_any_graph_is_fitted_leaves_the_first() {
+    let (table, function) = (gapped(1, Kinds::Discrete, 60), function(Score::Bic));
+    let (gaps, control) = (few_draws(&table), Control::default().with_memory_limit(0));
+    let learner = |table: &Table, _: &Control| brute_force(table, function);
+    // With no memory, no fit can succeed. That is an error unless the run has been stopped.
+    assert!(search(&gaps, &learner, function, &control).is_err());
+    control.interrupt();
+    let ending = search(&gaps, &learner, function, &control).unwrap();
+    assert_eq!(ending.best.dag, learner(&gaps.filled_independently(), &control).unwrap().dag);
+    assert!(ending.judged.is_none() && ending.cut_short == Some(Status::Interrupted));
 }
 
 #[test]

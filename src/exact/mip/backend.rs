@@ -5,7 +5,7 @@
 
 use super::exchange::{Ending, Report, Task};
 use crate::exact::model::{Model, impossible};
-use crate::run::{Control, Error, ErrorKind, Result};
+use crate::run::{Control, Error, ErrorKind, Result, Setting, message};
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
@@ -31,14 +31,18 @@ impl Backend {
     /// Refuses a solver that this build lacks.
     pub fn check_available(self) -> Result<()> {
         match self {
-            Self::Cbc if !cfg!(feature = "cbc") => Err(Error::usage(
-                "this build has no CBC: install coinor-libcbc-dev and build with `--features cbc`, \
-                 as scripts/run does, or use ‹solver=auto›",
-            )),
-            Self::Highs if !cfg!(feature = "highs") => Err(Error::usage(
-                "this build has no HiGHS: install cmake, a C++ compiler and libclang and build the \
-                 command line with `--features highs`, as scripts/run does, or use ‹solver=auto› with ‹formulation=lifted›",
-            )),
+            Self::Cbc if !cfg!(feature = "cbc") => Err(Error::usage(message!(
+                "this build has no CBC: install coinor-libcbc-dev and build with `--features \
+                     cbc`, as scripts/run does, or use {}",
+                Setting::Solver.to("auto")
+            ))),
+            Self::Highs if !cfg!(feature = "highs") => Err(Error::usage(message!(
+                "this build has no HiGHS: install cmake, a C++ compiler and libclang and \
+                     build the command line with `--features highs`, as scripts/run does, or use \
+                     {} with {}",
+                Setting::Solver.to("auto"),
+                Setting::Formulation.to("lifted")
+            ))),
             _ => Ok(()),
         }
     }

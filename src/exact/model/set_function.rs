@@ -4,13 +4,15 @@
 use super::keep_going;
 use crate::exact::problem::Problem;
 use crate::graph::VarSet;
-use crate::run::{Control, Error, Result};
+use crate::run::{Control, Error, Message, Result, Setting, message};
 use crate::score::{Candidates, Family, Recovered, Scorer};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-const WAY_OUT: &str = "give the data, or use ‹formulation=lifted›";
+fn way_out() -> Message {
+    message!("give the data, or use {}", Setting::Formulation.to("lifted"))
+}
 
 pub struct SetFunction {
     /// For the kept sets and the empty one.
@@ -36,10 +38,12 @@ impl SetFunction {
             return Self::from_file(&problem.candidates, kept, allowed, control);
         };
         if !scorer.is_one_set_function() {
-            return Err(Error::usage(
-                "the pure formulation needs one set function for all variables, and under \
-                 ‹interventions› each has its own: use ‹formulation=lifted›",
-            ));
+            return Err(Error::usage(message!(
+                "the pure formulation needs one set function for all variables, and under {} \
+                     each has its own: use {}",
+                Setting::Interventions,
+                Setting::Formulation.to("lifted")
+            )));
         }
         let mut values = FxHashMap::default();
         for set in kept.iter().chain([&VarSet::new()]) {
@@ -48,9 +52,10 @@ impl SetFunction {
             if !value.is_finite() {
                 let names =
                     set.iter().map(|v| format!("`{}`", problem.candidates.names[v])).join(", ");
-                return Err(Error::input(format!(
+                return Err(Error::input(message!(
                     "the pure formulation needs a score for {names} together, and the rows give \
-                     none: use ‹formulation=lifted›"
+                     none: use {}",
+                    Setting::Formulation.to("lifted")
                 )));
             }
             values.insert(set.clone(), value);
@@ -79,18 +84,20 @@ impl SetFunction {
         if let Some((child, parents)) =
             allowed.find(|(child, parents)| !listed.contains(&(*child, parents)))
         {
-            return Err(Error::input(format!(
-                "the pure formulation needs unpruned scores, and the file lacks {}: {WAY_OUT}",
-                describe(child, &parents)
+            return Err(Error::input(message!(
+                "the pure formulation needs unpruned scores, and the file lacks {}: {}",
+                describe(child, &parents),
+                way_out()
             )));
         }
         let Recovered { mut values, rounding, mismatch } = Recovered::new(candidates, control)?;
         if let Some(mismatch) = mismatch {
-            return Err(Error::input(format!(
-                "the pure formulation needs score equivalent scores, and {} is {:.4} from what \
-                 the others imply: {WAY_OUT}",
+            return Err(Error::input(message!(
+                "the pure formulation needs score equivalent scores, and {} is {} from what \
+                 the others imply: {}",
                 describe(mismatch.child, &mismatch.parents),
-                mismatch.error
+                format!("{:.4}", mismatch.error),
+                way_out()
             )));
         }
         // Knowledge can leave a set out of every family, and then any value serves.

@@ -5,8 +5,8 @@ use crate::graph::{Dag, Pdag};
 use crate::network::Network;
 use crate::outcome::{
     ArcStrength, BeyondLimit, Bootstrap, CrossValidation, EdgeSupport, Finding, Loss, Marks,
-    Outcome, Provenance, RankedClass, Ranking, Relaxation, Stats, TracePoint, WarmStartReport,
-    stored_function,
+    Outcome, Provenance, RankedClass, Ranking, Record, Relaxation, Stats, TracePoint,
+    WarmStartReport, stored_function,
 };
 use crate::run::{Error, Note, Result};
 use itertools::Itertools;
@@ -43,7 +43,7 @@ fn outcome(document: Document) -> Result<Outcome> {
     let Document { settings, stats, .. } = document;
     let function =
         settings.score.map(|score| stored_function(score, settings.ess, settings.penalty));
-    Ok(Outcome {
+    Ok(Outcome::stored(Record {
         lacks_certificate: false,
         status: document.status,
         score: document.score,
@@ -74,7 +74,7 @@ fn outcome(document: Document) -> Result<Outcome> {
         },
         findings,
         variables: document.variables,
-    })
+    }))
 }
 
 /// Turns names into variable numbers.

@@ -3,7 +3,7 @@ use crate::data::{Decision, Reading};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::outcome::*;
 use crate::run::{Note, NoteKind};
-use crate::score::ScoreFunction;
+use crate::score::Score;
 use serde_json::{Value, json};
 
 /// Never regenerate this file: it stands for the results that users have stored.
@@ -26,7 +26,7 @@ pub fn with_every_part() -> Outcome {
         message: "<script> has 3 missing cells".into(),
     };
     let arc = |from, to, direction| ArcStrength { from, to, strength: 0.9, direction };
-    Outcome {
+    Outcome::stored(Record {
         lacks_certificate: false,
         status: Status::TimeLimit,
         score: Some(best.score),
@@ -41,7 +41,7 @@ pub fn with_every_part() -> Outcome {
         },
         schema: None,
         provenance: Provenance {
-            function: Some(ScoreFunction { ess: 2.5, ..ScoreFunction::default() }),
+            function: Some(stored_function(Score::Bdeu, Some(2.5), None)),
             max_parents: Some(2),
             method: "highs".into(),
             seed: u64::MAX,
@@ -102,7 +102,7 @@ pub fn with_every_part() -> Outcome {
                 strengths: vec![arc(1, 2, 0.75), arc(2, 1, 0.25)],
             }),
         ],
-    }
+    })
 }
 
 fn assert_reads_as(text: &str, outcome: &Outcome) {
@@ -111,8 +111,7 @@ fn assert_reads_as(text: &str, outcome: &Outcome) {
 
 #[test]
 fn json_loses_nothing() {
-    let bare =
-        Outcome { variables: vec!["a".into()], essential: Pdag::empty(1), ..Outcome::default() };
+    let bare = Outcome::of(&["a".into()], &Dag::empty(1));
     for outcome in [with_every_part(), bare] {
         assert_reads_as(&outcome.to_json(), &outcome);
     }

@@ -2,7 +2,7 @@
 
 use super::document::{self as stored, Document, Known, Pair};
 use crate::graph::{Pdag, edges_not_in};
-use crate::outcome::{Bootstrap, EdgeSupport, Loss, Outcome, Ranking, Relaxation};
+use crate::outcome::{Bootstrap, EdgeSupport, Loss, Outcome, Ranking, Record, Relaxation};
 use crate::run::Hint;
 use itertools::Itertools;
 use serde_json::Value;
@@ -44,7 +44,7 @@ fn indented(value: &Value, indent: &str) -> String {
 
 fn document(outcome: &Outcome) -> Document {
     let names = Names(&outcome.variables);
-    let Outcome { provenance, stats, marks, .. } = outcome;
+    let Record { provenance, stats, marks, .. } = &**outcome;
     let trace = outcome.trace().into_iter().flatten().map(|point| stored::Moment {
         seconds: point.seconds,
         incumbent: point.incumbent,

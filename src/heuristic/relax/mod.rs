@@ -16,7 +16,7 @@ use super::fas::Constraints;
 use super::search::{Search, pairs};
 use crate::graph::{Ancestry, Dag, Mask, VarSet};
 use crate::outcome::Relaxation;
-use crate::run::{Error, Event, Random, Result, seeded};
+use crate::run::{Error, Event, Random, Result, Setting, message, seeded};
 use itertools::Itertools;
 use model::Model;
 use orient::Oriented;
@@ -48,8 +48,9 @@ pub fn check_size(variables: usize) -> Result<()> {
     if variables <= most {
         return Ok(());
     }
-    Err(Error::too_large(format!(
-        "RELAX and EDGE-OPT take at most {most} variables, not {variables}: try ‹algorithm=orders›"
+    Err(Error::too_large(message!(
+        "RELAX and EDGE-OPT take at most {most} variables, not {variables}: try {}",
+        Setting::Algorithm.to("orders")
     )))
 }
 

@@ -155,8 +155,8 @@ fn counts_give_the_result_of_the_expanded_table() {
         for options in methods_with(score) {
             let [counted, whole] = [&table, &expanded].map(|table| run(table, &options));
             assert_eq!(
-                (counted.dag, counted.essential),
-                (whole.dag, whole.essential),
+                (&counted.dag, &counted.essential),
+                (&whole.dag, &whole.essential),
                 "{options:?}"
             );
             assert!((counted.score.unwrap_or(0.0) - whole.score.unwrap_or(0.0)).abs() < 1e-6);

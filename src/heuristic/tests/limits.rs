@@ -66,7 +66,7 @@ fn the_search_over_orders_finds_the_same_graph_in_little_memory() {
     let options = Options { algorithm: Algorithm::Orders, ..Options::default() };
     let tight = Control::default().with_memory_limit(table.bytes() * 2 + 100_000);
     let outcome = learn(&table, &Restrictions::none(12), &options, &tight).unwrap();
-    assert_eq!((outcome.status, outcome.dag), (Status::Heuristic, run(&table, &options).dag));
+    assert_eq!((outcome.status, &outcome.dag), (Status::Heuristic, &run(&table, &options).dag));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::*;
 use crate::graph::{Ancestry, Pdag, VarSet};
 use crate::knowledge::Statement;
 use crate::network::{RandomShape, random_network};
+use crate::outcome::{Outcome, Question, Truth, finish};
 use crate::run::{ErrorKind, seeded};
 use crate::score::Scorer;
 use crate::testing::{all_dags, brute_force, random_dag, random_knowledge, random_table};
@@ -25,6 +26,22 @@ fn all_methods() -> Vec<Options> {
     .map(plain)
     .chain([published])
     .collect()
+}
+
+/// A heuristic's answer, through the checker.
+fn learn(
+    table: &Table,
+    knowledge: &Restrictions,
+    options: &Options,
+    control: &Control,
+) -> Result<Outcome> {
+    let question = Question {
+        provenance: options.provenance(),
+        truth: Some(Truth::Data(table, options.function)),
+        regimes: table.regimes(),
+        ..Question::bare(table.names(), knowledge)
+    };
+    finish(super::learn(table, knowledge, options, control)?, question)
 }
 
 fn run(table: &Table, options: &Options) -> Outcome {
@@ -189,7 +206,7 @@ fn the_thread_count_changes_nothing() {
         let [one, three] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let outcome = pool.install(|| run(&table, &options));
-            (outcome.relaxed().cloned(), outcome.dag, outcome.essential)
+            (outcome.relaxed().cloned(), outcome.dag.clone(), outcome.essential.clone())
         });
         assert_eq!(one, three, "{options:?}");
     }
@@ -201,7 +218,7 @@ fn a_short_search_from_a_graph_finds_the_parent_that_a_limit_kept_out() {
     let function = ScoreFunction { score: crate::score::Score::BicG, ..ScoreFunction::default() };
     let options = Options { algorithm: Algorithm::Orders, function, ..Options::default() };
     let free = run(&table, &options);
-    let limited = run(&table, &Options { max_parents: Some(2), ..options }).dag.unwrap();
+    let limited = run(&table, &Options { max_parents: Some(2), ..options }).dag.clone().unwrap();
     let (mut knowledge, control) = (Restrictions::none(5), Control::default());
     let (dag, score) = improve(&table, &knowledge, function, &limited, &control).unwrap();
     assert_eq!(Pdag::essential(&dag), free.essential);

@@ -88,7 +88,7 @@ fn crowd_size(weight: f64, draws: usize) -> Option<f64> {
     (draws > 0 && weight > draws as f64).then(|| (weight * draws.min(FEWEST_DRAWS) as f64).ceil())
 }
 
-/// About the most distinct draws of a row whose gaps have these numbers of states, 0 for a measurement.
+/// About the most distinct draws of a row whose gaps have these arities, 0 for a measurement.
 pub fn most_draws(weight: f64, draws: usize, arities: &[usize]) -> f64 {
     let Some(total) = crowd_size(weight, draws) else { return draws as f64 };
     let measurements = arities.iter().filter(|&&arity| arity == 0).count();
@@ -228,7 +228,8 @@ impl Inference<'_> {
                 let plan = plans.entry(pattern.clone()).or_insert_with(|| {
                     Plan::new(network, &order, pattern, target, self.effort.max_cells)
                 });
-                let (weight, random) = (table.design.weight(number), seeded(self.seed, number as u64));
+                let (weight, random) =
+                    (table.design.weight(number), seeded(self.seed, number as u64));
                 Ok(work(Case { inference: self, pattern, plan, row: &mut row, weight, random }))
             };
             (start..table.rows().min(start + BATCH)).map(answer).collect()

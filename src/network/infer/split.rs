@@ -79,7 +79,8 @@ pub fn apportion(total: f64, shares: &[f64], random: &mut Random) -> Vec<f64> {
     let (mut passed, mut given) = (0.0, 0.0);
     let next = |share: &f64| {
         passed += share;
-        let due = if passed > 0.0 { (total * (passed / sum) + offset).floor().min(total) } else { 0.0 };
+        let due =
+            if passed > 0.0 { (total * (passed / sum) + offset).floor().min(total) } else { 0.0 };
         due - std::mem::replace(&mut given, due)
     };
     shares.iter().map(next).collect()
@@ -88,7 +89,8 @@ pub fn apportion(total: f64, shares: &[f64], random: &mut Random) -> Vec<f64> {
 /// Standard normal points, a column each, moved to a mean of 0 and, if they are enough, to a
 /// covariance of I.
 fn matched_noise(measurements: usize, points: usize, random: &mut Random) -> DMatrix<f64> {
-    let (mut noise, mut strata) = (DMatrix::zeros(measurements, points), Strata::new(points, random));
+    let (mut noise, mut strata) =
+        (DMatrix::zeros(measurements, points), Strata::new(points, random));
     for (point, mut column) in noise.column_iter_mut().enumerate() {
         let mut uniform = strata.of(point);
         column.iter_mut().for_each(|entry| *entry = normal(uniform()));

@@ -5,7 +5,7 @@ use crate::format::network::parse_if_network;
 use crate::format::text::{file_name, stream};
 use crate::network::Network;
 use crate::outcome::Outcome;
-use crate::run::{Control, Error, Note, NoteKind, Result, write_atomically};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message, write_atomically};
 use flate2::write::GzEncoder;
 use std::io::Write;
 use std::path::Path;
@@ -69,8 +69,11 @@ pub(in crate::task) fn read_within(path: &Path, control: &Control) -> Result<Str
             batch if batch.is_empty() => return Ok(text),
             batch if text.len() + batch.len() <= most => text += &batch,
             _ => {
-                let cause =
-                    format!("a network of over {} kB needs a higher ‹memory_limit›", most / 1000);
+                let cause = message!(
+                    "a network of over {} kB needs a higher {}",
+                    most / 1000,
+                    Setting::MemoryLimit
+                );
                 return Err(Error::too_large(cause).about(file_name(path)));
             }
         }

@@ -1,0 +1,35 @@
+//! The settings that a result holds for.
+
+use crate::score::{Score, ScoreFunction};
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Provenance {
+    /// `None` for a score file, which does not say how it was made.
+    pub function: Option<ScoreFunction>,
+    pub max_parents: Option<usize>,
+    /// The solver or heuristic, as named on the command line.
+    pub method: String,
+    pub seed: u64,
+    /// Whether knowledge constrained the search.
+    pub with_knowledge: bool,
+    /// The method's own settings, such as `alpha` or `formulation`.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Provenance {
+    /// What parameters are fitted by. A result that names no score stands for BDeu.
+    pub fn function_or_bdeu(&self) -> ScoreFunction {
+        self.function.unwrap_or(stored_function(Score::Bdeu, None, None))
+    }
+}
+
+/// The function that a stored file names. What it leaves out is 1, whatever the defaults become.
+pub fn stored_function(score: Score, ess: Option<f64>, penalty: Option<f64>) -> ScoreFunction {
+    ScoreFunction { score, ess: ess.unwrap_or(1.0), penalty: penalty.unwrap_or(1.0) }
+}
+
+/// A choice as users spell it.
+pub fn option_name(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
+}
