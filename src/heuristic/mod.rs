@@ -38,7 +38,7 @@ pub fn learn(
 ) -> Result<Found> {
     let _meter = control.meter(Phase::Heuristic);
     let started = control.elapsed();
-    let mut options = Options { function: options.function.resolved(table), ..options.clone() };
+    let mut options = options.clone();
     if options.algorithm.uses_tests() {
         options.test = options.test.resolved(table)?;
         from_tests::check_fit(table, options.algorithm)?;

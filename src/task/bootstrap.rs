@@ -15,8 +15,6 @@ use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-const MOST_REPLICATES: usize = 1_000_000;
-
 /// How many tables to draw, and what to make of their graphs.
 #[derive(Debug, Clone)]
 pub struct BootstrapOptions {
@@ -24,12 +22,19 @@ pub struct BootstrapOptions {
     threshold: f64,
     replicate_time_limit: Option<Duration>,
     journal: Option<PathBuf>,
+    is_journal_temporary: bool,
 }
 
 impl BootstrapOptions {
     /// From 1 to 1,000,000 replicates, over all shards.
     pub fn new(replicates: usize) -> Self {
-        Self { replicates, threshold: 0.5, replicate_time_limit: None, journal: None }
+        Self {
+            replicates,
+            threshold: 0.5,
+            replicate_time_limit: None,
+            journal: None,
+            is_journal_temporary: false,
+        }
     }
 
     /// The averaged graph has the edges whose strength is above this, or is 1. It must be above 0
@@ -48,18 +53,15 @@ impl BootstrapOptions {
         Self { journal: Some(path.into()), ..self }
     }
 
+    /// The journal serves only to resume this run, so one that another run left is started afresh.
+    pub fn temporary_journal(self, is_temporary: bool) -> Self {
+        Self { is_journal_temporary: is_temporary, ..self }
+    }
+
     /// Refuses values that are out of range, before any input is read.
     pub fn check(&self) -> Result<()> {
-        if !(1..=MOST_REPLICATES).contains(&self.replicates) {
-            Err(Error::usage(message!(
-                "{} must be from 1 to {MOST_REPLICATES}",
-                Setting::Replicates
-            )))
-        } else if !(0.0 < self.threshold && self.threshold <= 1.0) {
-            Err(Error::usage(message!("{} must be above 0 and at most 1", Setting::Threshold)))
-        } else {
-            Ok(())
-        }
+        Setting::Replicates.check(self.replicates as f64)?;
+        Setting::Threshold.check(self.threshold)
     }
 }
 
@@ -128,7 +130,10 @@ impl Run {
         let (table, plan) = Plan::for_table(table, settings, control)?;
         plan.refuse_analyses("a bootstrap")?;
         let header = header(table, &plan, options, shard);
-        let open = |path: &PathBuf| Journal::open(path, &header);
+        let open = |path: &PathBuf| match options.is_journal_temporary {
+            true => Journal::open_temporary(path, &header, control),
+            false => Journal::open(path, &header),
+        };
         let (mut journal, stored) = options.journal.as_ref().map(open).transpose()?.unzip();
         let stored = stored.unwrap_or_default();
         if let Some(path) = options.journal.as_ref().filter(|_| !stored.is_empty()) {

@@ -10,7 +10,7 @@ use crate::heuristic;
 use crate::network::Network;
 use crate::outcome::{BeyondLimit, Finding, Found, Gap, Outcome, Status};
 use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message};
-use crate::score::{Candidates, Model};
+use crate::score::{Candidates, Columns};
 use std::time::Duration;
 
 /// Larger tables would be nearly all of a stored result, so they are fitted only when asked for.
@@ -98,7 +98,7 @@ fn add_network(found: &mut Found, table: &Table, plan: &Plan, control: &Control)
     let size = |(child, parents): (usize, &VarSet)| {
         parents.with(child).iter().map(states).product::<f64>()
     };
-    let is_discrete = plan.function.score.model() == Model::Discrete;
+    let is_discrete = plan.function.score.columns() == Columns::States;
     if is_discrete && dag.families().map(size).sum::<f64>() > MOST_STORED_PROBABILITIES {
         return;
     }

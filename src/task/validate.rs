@@ -11,7 +11,7 @@ use crate::format::validation as written;
 use crate::network::{Network, held_out_log_likelihoods};
 use crate::outcome::{CrossValidation, Finding, Outcome, Status};
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, Stop, message, seeded};
-use crate::score::{Model, Score, ScoreFunction};
+use crate::score::{Score, ScoreFunction};
 use itertools::{Itertools, iproduct};
 
 pub use crate::outcome::Trial;
@@ -69,10 +69,6 @@ impl ValidationOptions {
 
     /// Refuses values that are out of range or cannot be ranked together, before any input is read.
     pub fn check(&self, settings: &Settings) -> Result<()> {
-        let reading = |score: &Score| match score.model() {
-            Model::ConditionalGaussian => Model::DegenerateGaussian,
-            model => model,
-        };
         if self.scores.contains(&Score::Auto) && !self.scores.iter().all_equal() {
             return Err(Error::usage(message!(
                 "{} cannot be one of a list: name the scores",
@@ -80,7 +76,7 @@ impl ValidationOptions {
             )));
         }
         if let Some((a, b)) =
-            self.scores.iter().tuple_windows().find(|(a, b)| reading(a) != reading(b))
+            self.scores.iter().tuple_windows().find(|(a, b)| a.columns() != b.columns())
         {
             return Err(Error::usage(format!(
                 "{a} and {b} do not take the same columns for measurements, and a binned likelihood \

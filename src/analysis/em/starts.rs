@@ -6,7 +6,7 @@ use crate::data::Table;
 use crate::graph::Dag;
 use crate::network::Gaps;
 use crate::run::{Control, Result, seeded};
-use crate::score::{self, Model, Score, ScoreFunction, Scorer};
+use crate::score::{self, ScoreFunction, Scorer};
 use itertools::Itertools;
 use rand::prelude::*;
 
@@ -45,7 +45,7 @@ pub fn near(
             loosened(
                 &best.dag,
                 &children,
-                &Scorer::within(completed, lenient(function), control),
+                &Scorer::within(completed, function.lenient(), control),
                 control,
             )?
         }
@@ -54,17 +54,6 @@ pub fn near(
     let mut gaps = gaps.clone();
     gaps.seed = random.random();
     Ok(gaps.fit(&dag, function.into(), completed, Some(steps(&gaps)), control)?.completed)
-}
-
-/// The AIC of the score's model, or for `dg` a penalty of about that size.
-fn lenient(function: ScoreFunction) -> ScoreFunction {
-    let (score, penalty) = match function.score.model() {
-        Model::Discrete => (Score::Aic, 1.0),
-        Model::Gaussian => (Score::AicG, 1.0),
-        Model::ConditionalGaussian => (Score::AicCg, 1.0),
-        Model::DegenerateGaussian => (Score::Dg, 0.3),
-    };
-    ScoreFunction { score, penalty, ..function }
 }
 
 /// Gives each child in turn the parents that gain most and close no cycle.

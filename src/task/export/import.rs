@@ -14,21 +14,19 @@ use std::path::Path;
 /// The graph that a solver's solution stands for, with its true score. `map` is the `.json` file of
 /// an [`Export`](super::Export). A solver's word is no proof, so the status is [`Status::Feasible`].
 pub fn import(map: impl AsRef<Path>, solution: impl AsRef<Path>) -> Result<Outcome> {
-    Outcome::import_within(map, solution, &Control::default())
+    import_within(map, solution, &Control::default())
 }
 
-impl Outcome {
-    /// [`import`] within the limits of a run.
-    pub fn import_within(
-        map: impl AsRef<Path>,
-        solution: impl AsRef<Path>,
-        control: &Control,
-    ) -> Result<Self> {
-        let map = parse_within(map.as_ref(), control, ColumnMap::parse)?;
-        parse_within(solution.as_ref(), control, move |text, file| {
-            verified(&map, &SolutionFile::parse(text, file)?)
-        })
-    }
+/// [`import`] within the limits of a run.
+pub fn import_within(
+    map: impl AsRef<Path>,
+    solution: impl AsRef<Path>,
+    control: &Control,
+) -> Result<Outcome> {
+    let map = parse_within(map.as_ref(), control, ColumnMap::parse)?;
+    parse_within(solution.as_ref(), control, move |text, file| {
+        verified(&map, &SolutionFile::parse(text, file)?)
+    })
 }
 
 fn verified(map: &ColumnMap, solution: &SolutionFile) -> Result<Outcome> {
