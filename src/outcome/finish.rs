@@ -6,7 +6,7 @@ use super::{Found, Marks, Provenance, Record};
 use crate::data::{Reading, Schema};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::knowledge::Restrictions;
-use crate::run::Result;
+use crate::run::{Control, Phase, Result};
 use crate::score::directed_by_scores;
 
 /// A learned network, with what is known about its quality.
@@ -42,7 +42,8 @@ pub struct Question<'a> {
 }
 
 /// Checks an answer against its question, and says why its edges point as they do.
-pub fn finish(found: Found, question: Question) -> Result<Outcome> {
+pub fn finish(found: Found, question: Question, control: &Control) -> Result<Outcome> {
+    let meter = control.meter(Phase::Checking);
     let Question { mut provenance, truth, regimes, stated, knowledge, .. } = question;
     provenance.extra.extend(found.settings);
     let mut record = Record {
@@ -84,6 +85,8 @@ pub fn finish(found: Found, question: Question) -> Result<Outcome> {
             marks.score_arrows = arrows.into_iter().filter(is_unexplained).collect();
         }
     }
+    drop(meter);
+    record.stats.profile = control.profile();
     Ok(Outcome(record))
 }
 
@@ -107,7 +110,7 @@ impl Outcome {
     pub(crate) fn of(variables: &[String], dag: &Dag) -> Self {
         let none = &Restrictions::none(variables.len());
         let found = Found::new(Some(dag.clone()), Pdag::essential(dag));
-        finish(found, Question::bare(variables.into(), none)).unwrap()
+        finish(found, Question::bare(variables.into(), none), &Control::default()).unwrap()
     }
 }
 

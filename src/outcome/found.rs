@@ -3,7 +3,7 @@
 use super::{Finding, Status};
 use crate::data::Table;
 use crate::graph::{Dag, Pdag};
-use crate::run::Note;
+use crate::run::{Note, Profile};
 
 /// A learner's answer, unchecked until `finish` makes an outcome of it.
 #[derive(Debug, Clone)]
@@ -42,6 +42,7 @@ pub struct Stats {
     pub nodes: u64,
     pub scoring_seconds: f64,
     pub solving_seconds: f64,
+    pub profile: Option<Profile>,
 }
 
 impl Found {

@@ -59,13 +59,3 @@ getters! {
     beyond_limit: BeyondLimit(BeyondLimit);
     cross_validation: CrossValidation(CrossValidation);
 }
-
-#[cfg(test)]
-impl Record {
-    /// Adds a finding, in place of any of its kind.
-    pub(crate) fn add(&mut self, finding: Finding) {
-        let kind = std::mem::discriminant(&finding);
-        self.findings.retain(|known| std::mem::discriminant(known) != kind);
-        self.findings.push(finding);
-    }
-}

@@ -4,7 +4,7 @@ use super::missingness;
 use super::plan::{Plan, Source};
 use crate::graph::Dag;
 use crate::outcome::{Found, Outcome, Provenance, Question, Truth, finish};
-use crate::run::{Message, Note, NoteKind, Result, Setting, message, quoted};
+use crate::run::{Control, Message, Note, NoteKind, Result, Setting, message, quoted};
 use itertools::Itertools;
 
 /// The most variables that a note names.
@@ -24,7 +24,7 @@ pub fn annotate(mut found: Found, source: Source, plan: &Plan) -> Found {
 }
 
 /// The checked result of a plan.
-pub fn conclude(found: Found, source: Source, plan: &Plan) -> Result<Outcome> {
+pub fn conclude(found: Found, source: Source, plan: &Plan, control: &Control) -> Result<Outcome> {
     let (provenance, truth) = match source {
         Source::Table(table) => (plan.provenance(), Truth::Data(table, plan.function)),
         // It holds for the sets that they list, and names no score.
@@ -44,7 +44,7 @@ pub fn conclude(found: Found, source: Source, plan: &Plan) -> Result<Outcome> {
         statements: plan.statements.clone(),
         tiers: plan.stated.tier_members(),
     };
-    finish(found, question)
+    finish(found, question, control)
 }
 
 fn limit_note(dag: &Dag, names: &[String], plan: &Plan) -> Option<Note> {

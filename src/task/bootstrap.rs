@@ -75,7 +75,8 @@ pub fn bootstrap(
 ) -> Result<Outcome> {
     let run = Run::new(table, settings, options, Shard::WHOLE, control)?;
     let Some(account) = run.shortfall(options) else {
-        return averaged(run.header, run.harvest.finished);
+        let (replicates, status) = (run.harvest.finished, Status::Heuristic);
+        return averaged_so_far(run.header, replicates, status, Vec::new(), control);
     };
     // Replicates that were cut short count only if there is nothing better.
     let stand_ins = run.harvest.finished.is_empty();
@@ -90,7 +91,7 @@ pub fn bootstrap(
         notes.push(Note::new(NoteKind::Unfinished, advice));
     }
     let status = control.stopped().unwrap_or(Stop::TimeLimit).into();
-    averaged_so_far(run.header, replicates, status, notes)
+    averaged_so_far(run.header, replicates, status, notes, control)
 }
 
 /// One part of a [`bootstrap`], as the text of a file for [`merge`](crate::merge).
@@ -184,16 +185,18 @@ fn header(table: &Table, plan: &Plan, options: &BootstrapOptions, shard: Shard) 
     }
 }
 
-/// The checked result of a bootstrap. Sharded or not, it is made here, from what a shard stores.
+/// The result of all the shards of a bootstrap.
 pub(super) fn averaged(header: Header, replicates: Vec<Replicate>) -> Result<Outcome> {
-    averaged_so_far(header, replicates, Status::Heuristic, Vec::new())
+    averaged_so_far(header, replicates, Status::Heuristic, Vec::new(), &Control::default())
 }
 
+/// Sharded or not, a bootstrap's result is made here, from what a shard stores.
 fn averaged_so_far(
     header: Header,
     mut replicates: Vec<Replicate>,
     status: Status,
     last_notes: Vec<Note>,
+    control: &Control,
 ) -> Result<Outcome> {
     let Header { job, input, schema, mut notes, statements, .. } = header;
     let Task::Bootstrap { threshold, .. } = job.task else {
@@ -220,5 +223,5 @@ fn averaged_so_far(
         statements,
         tiers: stated.tier_members(),
     };
-    finish(Found { status, notes, stats, ..found }, question)
+    finish(Found { status, notes, stats, ..found }, question, control)
 }

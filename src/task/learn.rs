@@ -42,7 +42,7 @@ pub(super) fn solve_with(
     }
     let beyond = beyond_limit(&found, table, plan, control).map(Finding::BeyondLimit);
     found.findings.extend(beyond.into_iter().chain(besides));
-    conclude(found, Source::Table(table), plan)
+    conclude(found, Source::Table(table), plan, control)
 }
 
 /// The best network among the given parent sets that are within the settings' parent limit.
@@ -63,7 +63,7 @@ pub fn solve_scores(
 
 /// The graph alone, as a bootstrap or a cross-validation needs it many times.
 pub(super) fn learn(table: &Table, plan: &Plan, control: &Control) -> Result<Outcome> {
-    conclude(find(table, plan, control)?, Source::Table(table), plan)
+    conclude(find(table, plan, control)?, Source::Table(table), plan, control)
 }
 
 fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {

@@ -26,5 +26,4 @@ pub mod validate;
 pub mod write;
 
 pub use plan::{Plan, Source};
-pub use prepare::prepare;
 pub use settings::{Settings, Solver};

@@ -17,7 +17,8 @@ use crate::score::Scorer;
 use serde_json::{Map, Value};
 
 pub fn solve(source: Source, plan: &Plan, control: &Control) -> Result<Outcome> {
-    conclude(annotate(find(source, plan, None, control)?, source, plan), source, plan)
+    let found = annotate(find(source, plan, None, control)?, source, plan);
+    conclude(found, source, plan, control)
 }
 
 /// With `most_work`, the native solver may end with a graph that it has not proved.
@@ -57,6 +58,7 @@ pub fn find(
         nodes: solution.nodes,
         scoring_seconds: prepared.scoring_seconds,
         solving_seconds: control.elapsed() - started,
+        profile: None,
     };
     Ok(found)
 }

@@ -201,7 +201,8 @@ fn the_checker_refuses_each_kind_of_wrong_result() {
     let refuses_at = |limit, fault: &str, spoil: &dyn Fn(&mut Found)| {
         let mut found = sound.clone();
         spoil(&mut found);
-        let error = annotate::conclude(found, source, &Plan { max_parents: limit, ..plan.clone() });
+        let plan = Plan { max_parents: limit, ..plan.clone() };
+        let error = annotate::conclude(found, source, &plan, &Control::default());
         assert!(error.unwrap_err().to_string().contains(fault), "{fault}");
     };
     let refuses = |fault, spoil: &dyn Fn(&mut Found)| refuses_at(Some(3), fault, spoil);

@@ -57,7 +57,8 @@ fn the_average_is_a_dag_that_keeps_the_knowledge_and_a_unanimous_class() {
         let classes = classes.map(|dag| Pdag::essential(dag)).collect_vec();
         let replicates = classes.iter().map(|essential| {
             let question = Question::bare(names(4), &knowledge);
-            Replicate::new(0, finish(Found::new(None, essential.clone()), question).unwrap(), 0.0)
+            let found = Found::new(None, essential.clone());
+            Replicate::new(0, finish(found, question, &Control::default()).unwrap(), 0.0)
         });
         if classes.is_empty() {
             continue;

@@ -4,7 +4,7 @@
 use crate::data::{Reading, Schema};
 use crate::network::Network;
 use crate::outcome::{CrossValidation, EmReport, Status};
-use crate::run::Note;
+use crate::run::{Note, Profile};
 use crate::score::Score;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -95,7 +95,7 @@ pub struct Settings {
     pub extra: Map<String, Value>,
 }
 
-/// All that depends on the clock is under `seconds` and `trace`.
+/// All that depends on the clock is under `seconds`, `trace` and `profile`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Stats {
@@ -107,6 +107,8 @@ pub struct Stats {
     pub seconds: Seconds,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<Moment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profile>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

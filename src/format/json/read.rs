@@ -65,6 +65,7 @@ fn outcome(document: Document) -> Result<Outcome> {
             nodes: stats.nodes,
             scoring_seconds: stats.seconds.scoring,
             solving_seconds: stats.seconds.solving,
+            profile: stats.profile,
         },
         reading: document.input,
         schema: document.schema,

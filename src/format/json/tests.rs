@@ -1,5 +1,5 @@
 use super::*;
-use crate::data::{Decision, Reading};
+use crate::data::{Decision, DecisionKind, Reading};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::outcome::*;
 use crate::run::{Note, NoteKind};
@@ -21,7 +21,7 @@ pub fn with_every_part() -> Outcome {
     let between = |at_least, at_most| Loss::Between { at_least, at_most };
     let names = ["<script>", "=1+1", "a\"b\\c", "How often do you eat out?", "x &lt; y\\", "alone"];
     let decision = Decision {
-        kind: "missing".into(),
+        kind: DecisionKind::Missing,
         columns: vec!["<script>".into()],
         message: "<script> has 3 missing cells".into(),
     };
@@ -54,6 +54,7 @@ pub fn with_every_part() -> Outcome {
             nodes: 3,
             scoring_seconds: 0.25,
             solving_seconds: 1.5,
+            profile: None,
         },
         reading: Some(Reading {
             file: "<script>.csv".into(),
@@ -156,7 +157,8 @@ fn arrows_are_those_that_the_text_prints() {
     let text = json!({
         "variables": ["a", "b", "c", "d", "e"],
         "dag": [["b", "a"], ["b", "c"], ["c", "d"], ["b", "e"]],
-        "knowledge_arrows": [["b", "a"]], "model_arrows": [["b", "c"]], "score_arrows": [["c", "d"]],
+        "knowledge_arrows": [["b", "a"]], "model_arrows": [["b", "c"]],
+        "score_arrows": [["c", "d"]],
     });
     let outcome = from_json(&text.to_string(), "r.json").unwrap();
     assert_eq!(outcome.arrows(), [("b", "a"), ("b", "c"), ("c", "d")]);

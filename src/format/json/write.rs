@@ -92,6 +92,7 @@ fn document(outcome: &Outcome) -> Document {
                 solving: stats.solving_seconds,
             },
             trace: trace.collect(),
+            profile: stats.profile.clone(),
         },
         input: outcome.reading.clone(),
         notes: Vec::new(),

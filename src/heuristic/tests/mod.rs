@@ -41,7 +41,7 @@ fn learn(
         regimes: table.regimes(),
         ..Question::bare(table.names(), knowledge)
     };
-    finish(super::learn(table, knowledge, options, control)?, question)
+    finish(super::learn(table, knowledge, options, control)?, question, control)
 }
 
 fn run(table: &Table, options: &Options) -> Outcome {

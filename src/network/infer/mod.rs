@@ -22,7 +22,7 @@ use super::{Local, Network};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::run::{Control, Phase, Random, Result, seeded};
-use elimination::{normalise};
+use elimination::normalise;
 use itertools::Itertools;
 use plan::{Part, Pattern, Plan};
 use posterior::Posterior;

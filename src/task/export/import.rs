@@ -24,12 +24,13 @@ pub fn import_within(
     control: &Control,
 ) -> Result<Outcome> {
     let map = parse_within(map.as_ref(), control, ColumnMap::parse)?;
+    let run = control.clone();
     parse_within(solution.as_ref(), control, move |text, file| {
-        verified(&map, &SolutionFile::parse(text, file)?)
+        verified(&map, &SolutionFile::parse(text, file)?, &run)
     })
 }
 
-fn verified(map: &ColumnMap, solution: &SolutionFile) -> Result<Outcome> {
+fn verified(map: &ColumnMap, solution: &SolutionFile, control: &Control) -> Result<Outcome> {
     let (dag, score) = map.verify(solution)?;
     let (context, stated, candidates) = (&map.context, map.knowledge(), map.candidates());
     let function = context.score.map(|score| stored_function(score, context.ess, context.penalty));
@@ -72,5 +73,5 @@ fn verified(map: &ColumnMap, solution: &SolutionFile) -> Result<Outcome> {
         statements: context.statements.clone(),
         tiers: context.tiers.clone(),
     };
-    finish(found, question)
+    finish(found, question, control)
 }
