@@ -107,7 +107,6 @@ impl Message {
         hints
     }
 
-    #[allow(dead_code)]
     pub(crate) fn parts(&self) -> &[Part] {
         &self.parts
     }

@@ -11,7 +11,6 @@ mod profile;
 mod vector;
 
 pub use self::message::{Draft, Message, reword};
-#[allow(unused_imports)]
 pub(crate) use self::message::{Part, advice, quoted};
 pub(crate) use crate::message;
 pub use atomic::write_atomically;
