@@ -34,12 +34,10 @@ pub enum Format {
     /// The network with fitted probabilities (.bif)
     Bif,
     /// bnlearn's model string (.modelstring)
-    #[cfg_attr(feature = "cli", value(alias = "modelstring"))]
     ModelString,
     /// A bootstrap's table of strengths, or else the list of arcs (.csv)
     Csv,
     /// The list of arcs (.arcs.csv)
-    #[cfg_attr(feature = "cli", value(alias = "arc-list"))]
     Arcs,
     /// The adjacency matrix (.adj.csv)
     Adjacency,
@@ -86,7 +84,7 @@ impl Format {
 /// Writes a result. Each method returns notes on what had to change to fit the format.
 ///
 /// ```
-/// # let table = imset::read_table("data/garden.csv", &Default::default())?;
+/// # let table = imset::Table::read("data/garden.csv", &Default::default(), &Default::default())?;
 /// # let outcome = imset::solve(&table, &Default::default(), &Default::default())?;
 /// let (page, _notes) = outcome.writer().table(&table).render(imset::Format::Html)?;
 /// # assert!(page.contains("<svg"));

@@ -1,7 +1,7 @@
 //! Made-up discrete networks.
 
 use crate::network::{Network, RandomShape, random_network};
-use crate::run::{Error, Result, Setting, message, seeded};
+use crate::run::{Result, Setting, seeded};
 use rand::Rng;
 use std::ops::RangeInclusive;
 
@@ -58,16 +58,10 @@ impl RandomNetwork {
         let random = &mut seeded(seed, NETWORK_STREAM);
         let Self { variables, max_parents, max_children, max_states } = *self;
         let variables = variables.unwrap_or(random.random_range(DEFAULT_VARIABLES));
-        for (setting, value, least, most) in [
-            (Setting::Variables, variables, 2, 200),
-            (Setting::MaxParents, max_parents, 1, 200),
-            (Setting::MaxChildren, max_children, 1, 200),
-            (Setting::MaxStates, max_states, 2, 1000),
-        ] {
-            if !(least..=most).contains(&value) {
-                return Err(Error::usage(message!("{} must be from {least} to {most}", setting)));
-            }
-        }
+        Setting::Variables.check(variables as f64)?;
+        Setting::MaxRandomParents.check(max_parents as f64)?;
+        Setting::MaxChildren.check(max_children as f64)?;
+        Setting::MaxStates.check(max_states as f64)?;
         random_network(&RandomShape { variables, max_parents, max_children, max_states }, random)
     }
 }
