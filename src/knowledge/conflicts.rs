@@ -2,15 +2,16 @@
 //!
 //! The check is linear in the required edges. Statements are searched only to explain a fault.
 
-use super::resolve::first_few;
+use super::listing::first_few;
 use super::{Link, Restrictions};
 use crate::graph::Dag;
+use crate::run::{Message, Setting, message, quoted};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 pub struct Conflict {
-    pub cause: String,
+    pub cause: Message,
     pub entries: Vec<usize>,
 }
 
@@ -75,7 +76,7 @@ impl Stated {
 
     fn blame(
         &self,
-        cause: String,
+        cause: Message,
         edges: impl Iterator<Item = ((usize, usize), Need)>,
     ) -> Conflict {
         let (mut entries, mut reverses) = (Vec::new(), Vec::new());
@@ -98,23 +99,24 @@ pub fn check(
     let dag = Dag::from_arcs(names.len(), arcs.keys().copied());
     let with_need = |arc| (arc, arcs[&arc]);
     if let Some(cycle) = dag.find_cycle() {
-        let members = first_few(&cycle, |variable| format!("`{}`", names[variable]));
-        let cause = format!("these statements force a cycle through {members}");
+        let members = first_few(&cycle, |variable| quoted(&names[variable]));
+        let cause = message!("these statements force a cycle through {}", members);
         let steps = cycle.iter().copied().circular_tuple_windows();
         return Err(stated.blame(cause, steps.map(with_need)));
     }
     let Some(limit) = limit else { return Ok(()) };
-    let raise = format!("‹max_parents={limit}› allows");
+    let allowed = Setting::MaxParents.to(limit);
     if let Some((child, parents)) = dag.families().find(|(_, parents)| parents.len() > limit) {
-        let cause =
-            format!("`{}` needs {} parents, more than {raise}", names[child], parents.len());
+        let (name, count) = (quoted(&names[child]), parents.len());
+        let cause = message!("{} needs {count} parents, more than {} allows", name, allowed);
         return Err(stated.blame(cause, parents.iter().map(|parent| with_need((parent, child)))));
     }
     let stuck = cannot_be_ordered(&arcs, &free, names.len(), limit);
     if !stuck.contains(&true) {
         return Ok(());
     }
-    let cause = format!("these statements give some variable more parents than {raise}");
+    let cause =
+        message!("these statements give some variable more parents than {} allows", allowed);
     let edges = arcs.into_iter().chain(free).filter(|&((a, b), _)| stuck[a] && stuck[b]);
     Err(stated.blame(cause, edges))
 }
@@ -140,8 +142,8 @@ fn required_edges(
                         let (mark, ways) = if link == Link::Arc { ("->", 1) } else { ("--", 2) };
                         let mut entries = stated.forbidding(&[(a, b), (b, a)][..ways]);
                         entries.push(entry);
-                        let (a, b) = (&names[a], &names[b]);
-                        let cause = format!("`{a}` {mark} `{b}` is both required and ruled out");
+                        let (a, b) = (quoted(&names[a]), quoted(&names[b]));
+                        let cause = message!("{} {mark} {} is both required and ruled out", a, b);
                         return Err(Conflict { cause, entries });
                     }
                 };

@@ -1,6 +1,7 @@
 //! What the user requires and forbids: [`Knowledge`] by name, and [`Restrictions`] by number.
 
 mod conflicts;
+mod listing;
 mod named;
 mod resolve;
 mod restrictions;

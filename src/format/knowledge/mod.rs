@@ -6,15 +6,12 @@ mod tests;
 mod tetrad;
 
 use super::text::parse_within;
-use crate::knowledge::{Claim, Dialect, Entry, Knowledge};
+use crate::knowledge::{Dialect, Entry, Knowledge};
 use crate::run::{Control, Error, Result};
 use std::path::Path;
 
 /// Checking them against the variables cannot be stopped, and this many take about a second.
 const MAX_LINES: usize = 500_000;
-
-/// What a line states, if anything, or why it cannot be read.
-type Parsed = std::result::Result<Option<Claim>, &'static str>;
 
 impl Knowledge {
     /// Reads a knowledge file, in our format or in Tetrad's.

@@ -1,8 +1,10 @@
 //! Our format: `require a -> b`, `forbid a -- b`, `tier 1: a, b`.
 
-use super::Parsed;
 use crate::knowledge::{Claim, Link, Mention, Tier};
 use itertools::Itertools;
+
+/// What a line states, if anything, or why it cannot be read.
+pub type Parsed = Result<Option<Claim>, &'static str>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Mark {

@@ -2,11 +2,11 @@ use super::*;
 use crate::graph::Dag;
 use crate::knowledge::Restrictions;
 use crate::knowledge::Statement::{self, *};
-use crate::run::{ErrorKind, seeded};
+use crate::run::{ErrorKind, Note, seeded};
 use itertools::Itertools;
 use rand::Rng;
 
-fn read(text: &str, limit: Option<usize>) -> Result<(Restrictions, Vec<String>)> {
+fn read(text: &str, limit: Option<usize>) -> Result<(Restrictions, Vec<Note>)> {
     parse(text, "k")?.resolve(&["a", "b", "c", "long name"].map(String::from), limit)
 }
 
@@ -35,6 +35,22 @@ fn tetrad_tiers_have_marks_and_may_name_absent_variables() {
     let expected = knowing(&[ForbidAdjacency(0, 1), ForbidAdjacency(0, 2), ForbidAdjacency(1, 2)]);
     assert_eq!(knowledge, expected);
     assert!(warnings[0].contains("line 4") && warnings[0].contains("`zz`"));
+}
+
+#[test]
+fn a_slip_in_tetrads_names_does_not_drop_its_statement() {
+    let names = ["age", "smoking", "wave1", "Blood pressure"].map(String::from);
+    let resolve = |tiers: &str| {
+        parse(&format!("/knowledge\naddtemporal\n{tiers}"), "k").unwrap().resolve(&names, None)
+    };
+    for slip in ["Age", "smokng", "smokign", "smoling", "smokings", "blood_pressure"] {
+        let message = resolve(&format!("1 wave1\n2 {slip}")).unwrap_err().to_string();
+        assert!(message.contains(&format!("line 4: no variable `{slip}`")), "{message}");
+    }
+    assert!(resolve("1 height\n2 weight").is_err());
+    for tiers in ["1 smoking\n2 wave2", "1 smoking\n2 ape", "1 smoking\n2 smoling", "1 age\n2 x"] {
+        assert_eq!(resolve(tiers).unwrap().1.len(), 1, "{tiers}");
+    }
 }
 
 #[test]

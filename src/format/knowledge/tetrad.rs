@@ -1,6 +1,6 @@
 //! Tetrad's format: `/knowledge`, then sections of tiers, forbidden arcs and required arcs.
 
-use super::Parsed;
+use super::native::Parsed;
 use crate::knowledge::{Claim, Link, Tier};
 use itertools::Itertools;
 
