@@ -7,7 +7,7 @@ use crate::run::{Note, NoteKind, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-/// The least strength of an edge that is kept.
+/// An edge is kept if its strength is above this, as in bnlearn.
 const THRESHOLD: f64 = 0.5;
 /// A line counts half each way, so a direction d leaves the arrow's own share anywhere from 2d − 1
 /// to d. Above this, the middle of that range is a majority.
@@ -28,7 +28,7 @@ pub fn parse(rows: &[Row], columns: [usize; 4], file: &str) -> Result<Graph> {
             share.ok_or_else(|| sketch.error(*line, cause()))
         };
         let (strength, direction) = (share("strength", strength)?, share("direction", direction)?);
-        if strength < THRESHOLD || !seen.insert((a.min(b), a.max(b))) {
+        if strength <= THRESHOLD || !seen.insert((a.min(b), a.max(b))) {
             continue;
         }
         if a == b {
@@ -46,8 +46,8 @@ pub fn parse(rows: &[Row], columns: [usize; 4], file: &str) -> Result<Graph> {
     let names = sketch.into_names();
     let (dag, departures) = consensus(&names, &arrows, &lines, |_, _| true);
     let reading = format!(
-        "a table of strengths, read as its averaged graph: the {} edges of strength {THRESHOLD} or \
-         more, directed where the direction is above 2/3",
+        "a table of strengths, read as its averaged graph: the {} edges of strength above \
+         {THRESHOLD}, directed where the direction is above 2/3",
         edges.len()
     );
     let notes = [Note::new(NoteKind::Reading, reading)]
