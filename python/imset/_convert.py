@@ -20,9 +20,10 @@ def _module(name: str) -> Any:
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
-        if error.name != package:
-            raise
-        raise ModuleNotFoundError(f"this needs {package}: pip install {package}") from None
+        # It may be one that the package imports and does not declare, as pyAgrum does IPython.
+        absent = (error.name or package).partition(".")[0]
+        advice = f"this needs {absent}: pip install 'imset[{package}]'"
+        raise ModuleNotFoundError(advice, name=error.name) from error
 
 
 def to_networkx(result: Result, essential: bool) -> Any:
@@ -77,10 +78,12 @@ def _pgmpy_table(node: Node, labels: Labels, states: dict[str, list[Any]]) -> An
 
 def _pgmpy_regression(node: Node, labels: Labels) -> Any:
     [equation] = node["equations"]
+    # Before 1.1 pgmpy takes the variance, even where it calls that `std`.
+    takes_variance = _module("pgmpy").__version__.startswith(("0.", "1.0."))
     return _module("pgmpy.factors.continuous").LinearGaussianCPD(
         labels.name(node["name"]),
         [equation["intercept"], *equation["coefficients"]],
-        equation["sd"],
+        equation["sd"] ** 2 if takes_variance else equation["sd"],
         [labels.name(term["variable"]) for term in node["terms"]],
     )
 

@@ -6,17 +6,28 @@ import json
 from typing import Any
 
 
+class Note(str):
+    """A decision or a caveat. Match on its `kind`, such as "parent_limit": the words may change."""
+
+    kind: str
+
+    def __new__(cls, text: str, kind: str = "other") -> Note:
+        note = super().__new__(cls, text)
+        note.kind = kind
+        return note
+
+
 class Document:
     """The command line's JSON. Each of its fields is an attribute.
 
     Attributes:
-        notes: What was decided on the way, and caveats, one line each.
+        notes: What was decided on the way, and caveats, one line each, with its `kind`.
     """
 
     def __init__(self, reply: dict[str, Any]) -> None:
         self._json: str = reply["json"]
         self._fields: dict[str, Any] = json.loads(self._json)
-        self.notes: list[str] = reply["notes"]
+        self.notes = [Note(*parts) for parts in reply["notes"]]
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._fields:

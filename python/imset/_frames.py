@@ -13,10 +13,10 @@ from typing import Any
 
 from . import _cells
 from ._labels import Labels
-from ._native import Column, read_arrow
+from ._native import Column, read_arrow_column, read_arrow_frame
 
 LIBRARIES = ("pandas", "polars", "pyarrow")
-# What Arrow and Parquet call a pandas index that has no name.
+# What Parquet calls a pandas index that has no name. polars keeps no other trace of one.
 INDEX = re.compile(r"__index_level_\d+__")
 
 
@@ -68,8 +68,11 @@ def _columns(argument: str, data: Any, library: str | None) -> list[Described]:
     # Arrow would need pyarrow for a pandas frame, and refuses repeated names and mixed objects.
     if library == "pandas" or isinstance(data, Mapping):
         return [_column(argument, label, values) for label, values in data.items()]
+    if library == "polars":
+        kept = (series for series in data.get_columns() if not INDEX.fullmatch(series.name))
+        return [_column(argument, series.name, series) for series in kept]
     if hasattr(data, "__arrow_c_stream__") and getattr(data, "ndim", 2) == 2:
-        columns = read_arrow(data.__arrow_c_stream__())
+        columns = read_arrow_frame(data)
         return [(found.name, found, None) for found in columns if not INDEX.fullmatch(found.name)]
     if getattr(getattr(data, "dtype", None), "names", None):
         return [_column(argument, name, data[name]) for name in data.dtype.names]
@@ -82,14 +85,22 @@ def _columns(argument: str, data: Any, library: str | None) -> list[Described]:
 
 
 def _column(argument: str, label: Hashable, values: Any) -> Described:
-    name = str(label)
-    if hasattr(values, "iloc"):
-        levels = values.dtype.categories.tolist() if values.dtype.name == "category" else None
-        return label, _cells.from_pandas(name, values), levels
+    name, package = str(label), type(values).__module__.partition(".")[0]
+    is_one = isinstance(values, str | bytes) or getattr(values, "ndim", 1) == 0
+    is_arrow = hasattr(values, "__arrow_c_stream__") or hasattr(values, "__arrow_c_array__")
+    if is_one or not (is_arrow or hasattr(values, "__iter__")):
+        raise TypeError(f"`{argument}` must hold a list of cells for `{name}`, not one cell")
+    if package == "pandas" or hasattr(values, "iloc"):
+        # An index or an array, such as a `Categorical`, is read as the series that holds it.
+        series = values if hasattr(values, "iloc") else sys.modules["pandas"].Series(values)
+        levels = _cells.levels_of(series) if series.dtype.name == "category" else None
+        return label, _cells.from_pandas(name, series), levels
+    if package == "polars":
+        return label, _cells.from_polars(name, values), None
+    if is_arrow:
+        return label, read_arrow_column(name, values), None
     if hasattr(values, "dtype") and hasattr(values.dtype, "byteorder"):
         return label, _cells.from_numpy(name, values), None
-    if isinstance(values, str) or not hasattr(values, "__iter__"):
-        raise TypeError(f"`{argument}` must hold a list of cells for `{name}`, not one cell")
     return label, _cells.from_objects(name, values), None
 
 

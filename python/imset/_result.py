@@ -17,7 +17,7 @@ from ._native import Table
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from .options import Limits
+    from .options import Predict
 
 
 class Result(Document):
@@ -31,7 +31,7 @@ class Result(Document):
             "memory_limit", "interrupted", "heuristic" or "feasible".
         score: The network's score, or None if there is no DAG.
         bound: No DAG under the settings scores higher. None if no bound is known.
-        notes: What was decided on the way, and caveats, one line each.
+        notes: What was decided on the way, and caveats, one line each, with its `kind`.
     """
 
     status: str
@@ -67,15 +67,33 @@ class Result(Document):
 
     @property
     def arrows(self) -> list[tuple[Any, Any]]:
-        """The arcs that every DAG of the class has."""
-        return self._labels.pairs(self.essential_graph["directed"])
+        """The edges that the data, the experiments or the knowledge direct, as they are printed."""
+        places = {name: place for place, name in enumerate(self._fields["variables"])}
+        arrows = self.essential_graph["directed"] + self._directed_lines()
+        return self._labels.pairs(sorted(arrows, key=lambda arc: [places[end] for end in arc]))
 
     @property
     def lines(self) -> list[tuple[Any, Any]]:
-        """The edges whose direction the score cannot tell."""
+        """The edges that nothing directs."""
+        directed = {frozenset(arrow) for arrow in self._directed_lines()}
+        lines = self.essential_graph["undirected"]
+        return self._labels.pairs(line for line in lines if frozenset(line) not in directed)
+
+    @property
+    def essential_arrows(self) -> list[tuple[Any, Any]]:
+        """The arcs that every DAG of the class has, without regard to the knowledge."""
+        return self._labels.pairs(self.essential_graph["directed"])
+
+    @property
+    def essential_lines(self) -> list[tuple[Any, Any]]:
+        """The other edges of the class."""
         return self._labels.pairs(self.essential_graph["undirected"])
 
-    def predict(self, new: object, target: Hashable, **options: Unpack[Limits]) -> Any:
+    def _directed_lines(self) -> list[list[str]]:
+        causes = ("knowledge_arrows", "score_arrows", "model_arrows")
+        return [arrow for cause in causes for arrow in self._fields.get(cause, [])]
+
+    def predict(self, new: object, target: Hashable, **options: Unpack[Predict]) -> Any:
         """The distribution of `target` given each row's other filled cells.
 
         It is a frame like `new`, with a column for each state, or `mean` and `sd`.
@@ -85,7 +103,7 @@ class Result(Document):
     def to_networkx(self, *, essential: bool = False) -> Any:
         """The DAG as a `networkx.DiGraph`, whose edges say whether they are `compelled`.
 
-        With `essential`, it is the essential graph, in which a line is an arc each way.
+        With `essential`, it has the `arrows`, and each of the `lines` as an arc both ways.
         """
         return _convert.to_networkx(self, essential)
 
@@ -122,7 +140,9 @@ class Result(Document):
         return {"json": self._json, "notes": self.notes, **frame}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Result.__init__(self, {"table": None, **state})
+        # Releases up to 0.1.1 pickled the text of a note alone.
+        notes = [(note, getattr(note, "kind", "other")) for note in state["notes"]]
+        Result.__init__(self, {"table": None, "json": state["json"], "notes": notes})
         self._labels, self._library = Labels(state["labels"]), state["library"]
 
     def __str__(self) -> str:
@@ -156,4 +176,6 @@ def predicted(graph: object, new: Any, target: Hashable, options: Any) -> Any:
     named: list[Any] = [
         (name, None, cells) for name, (_, _, cells) in zip(names, columns, strict=True)
     ]
-    return _frames.build(named, library, new.index if library == "pandas" else None)
+    # A last row of totals is left out.
+    index = new.index[: len(columns[0][2])] if library == "pandas" else None
+    return _frames.build(named, library, index)

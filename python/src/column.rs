@@ -1,5 +1,6 @@
 //! One column of a frame, copied out of Python.
 
+use crate::floats::{self, Half};
 use imset::Series;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -22,7 +23,7 @@ impl Column {
 }
 
 /// Buffers are no part of the stable ABI before Python 3.11, so arrays come as bytes.
-fn words(bytes: &[u8]) -> impl Iterator<Item = [u8; 8]> {
+fn words<const WIDTH: usize>(bytes: &[u8]) -> impl Iterator<Item = [u8; WIDTH]> {
     bytes.as_chunks().0.iter().copied()
 }
 
@@ -39,8 +40,13 @@ impl Column {
     }
 
     #[staticmethod]
-    fn numbers(name: &str, doubles: &[u8]) -> Self {
-        Self::new(name, "float", Series::numbers(name, words(doubles).map(f64::from_ne_bytes)))
+    fn numbers(name: &str, bytes: &[u8], width: usize) -> Self {
+        let cells: Vec<f64> = match width {
+            2 => words(bytes).map(Half::from_ne_bytes).map(floats::from_half).collect(),
+            4 => words(bytes).map(f32::from_ne_bytes).map(floats::from_single).collect(),
+            _ => words(bytes).map(f64::from_ne_bytes).collect(),
+        };
+        Self::new(name, "float", Series::numbers(name, cells))
     }
 
     #[staticmethod]
@@ -55,5 +61,10 @@ impl Column {
     fn categories(name: &str, levels: Vec<String>, codes: &[u8]) -> Self {
         let codes = words(codes).map(|code| i64::from_ne_bytes(code).try_into().ok());
         Self::new(name, "str", Series::categories(name, levels, codes))
+    }
+
+    #[staticmethod]
+    pub fn unreadable(name: &str, rows: usize, holds: &str) -> Self {
+        Self::new(name, "str", Series::unreadable(name, rows, holds))
     }
 }

@@ -49,7 +49,8 @@ impl Job {
 
     fn finish<'py>(&self, python: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let fields = PyDict::new(python);
-        fields.set_item("notes", self.0.notes())?;
+        let notes: Vec<_> = self.0.notes().into_iter().zip(self.0.note_kinds()).collect();
+        fields.set_item("notes", notes)?;
         fields.set_item("warnings", self.0.warnings())?;
         match self.0.finish() {
             Err(failure) => fields.set_item("failure", (failure.kind, failure.message.as_str()))?,

@@ -2,6 +2,7 @@
 
 mod arrow;
 mod column;
+mod floats;
 mod job;
 mod programs;
 
@@ -10,7 +11,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::arrow::read_arrow;
+    use super::arrow::{read_arrow_column, read_arrow_frame};
     #[pymodule_export]
     use super::column::Column;
     #[pymodule_export]

@@ -23,8 +23,21 @@ FORMS = {
     "arrow": pa.table,
     "chunks": lambda frame: pa.concat_tables([pa.table(frame)[:3], pa.table(frame)[3:]]),
     "dict": lambda frame: frame.to_dict("list"),
+    "dict of arrow": lambda frame: {name: pa.array(frame[name]) for name in frame},
+    "dict of chunks": lambda frame: {name: FORMS["chunks"](frame)[name] for name in frame},
+    "dict of scalars": lambda frame: {name: list(pa.array(frame[name])) for name in frame},
+    "dict of polars": lambda frame: pl.from_pandas(frame).to_dict(),
+    "dict of arrays": lambda frame: {name: frame[name].array for name in frame},
+    "dict of indexes": lambda frame: {name: pd.Index(frame[name]) for name in frame},
+    "from arrow": lambda frame: pa.table(frame).to_pandas(types_mapper=pd.ArrowDtype),
+    "named index": lambda frame: pa.table(FORMS["indexed"](frame).rename_axis("site")),
+    "two indexes": lambda frame: pa.table(frame.assign(i=1, j="x").set_index(["i", "j"])),
     "records": lambda frame: frame.to_records(index=False),
 }
+
+KEEPING_LEVELS = ["pandas", "arrow", "chunks", "from arrow"] + [
+    f"dict of {kind}" for kind in ("arrow", "chunks", "arrays", "indexes")
+]
 
 
 def states(result, name):
@@ -62,7 +75,7 @@ def test_gaps_go_through_em_by_default(weather, tmp_path):
     assert pd.read_csv(tmp_path / "filled.csv").notna().all(axis=None)
 
 
-@pytest.mark.parametrize("form", ["pandas", "arrow", "chunks"])
+@pytest.mark.parametrize("form", KEEPING_LEVELS)
 def test_categories_keep_their_order_and_unused_levels(form, weather):
     weather["season"] = weather["season"].cat.add_categories("autumn")
     found = states(imset.solve(FORMS[form](weather)), "season")
@@ -72,12 +85,98 @@ def test_categories_keep_their_order_and_unused_levels(form, weather):
 def test_a_polars_enum_keeps_them_too(weather):
     levels = ["summer", "autumn", "winter", "spring"]
     frame = pl.from_pandas(weather).cast({"season": pl.String}).cast({"season": pl.Enum(levels)})
-    assert states(imset.solve(frame), "season") == levels
+    for data in (frame, frame.to_dict()):
+        assert states(imset.solve(data), "season") == levels
 
 
-def test_a_fraction_makes_a_measurement(weather):
-    assert imset.solve(weather.astype({"hose": float})).settings["score"] == "bdeu"
-    assert imset.solve(weather.assign(hose=weather["hose"] + 0.5)).settings["score"] == "dg"
+@pytest.mark.parametrize(
+    ("doses", "score"), [([0.5, 1, 2], "dg"), ([1.0, 2, 4], "bdeu"), ([0.5, 1.5], "bdeu")]
+)
+def test_doses_are_read_from_a_frame_as_from_a_file(doses, score, weather, tmp_path):
+    frame = weather.assign(dose=np.resize(doses, len(weather)))
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    found, expected = imset.solve(frame), imset.solve(tmp_path / "table.csv")
+    assert found.settings["score"] == expected.settings["score"] == score
+    assert found.score == pytest.approx(expected.score)
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "<NA>"])
+@pytest.mark.parametrize("form", ["pandas", "nullable", "polars", "dict of arrow"])
+def test_true_and_gaps_are_a_tick_box_as_in_a_file(form, gap, weather, tmp_path):
+    frame = weather.assign(hose=[True if hose else None for hose in weather["hose"]])
+    frame.to_csv(tmp_path / "table.csv", index=False, na_rep=gap)
+    expected = imset.solve(weather)
+    for data in (FORMS[form](frame), tmp_path / "table.csv"):
+        found = imset.solve(data)
+        assert (found.status, found.score) == ("optimal", pytest.approx(expected.score))
+        for rows in (FORMS[form](frame), tmp_path / "table.csv"):
+            chances = np.asarray(found.predict(rows, "season")["winter"])
+            assert chances == pytest.approx(expected.predict(weather, "season")["winter"].values)
+
+
+NARROW = {
+    "numpy": lambda cells: cells,
+    "swapped": lambda cells: cells.astype(cells.dtype.newbyteorder()),
+    "masked": np.ma.masked_invalid,
+    "scalars": list,
+    "pandas": pd.Series,
+    "arrow-backed": lambda cells: pd.arrays.ArrowExtensionArray(pa.array(cells)),
+    "polars": pl.Series,
+    "arrow": pa.array,
+    "arrow scalars": lambda cells: list(pa.array(cells)),
+}
+SINGLE_ONLY = {
+    "nullable": lambda cells: pd.array(cells, "Float32"),
+    "sparse": pd.arrays.SparseArray,
+    "categorical": pd.Categorical,
+    "dictionary": lambda cells: pa.array(cells, from_pandas=True).dictionary_encode(),
+}
+
+
+@pytest.mark.parametrize(
+    ("form", "dtype"),
+    [(form, dtype) for form in NARROW for dtype in ("float32", "float16")]
+    + [(form, "float32") for form in SINGLE_ONLY],
+)
+def test_narrow_floats_are_read_as_they_print(form, dtype):
+    cells = (NARROW | SINGLE_ONLY)[form](np.array([0.1, 0.2, 12.3, math.nan] * 9, dtype))
+    result = imset.solve({"x": cells, "y": [1, 2, 2] * 12}, discrete="x", missing="drop-rows")
+    assert states(result, "x") == ["0.1", "0.2", "12.3"]
+
+
+def test_polars_own_types_are_read(weather):
+    frame = pl.from_pandas(weather).with_columns(pl.col("hose").cast(pl.Int128), nothing=None)
+    assert imset.solve(frame).score == pytest.approx(imset.solve(weather).score)
+    huge = pl.Series([2**100, 2**100 + 1, None, 2**100] * 100, dtype=pl.UInt128)
+    words = pl.Series(["x", 1] * 200, dtype=pl.Object)
+    result = imset.solve(frame.with_columns(huge=huge, words=words))
+    assert states(result, "huge")[:2] == [str(2**100), str(2**100 + 1)]
+    assert states(result, "words") == ["1", "x"]
+
+
+@pytest.mark.parametrize("cell", [[1, 2], {"x": 1}, b"\xff"])
+@pytest.mark.parametrize("form", ["pandas", "polars", "arrow", "dict", "dict of arrow"])
+def test_a_column_that_is_left_out_is_not_read(form, cell, weather, tmp_path):
+    data, expected = FORMS[form](weather.assign(odd=[cell] * 400)), imset.solve(weather)
+    (tmp_path / "columns.toml").write_text('[patterns."o*"]\nexclude = true\n')
+    for options in ({"exclude": "odd"}, {"columns": tmp_path / "columns.toml"}):
+        assert imset.solve(data, **options).score == pytest.approx(expected.score)
+    assert len(expected.predict(data, "season")["winter"]) == 400
+    for options in ({}, {"interventions": "odd"}):
+        with pytest.raises(TypeError, match="column `odd` holds"):
+            imset.solve(data, **options)
+    with pytest.raises(TypeError, match="column `hose` holds"):
+        expected.predict(FORMS[form](weather.assign(hose=[cell] * 400)), "season")
+
+
+@pytest.mark.parametrize("form", ["pandas", "objects", "polars", "arrow", "records"])
+def test_fractions_of_a_second_are_kept(form):
+    waits = pd.to_timedelta([0, 1, 250_000_000] * 9, unit="ns")
+    frame = pd.DataFrame({"at": pd.Timestamp("2024-01-31") + waits, "wait": waits})
+    with pytest.warns(imset.InputWarning):
+        result = imset.solve(FORMS[form](frame), discrete="wait")
+    assert [pd.Timestamp(state) for state in states(result, "at")] == list(frame["at"][:3])
+    assert [float(state) for state in states(result, "wait")] == [0, 1e-9, 0.25]
 
 
 @pytest.mark.parametrize("form", ["pandas", "objects", "polars", "arrow", "records"])

@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import networkx as nx
 import numpy as np
@@ -37,6 +39,26 @@ def test_gaussian_networks_convert_with_their_regressions(measurements):
     assert means.to_numpy() == pytest.approx(design @ expected)
 
 
+def test_converted_gaussian_networks_have_the_datas_spread(measurements):
+    frame = 10 * measurements
+    result = imset.solve(frame, knowledge=imset.Knowledge(require=[("a", "b")]))
+    model = result.to_pgmpy()
+    in_order = frame[list(nx.topological_sort(model))]
+    # A complete graph fits the covariance, but for the rows that each regression uses up.
+    assert model.to_joint_gaussian()[1] == pytest.approx(in_order.cov().values, rel=2 / len(frame))
+    assert result.to_pyagrum().variable("a").sigma() == pytest.approx(frame["a"].std())
+
+
+def test_what_pyagrum_imports_and_does_not_declare_is_named():
+    program = """
+import sys, imset
+sys.modules["IPython"] = None
+imset.solve({"a": [0.5, 1.5, 4.0, 2.0], "b": [1.5, 0.2, 0.1, 3.0]}).to_pyagrum()
+"""
+    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
+    assert said.endswith("this needs IPython: pip install 'imset[pyagrum]'\n")
+
+
 def test_a_mixed_network_says_what_to_do(weather, measurements):
     with pytest.raises(imset.UsageError, match='score="bdeu"'):
         imset.solve(weather.join(measurements)).to_pgmpy()
@@ -49,6 +71,32 @@ def test_networkx_has_the_dag_or_the_class(weather, measurements):
     assert dag.edges["hose", WET]["compelled"]
     assert not essential.edges["a", "c"]["compelled"] and essential.has_edge("c", "a")
     assert imset.compare(dag, result).shd == 0
+
+
+def printed(result, mark):
+    rows = (row.split() for row in str(result).splitlines())
+    return [(row[0], row[2]) for row in rows if row[1:2] == [mark]]
+
+
+@pytest.mark.parametrize("cause", ["knowledge", "model", "experiment"])
+def test_arrows_are_those_that_the_text_prints(cause, measurements):
+    noise = np.random.default_rng(4).normal(size=(3, 400))
+    a = (measurements["a"] > 0).astype(int)
+    frame = pd.DataFrame({"c": 3 * a + noise[0] + noise[1], "b": 3 * a + noise[0], "a": a})
+    options = {
+        "knowledge": {"knowledge": imset.Knowledge(require=[("a", "b")])},
+        "model": {"score": "bic-cg"},
+        "experiment": {"interventions": "set"},
+    }[cause]
+    frame = frame.assign(set=["a", None] * 200) if cause == "experiment" else frame
+    learned = imset.solve(frame, **options)
+    for result in (learned, imset.Result.from_json(learned.to_json())):
+        assert result.arrows == [("b", "c"), ("a", "b")] and result.lines == []
+        assert sorted(result.arrows) == sorted(printed(result, "->"))
+        assert "2 arrows, 0 lines" in repr(result)
+        assert set(result.to_networkx(essential=True).edges) == set(result.arrows)
+        bare = (len(result.essential_arrows), len(result.essential_lines))
+        assert bare == ((2, 0) if cause == "experiment" else (0, 2))
 
 
 def test_a_prediction_is_a_frame_like_the_new_rows(weather):
@@ -83,6 +131,15 @@ def test_results_survive_pickling_and_json(weather, tmp_path):
         )
     unpickled.save(tmp_path / "report.html")
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_notes_have_kinds(weather):
+    learned = imset.solve(weather.set_axis(["x", "x", "y"], axis=1), max_parents=1)
+    kinds = [note.kind for note in learned.notes]
+    assert {"reading", "parent_limit"} <= set(kinds)
+    assert [note.kind for note in pickle.loads(pickle.dumps(learned)).notes] == kinds
+    loaded = imset.Result.from_json(learned.to_json())
+    assert {"reading", "parent_limit"} <= {note.kind for note in loaded.notes}
 
 
 def test_a_result_shows_itself(weather):

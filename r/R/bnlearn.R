@@ -43,7 +43,11 @@ to_bn_fit <- function(x, ...) {
     distribution <- if (node$kind == "table") table_for else regression_for
     distribution(node, nodes, parents)
   }
-  bnlearn::custom.fit(graph, lapply(nodes, local))
+  tables <- names(Filter(function(node) node$kind == "table", nodes))
+  ordinal <- intersect(ordered_variables(x), tables)
+  # bnlearn refuses an empty list of ordinal nodes.
+  arguments <- c(list(graph, lapply(nodes, local)), if (length(ordinal)) list(ordinal = ordinal))
+  do.call(bnlearn::custom.fit, arguments)
 }
 
 # Our last parent varies fastest, and bnlearn's first. This gives our places in its order.

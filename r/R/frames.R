@@ -12,37 +12,70 @@ as_source <- function(data, argument, states = list()) {
   }
   given <- names(data) %||% character(length(data))
   given <- utf8(replace(given, is.na(given), ""), "a column's name")
-  columns <- Map(plain_column, unclass(data), given, MoreArgs = list(states))
-  structure(columns, names = given, class = "imset_frame")
+  columns <- Map(plain_column, unclass(data), given, MoreArgs = list(states, nrow(data)))
+  ordered <- given[vapply(unclass(data), is.ordered, logical(1))]
+  structure(columns, names = given, ordered = ordered, class = "imset_frame")
 }
 
-plain_column <- function(column, name, states) {
+plain_column <- function(column, name, states, rows) {
+  # It is no error if it is left out, which the library knows.
+  unreadable <- function(holds) structure(logical(rows), unreadable = holds)
   # `scale` returns a matrix of one column.
-  if (is.matrix(column) && ncol(column) == 1) column <- column[, 1]
+  if (is.matrix(column) && ncol(column) == 1) dim(column) <- NULL
+  column <- from_times(column)
   if (inherits(column, "haven_labelled")) column <- from_labelled(column, states[[name]])
-  if (inherits(column, c("Date", "POSIXt"))) column <- sub(" 00:00:00$", "", moments(column))
-  if (inherits(column, "difftime")) column <- as.numeric(column, units = "secs")
-  if (inherits(column, "integer64")) column <- as.character(column)
-  kinds <- c("logical", "integer", "double", "character")
-  if (!typeof(column) %in% kinds || length(dim(column)) > 1) {
-    cause <- "column `%s` is a %s: convert it to text or numbers, or drop it"
-    fail(sprintf(cause, name, if (is.matrix(column)) "matrix" else typeof(column)), "input")
+  if (length(dim(column)) > 1) {
+    return(unreadable("a table"))
   }
+  if (!typeof(column) %in% c("logical", "integer", "double", "character")) {
+    return(unreadable(if (is.list(column)) "lists" else paste(typeof(column), "values")))
+  }
+  plain <- plain_vector(column)
+  text <- if (is.character(plain)) plain else levels(plain) %||% character()
+  if (all(validUTF8(text))) plain else unreadable("text that is not valid UTF-8 (see iconv)")
+}
+
+plain_vector <- function(column) {
   if (is.factor(column)) {
     # A level that is NA, as `addNA` makes, is a gap.
     kept <- levels(column)[!is.na(levels(column))]
     codes <- match(levels(column), kept)[as.integer(column)]
-    return(structure(codes, levels = utf8(kept, sprintf("column `%s`", name))))
+    return(structure(codes, levels = recoded(kept)))
   }
-  column <- as.vector(unclass(column))
-  if (is.character(column)) utf8(column, sprintf("column `%s`", name)) else column
+  cells <- as.vector(unclass(column))
+  # The bits of each double are an integer's, which R can read only with bit64 loaded.
+  if (inherits(column, "integer64")) attr(cells, "integer64") <- TRUE
+  if (is.character(cells)) recoded(cells) else cells
 }
 
-moments <- function(column) {
-  if (inherits(column, "Date")) {
-    return(format(column, "%Y-%m-%d"))
+# The seconds in each part of a period, as lubridate counts them.
+period_parts <- c(year = 31557600, month = 2629800, day = 86400, hour = 3600, minute = 60)
+
+# Moments as ISO text, and lengths of time as seconds. Any other column stays as it is.
+from_times <- function(column) {
+  if (isS4(column) && class(column)[1] == "Period") {
+    parts <- Map(`*`, attributes(column)[names(period_parts)], period_parts)
+    Reduce(`+`, parts, column@.Data)
+  } else if (inherits(column, "Date")) {
+    format(column, "%Y-%m-%d")
+  } else if (inherits(column, "POSIXt")) {
+    sub(" 00:00:00$", "", moments(as.numeric(as.POSIXct(column))))
+  } else if (inherits(column, "nanotime")) {
+    format(column)
+  } else if (inherits(column, "difftime")) {
+    as.numeric(column, units = "secs")
+  } else {
+    column
   }
-  format(as.POSIXct(column), "%Y-%m-%d %H:%M:%S", tz = "UTC")
+}
+
+# To the microsecond, which is all that a double holds. R's `%OS6` would truncate 0.1 to 0.099999.
+moments <- function(seconds) {
+  micro <- round(seconds %% 1 * 1e6)
+  whole <- floor(seconds) + (micro %in% 1e6)
+  text <- format(.POSIXct(whole, "UTC"), "%Y-%m-%d %H:%M:%S")
+  is_finer <- which(micro %% 1e6 > 0)
+  replace(text, is_finer, sprintf("%s.%06d", text[is_finer], micro[is_finer]))
 }
 
 # SPSS's and Stata's codes. Those declared missing are gaps. A column with a label for every other
@@ -76,12 +109,16 @@ known_states <- function(x) {
   if (inherits(x, "imset_frame")) lapply(x, function(column) as.character(levels(column)))
 }
 
-utf8 <- function(text, what) {
+recoded <- function(text) {
   text <- as.character(text)
   # Valid UTF-8 of no declared encoding is UTF-8, in the C locale too.
   is_unmarked <- Encoding(text) == "unknown"
   if (l10n_info()[["Latin-1"]]) is_unmarked[] <- FALSE
-  text[!is_unmarked] <- enc2utf8(text[!is_unmarked])
+  replace(text, !is_unmarked, enc2utf8(text[!is_unmarked]))
+}
+
+utf8 <- function(text, what) {
+  text <- recoded(text)
   if (!all(validUTF8(text))) {
     fail(paste(what, "is not valid UTF-8: convert it with iconv()"), "input")
   }

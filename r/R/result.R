@@ -3,8 +3,9 @@
 new_result <- function(reply) {
   fields <- .Call(c_parse_json, reply$json)
   fields$arcs <- arc_matrix(fields[["dag"]])
-  fields$arrows <- arc_matrix(fields$essential_graph$directed)
-  fields$lines <- arc_matrix(fields$essential_graph$undirected)
+  fields$essential_arrows <- arc_matrix(fields$essential_graph$directed)
+  fields$essential_lines <- arc_matrix(fields$essential_graph$undirected)
+  fields[c("arrows", "lines")] <- printed_edges(fields)
   if (!is.null(fields[["edge_support"]])) {
     losses <- c("from", "to", "loss_if_absent", "loss_if_not_directed")
     fields$edge_support <- records(fields$edge_support, losses)
@@ -13,9 +14,41 @@ new_result <- function(reply) {
     shares <- c("from", "to", "strength", "direction")
     fields$bootstrap$strengths <- records(fields$bootstrap$strengths, shares)
   }
-  fields$notes <- as.character(reply$notes)
+  fields$notes <- notes_of(reply)
   fields$json <- reply$json
-  structure(fields, table = reply$table, class = "imset")
+  ordered <- fields$variables[squished(fields$variables) %in% squished(reply$ordered)]
+  structure(fields, table = reply$table, ordered = ordered, class = "imset")
+}
+
+# The arrows and the lines of the text: the knowledge or the score may direct a line of the class.
+printed_edges <- function(fields) {
+  directed <- arc_matrix(fields[c("knowledge_arrows", "score_arrows", "model_arrows")])
+  arrows <- rbind(fields$essential_arrows, directed)
+  places <- matrix(match(arrows, fields$variables), ncol = 2)
+  lines <- fields$essential_lines
+  is_directed <- has_arcs(rbind(directed, directed[, 2:1, drop = FALSE]), lines)
+  list(arrows[order(places[, 1], places[, 2]), , drop = FALSE], lines[!is_directed, , drop = FALSE])
+}
+
+# The text of each note, named by its kind.
+notes_of <- function(reply) {
+  stats::setNames(as.character(reply$notes), unlist(reply$note_kinds))
+}
+
+# What the reader's tidying of a name leaves as it was.
+squished <- function(names) trimws(gsub("[[:space:][:cntrl:]]+", " ", names))
+
+# The variables that were ordered factors.
+ordered_variables <- function(x) {
+  if (inherits(x, "imset")) attr(x, "ordered", exact = TRUE)
+}
+
+# Columns that a result gave, ordered if those that it was learned from were.
+with_order <- function(columns, x) {
+  for (name in intersect(names(Filter(is.factor, columns)), ordered_variables(x))) {
+    columns[[name]] <- factor(columns[[name]], levels(columns[[name]]), ordered = TRUE)
+  }
+  columns
 }
 
 # The table that a result was learned from, which lasts as long as the session.
@@ -74,5 +107,6 @@ predict.imset <- function(object, newdata, target, type = c("distribution", "res
   if (identical(names(found), c("mean", "sd"))) {
     return(found$mean)
   }
-  factor(names(found)[max.col(found, "first")], levels = names(found))
+  likeliest <- names(found)[max.col(found, "first")]
+  factor(likeliest, levels = names(found), ordered = target %in% ordered_variables(object))
 }

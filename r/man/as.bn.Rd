@@ -14,11 +14,14 @@ as.bn.strength(x)
 }
 \arguments{
 \item{x}{A result of \code{\link{imset}}, or for the strengths one of \code{imset_bootstrap}.}
-\item{...}{\code{essential = TRUE} makes \code{as.bn} give the essential graph, not one DAG.}
+\item{...}{\code{essential = TRUE} makes \code{as.bn} give the result's \code{arrows} and
+  \code{lines}, not one DAG.}
 }
 \details{
 \pkg{bnlearn} has no fitted form for most networks of the score \code{"dg"}, which is the default for
 mixed data. Learn with \code{score = "bic-cg"} to convert one.
+
+Levels keep their order, and an ordered factor becomes an ordinal node.
 }
 \value{An object of class \code{bn}, \code{bn.fit} or \code{bn.strength}.}
 \examples{

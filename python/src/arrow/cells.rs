@@ -1,9 +1,12 @@
 //! Arrow's types as the library's five. Each function gives `None` for a type that is not its own.
 
 use crate::column::Column;
+use crate::floats;
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, downcast_integer_array, downcast_temporal_array};
+use arrow_array::{
+    Array, ArrayRef, downcast_integer_array, downcast_temporal_array, new_empty_array,
+};
 use arrow_schema::{DataType, TimeUnit};
 use imset::Series;
 use std::borrow::Cow;
@@ -11,8 +14,15 @@ use std::collections::HashMap;
 
 type Cells<T> = Option<Vec<Option<T>>>;
 
+pub fn column(name: &str, kind: &DataType, chunks: &[ArrayRef]) -> Column {
+    let empty = new_empty_array(kind);
+    let chunks: Vec<&dyn Array> = chunks.iter().chain([&empty]).map(AsRef::as_ref).collect();
+    let rows = chunks.iter().map(|chunk| chunk.len()).sum();
+    readable(name, &chunks).unwrap_or_else(|| Column::unreadable(name, rows, &kind.to_string()))
+}
+
 /// There is at least one chunk, and all have one type.
-pub fn column(name: &str, chunks: &[&dyn Array]) -> Option<Column> {
+fn readable(name: &str, chunks: &[&dyn Array]) -> Option<Column> {
     let (kind, series) = if let DataType::Dictionary(..) = chunks[0].data_type() {
         (kind_of(chunks[0].as_any_dictionary().values()), categories(name, chunks)?)
     } else if let Some(cells) = joined(chunks, booleans) {
@@ -70,8 +80,8 @@ fn numbers(array: &dyn Array) -> Cells<f64> {
     }
     match array.data_type() {
         DataType::Float64 => read::<Float64Type>(array, f64::from),
-        DataType::Float32 => read::<Float32Type>(array, f64::from),
-        DataType::Float16 => read::<Float16Type>(array, f64::from),
+        DataType::Float32 => read::<Float32Type>(array, floats::from_single),
+        DataType::Float16 => read::<Float16Type>(array, floats::from_half),
         DataType::Decimal32(..) => decimals::<Decimal32Type>(array),
         DataType::Decimal64(..) => decimals::<Decimal64Type>(array),
         DataType::Decimal128(..) => decimals::<Decimal128Type>(array),
@@ -94,11 +104,18 @@ fn text(array: &dyn Array) -> Cells<Cow<'_, str>> {
     fn spelled<'a>(cells: impl IntoIterator<Item = Option<impl ToString>>) -> Cells<Cow<'a, str>> {
         Some(cells.into_iter().map(|cell| cell.map(|cell| cell.to_string().into())).collect())
     }
+    fn decoded<'a>(cells: impl IntoIterator<Item = Option<&'a [u8]>>) -> Cells<Cow<'a, str>> {
+        let decode = |cell: Option<_>| cell.map(|bytes| str::from_utf8(bytes).map(Cow::from));
+        cells.into_iter().map(|cell| decode(cell).transpose().ok()).collect()
+    }
     match array.data_type() {
         DataType::Null => Some(vec![None; array.len()]),
         DataType::Utf8 => borrowed(array.as_string::<i32>()),
         DataType::LargeUtf8 => borrowed(array.as_string::<i64>()),
         DataType::Utf8View => borrowed(array.as_string_view()),
+        DataType::Binary => decoded(array.as_binary::<i32>()),
+        DataType::LargeBinary => decoded(array.as_binary::<i64>()),
+        DataType::BinaryView => decoded(array.as_binary_view()),
         DataType::UInt64 => spelled(array.as_primitive::<UInt64Type>()),
         DataType::Boolean => {
             let word = |truth| if truth { "TRUE" } else { "FALSE" };

@@ -7,12 +7,16 @@ use savvy::{
     ListSexp, NotAvailableValue, OwnedIntegerSexp, Sexp, StringSexp, TypedSexp, savvy_err,
 };
 
+const INTEGER64_NA: i64 = i64::MIN;
+
 pub fn from_r(frame: ListSexp) -> savvy::Result<Vec<Series>> {
     frame.iter().map(|(name, column)| series(name, column)).collect()
 }
 
 fn series(name: &str, column: Sexp) -> savvy::Result<Series> {
     let levels = column.get_attrib("levels")?.map(StringSexp::try_from).transpose()?;
+    let holds = column.get_attrib("unreadable")?.map(<&str>::try_from).transpose()?;
+    let is_integer64 = column.get_attrib("integer64")?.is_some();
     let filled = |cell: &i32| (!cell.is_na()).then_some(*cell);
     Ok(match (column.into_typed(), levels) {
         (TypedSexp::Integer(codes), Some(levels)) => {
@@ -28,7 +32,14 @@ fn series(name: &str, column: Sexp) -> savvy::Result<Series> {
         }
         (TypedSexp::Logical(cells), _) => {
             let truth = |cell| filled(cell).map(|cell| cell != 0);
-            Series::booleans(name, cells.as_slice_raw().iter().map(truth))
+            match holds {
+                Some(holds) => Series::unreadable(name, cells.len(), holds),
+                None => Series::booleans(name, cells.as_slice_raw().iter().map(truth)),
+            }
+        }
+        (TypedSexp::Real(cells), _) if is_integer64 => {
+            let longs = cells.iter().map(|cell| cell.to_bits().cast_signed());
+            Series::integers(name, longs.map(|long| (long != INTEGER64_NA).then_some(long)))
         }
         (TypedSexp::Real(cells), _) => Series::numbers(name, cells.iter().copied()),
         (TypedSexp::String(cells), _) => {

@@ -74,8 +74,8 @@ fn finish(pointer: Sexp) -> savvy::Result<Sexp> {
     };
     let Reply { json, text, table, columns } = reply;
     let plain = json!({
-        "failure": failure, "notes": job.notes(), "warnings": job.warnings(),
-        "json": json, "text": text,
+        "failure": failure, "notes": job.notes(), "note_kinds": job.note_kinds(),
+        "warnings": job.warnings(), "json": json, "text": text,
     });
     // Each part is protected by the list as soon as it is made.
     named_list(["plain", "columns", "table"].into_iter(), |place| match place {

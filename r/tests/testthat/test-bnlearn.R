@@ -24,6 +24,58 @@ test_that("fitted networks have the parameters that bnlearn would fit", {
   expect_error(as.bn.fit(imset(mixed())), "bic-cg")
 })
 
+test_that("fitted networks keep the order of levels, and ordered factors", {
+  for (frame in list(weather(), mixed())) {
+    frame$season <- factor(frame$season, levels(frame$season), ordered = TRUE)
+    frame$hose <- factor(frame$hose, c("on", "off"))
+    result <- imset(frame, score = if (ncol(frame) == 3) "bic" else "bic-cg")
+    ours <- as.bn.fit(result)
+    theirs <- bnlearn::bn.fit(as.bn(result), frame)
+    expect_equal(lapply(ours, class), lapply(theirs, class))
+    expect_equal(lapply(ours, `[[`, "dlevels"), lapply(theirs, `[[`, "dlevels"))
+    expect_equal(bnlearn::rbn(ours, 5)[0, ], frame[0, ])
+    expect_true(is.finite(logLik(ours, frame)))
+    expect_equal(predict(result, frame, "season", "response")[0], frame$season[0])
+    expect_equal(imset_sample(result, 5)[0, ], frame[0, ])
+  }
+})
+
+test_that("the optimum is the best graph that bnlearn's own reading of the lists allows", {
+  frame <- measurements(60)
+  arcs <- as.matrix(expand.grid(from = names(frame), to = names(frame)))
+  arcs <- arcs[arcs[, 1] != arcs[, 2], ]
+  subsets <- lapply(0:63, function(bits) arcs[bitwAnd(bits, 2^(0:5)) > 0, , drop = FALSE])
+  score_of <- function(arcs) {
+    graph <- bnlearn::empty.graph(names(frame))
+    bnlearn::arcs(graph) <- arcs
+    if (bnlearn::directed(graph)) bnlearn::score(graph, frame) else -Inf
+  }
+  # bnlearn refuses a cycle.
+  scores <- vapply(subsets, function(arcs) tryCatch(score_of(arcs), error = function(e) -Inf), 0)
+  expect_equal(sum(is.finite(scores)), 25)
+  for (trial in 1:40) {
+    lists <- list(whitelist = arcs[sample(6, 2), ], blacklist = arcs[sample(6, 3), ])
+    # Its score-based searches refuse an arc that is whitelisted both ways.
+    theirs <- suppressWarnings(do.call(bnlearn::pc.stable, c(list(frame), lists)))
+    white <- bnlearn::whitelist(theirs)
+    is_allowed <- function(arcs) {
+      joined <- c(edges(arcs), edges(cbind(from = arcs[, "to"], to = arcs[, "from"])))
+      all(edges(white) %in% joined) && !any(edges(arcs) %in% edges(bnlearn::blacklist(theirs)))
+    }
+    best <- max(scores[vapply(subsets, is_allowed, logical(1))])
+    expect_equal(do.call(imset, c(list(frame), lists))$score, best)
+  }
+})
+
+test_that("an arc against the tiers is refused, but wins over their blacklist as in bnlearn", {
+  tiers <- list(c("a", "b"), "c")
+  backwards <- bnlearn::tiers2blacklist(tiers)
+  lists <- list(measurements(), whitelist = c("c", "a"), blacklist = backwards)
+  expect_true("c > a" %in% edges(bnlearn::arcs(do.call(bnlearn::hc, lists))))
+  expect_true("c > a" %in% edges(do.call(imset, lists)$arrows))
+  expect_error(imset(measurements(), whitelist = c("c", "a"), tiers = tiers), "ruled out")
+})
+
 test_that("whitelists and blacklists mean what they do in bnlearn", {
   arc <- data.frame(from = "season", to = "hose")
   both <- rbind(arc, data.frame(from = "hose", to = "season"))
@@ -53,4 +105,16 @@ test_that("a bootstrap's strengths give bnlearn's averaged network", {
   expect_equal(nrow(strengths), 6)
   averaged <- bnlearn::averaged.network(strengths)
   expect_equal(edges(bnlearn::arcs(averaged)), c("a > c", "b > c"))
+})
+
+test_that("an edge whose strength is the threshold is dropped, as in bnlearn, unless that is 1", {
+  frame <- measurements(12)
+  frame$noise <- rnorm(12)
+  shares <- unique(imset_bootstrap(frame, replicates = 10)$bootstrap$strengths$strength)
+  expect_true(1 %in% shares && any(shares > 0 & shares < 1))
+  for (threshold in setdiff(shares, 0)) {
+    found <- imset_bootstrap(frame, replicates = 10, threshold = threshold)
+    theirs <- suppressWarnings(bnlearn::averaged.network(as.bn.strength(found)))
+    expect_true(all.equal(bnlearn::skeleton(as.bn(found)), bnlearn::skeleton(theirs)))
+  }
 })

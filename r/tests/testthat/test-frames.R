@@ -44,6 +44,57 @@ test_that("dates, durations, scaled columns and other encodings are read", {
   expect_length(states_of(result, "size"), 3)
 })
 
+test_that("doses, and TRUE among NA, are read from a frame as from a file", {
+  frame <- transform(weather(), hose = ifelse(hose == "on", TRUE, NA), dose = c(0.5, 1, 2, 2))
+  path <- tempfile(fileext = ".csv")
+  result <- imset(frame)
+  expect_equal(result$status, "optimal")
+  expect_equal(summary(result)$variables$kind, c(rep("discrete", 3), "continuous"))
+  for (gap in c("NA", "")) {
+    write.csv(frame, path, row.names = FALSE, na = gap)
+    expect_equal(imset(path)$score, result$score)
+  }
+})
+
+test_that("integer64 is read without its package", {
+  # The bytes of 5, -7, NA and 2^53 + 1.
+  halves <- c(5L, 0L, -7L, -1L, 0L, NA, 1L, 2097152L)
+  bits <- readBin(writeBin(halves, raw(), endian = "little"), "double", 4, endian = "little")
+  long <- function(bits) structure(rep(bits, length.out = 400), class = "integer64")
+  frame <- list2DF(list(hose = weather()$hose, small = long(bits[1:3]), large = long(bits[-2:-3])))
+  expect_false(isNamespaceLoaded("bit64"))
+  result <- imset(frame, missing = "drop-rows")
+  expect_equal(states_of(result, "small"), c("-7", "5"))
+  expect_equal(states_of(result, "large"), c("5", "9007199254740993"))
+  skip_if_not_installed("bit64")
+  expect_identical(long(bits), rep(bit64::as.integer64(c(5, -7, NA, "9007199254740993")), 100))
+})
+
+test_that("periods and fractions of a second keep their whole value", {
+  frame <- weather()
+  frame$at <- as.POSIXct("2024-01-31", "UTC") + rep(c(0, 0.1, 0.75, 1 - 2e-7), 100)
+  seconds <- c("", " 00:00:00.100000", " 00:00:00.750000", " 00:00:01")
+  expect_equal(states_of(imset(frame), "at"), paste0("2024-01-31", seconds))
+  skip_if_not_installed("lubridate")
+  periods <- lubridate::period(c("5S", "1H 2M 5S", "3d 5S", "1y 2m 5S"))
+  for (spans in list(periods, lubridate::as.duration(periods))) {
+    frame$at <- rep(spans, 100)
+    expect_equal(as.numeric(states_of(imset(frame), "at")), lubridate::period_to_seconds(periods))
+  }
+})
+
+test_that("a column that is left out is not read", {
+  expected <- imset(weather())
+  odd <- list(as.list(1:400), diag(400), weather(), rep(1i, 400), rep("\xff", 400))
+  for (column in odd) {
+    frame <- weather()
+    frame$odd <- column
+    expect_equal(imset(frame, exclude = "odd")$score, expected$score)
+    expect_equal(predict(expected, frame, "hose"), predict(expected, weather(), "hose"))
+    expect_error(imset(frame), "column `odd` holds", class = "imset_error")
+  }
+})
+
 test_that("repeated names are made distinct, with a note", {
   result <- imset(setNames(weather(), c("x", "x", "1")))
   expect_equal(result$variables, c("x", "x_2", "1"))
@@ -54,8 +105,8 @@ test_that("repeated names are made distinct, with a note", {
 test_that("what cannot be read is a clear error", {
   expect_error(imset(data.frame()), "no columns", class = "imset_input_error")
   expect_error(imset(weather()[0, ]), "no rows")
-  expect_error(imset(data.frame(a = 1:2, b = I(list(1, 2)))), "column `b` is a list")
-  expect_error(imset(data.frame(a = 1:2, b = c("\xff", "x"))), "column `b` is not valid UTF-8")
+  expect_error(imset(data.frame(a = 1:2, b = I(list(1, 2)))), "column `b` holds lists")
+  expect_error(imset(data.frame(a = 1:2, b = c("\xff", "x"))), "`b` holds .* not valid UTF-8")
   expect_error(imset(1:3), "`data` must be a data frame")
 })
 

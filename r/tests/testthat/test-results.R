@@ -21,6 +21,26 @@ test_that("a result works after saveRDS and from JSON", {
   }
 })
 
+test_that("arrows are those that the text prints", {
+  frame <- measurements()[c("c", "a")]
+  frame$d <- frame$c + rnorm(400)
+  result <- imset(frame, whitelist = c("a", "c"))
+  expect_equal(edges(result$arrows), c("a > c", "c > d"))
+  expect_output(print(result), "c -> d")
+  expect_equal(nrow(result$lines), 0)
+  expect_equal(summary(result)$variables$arrows_in, c(1, 0, 1))
+  expect_equal(c(nrow(result$essential_arrows), nrow(result$essential_lines)), c(0, 2))
+  expect_equal(edges(imset(frame, blacklist = c("c", "d"))$arrows), c("c > a", "d > c"))
+  skip_if_not_installed("bnlearn")
+  expect_equal(edges(bnlearn::arcs(as.bn(result, essential = TRUE))), edges(result$arrows))
+})
+
+test_that("notes are named by their kinds", {
+  result <- imset(setNames(weather(), c("x", "x", "y")), max_parents = 1)
+  expect_match(result$notes[names(result$notes) == "reading"], "repeats a name", all = FALSE)
+  expect_match(result$notes[["parent_limit"]], "max_parents")
+})
+
 test_that("a result prints, sums up and plots", {
   result <- imset(mixed(), tiers = list(c("season", "hose"), c("a", "c")))
   expect_output(print(result), "optimal")
