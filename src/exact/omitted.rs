@@ -24,7 +24,11 @@ const MOST_ADJACENCIES: usize = 4;
 impl Omitted {
     /// Says what follows from the pruning, and how to avoid it.
     pub fn note(consequence: impl Display) -> Note {
-        let remedy = message!("give the table, or scores written with {}", Setting::NoPrune);
+        let remedy = message!(
+            "give the table, or scores written with {} and their {}",
+            Setting::NoPrune,
+            Setting::MaxParents
+        );
         let fact = message!("the scores were pruned, so {consequence}");
         Note::new(NoteKind::ListedSetsOnly, fact.advise(remedy))
     }

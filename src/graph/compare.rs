@@ -1,6 +1,7 @@
 //! Structural accuracy: how a learned essential graph differs from the true one.
 
 use super::Pdag;
+use itertools::Itertools;
 use serde::Serialize;
 
 /// How one pair of variables differs. Each kind adds 1 to the structural Hamming distance.
@@ -16,25 +17,14 @@ pub enum Difference {
 
 /// Every pair `(a, b)` with `a < b` on which the graphs differ.
 pub fn differences(learned: &Pdag, truth: &Pdag) -> Vec<(usize, usize, Difference)> {
-    let edges = |graph: &Pdag| graph.arrows().chain(graph.lines()).collect::<Vec<_>>();
-    let mut found = Vec::new();
-    let mut record = |a: usize, b: usize, kind| found.push((a.min(b), a.max(b), kind));
-    for (a, b) in edges(learned) {
-        let same =
-            if learned.has_line(a, b) { truth.has_line(a, b) } else { truth.has_arrow(a, b) };
-        if !same {
-            record(
-                a,
-                b,
-                if truth.adjacent(a, b) { Difference::Orientation } else { Difference::Extra },
-            );
-        }
-    }
-    for (a, b) in edges(truth).into_iter().filter(|&(a, b)| !learned.adjacent(a, b)) {
-        record(a, b, Difference::Missing);
-    }
-    found.sort_by_key(|&(a, b, _)| (a, b));
-    found
+    let [own, other] = [edges_not_in(learned, truth), edges_not_in(truth, learned)];
+    let edges = own.arrows().chain(own.lines()).chain(other.arrows()).chain(other.lines());
+    let kind = |(a, b)| match (learned.adjacent(a, b), truth.adjacent(a, b)) {
+        (true, true) => (a, b, Difference::Orientation),
+        (true, false) => (a, b, Difference::Extra),
+        (false, _) => (a, b, Difference::Missing),
+    };
+    edges.map(|(a, b)| (a.min(b), a.max(b))).sorted().dedup().map(kind).collect()
 }
 
 /// The number of pairs whose edge, or lack of one, differs (Tsamardinos et al., 2006).
@@ -104,7 +94,6 @@ mod tests {
     use super::*;
     use crate::graph::Dag;
     use crate::testing::all_dags;
-    use itertools::Itertools;
 
     #[test]
     fn counts_each_kind_of_error() {

@@ -4,7 +4,6 @@ mod evaluation;
 
 pub use evaluation::Evaluation;
 
-use super::Plan;
 use super::Settings;
 use crate::analysis::em::Judged;
 use crate::data::{Column, Table};
@@ -17,10 +16,13 @@ use evaluation::HeldOut;
 /// Scores a graph on a table, under the settings' score. With `test`, which is read through the
 /// table's [`Schema`](crate::Schema), it also fits the graph and measures it on those rows.
 ///
-/// ```
-/// use imset::{Control, Graph, ReadOptions, Score, Settings};
+/// A result brings its own score, parameters and seed, for those that are not set.
+/// [`Outcome::read_table`](crate::Outcome::read_table) reads a table as the result's was read.
 ///
-/// let table = imset::read_table("data/garden.csv", &ReadOptions::default())?;
+/// ```
+/// use imset::{Control, Graph, ReadOptions, Score, Settings, Table};
+///
+/// let table = Table::read("data/garden.csv", &ReadOptions::default(), &Control::default())?;
 /// let (graph, settings) = (Graph::read("models/garden.bif")?, Settings::default().score(Score::Bic));
 /// let found = imset::evaluate(&graph, &table, None, &settings, &Control::default())?;
 /// assert_eq!(found.score(), found.local_scores().map(|(_, score)| score).sum::<f64>());
@@ -33,8 +35,7 @@ pub fn evaluate(
     settings: &Settings,
     control: &Control,
 ) -> Result<Evaluation> {
-    let (table, plan) = Plan::for_table(table, settings, control)?;
-    let dag = graph.allowed_dag(table, &plan, control)?;
+    let (table, plan, dag) = graph.planned(table, settings, control)?;
     let (function, seed) = (plan.function, plan.seed);
     let em = table.design.fills_gaps.then(|| {
         let gaps = Gaps::new(table, seed, control)?;
@@ -112,4 +113,30 @@ fn with_states_of(test: &Table, training: &Table) -> Result<Table> {
         }
     }
     Ok(widened)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::seeded;
+    use crate::task::learn::solve;
+    use crate::testing::random_study;
+
+    #[test]
+    fn a_result_is_scored_by_its_own_settings_unless_others_are_set() {
+        let (control, mut solved) = (&Control::default(), 0);
+        for seed in 0..30 {
+            let (table, function) = random_study(&mut seeded(seed, 0), 4);
+            let settings = Settings { function, ..Settings::default() };
+            let Ok(outcome) = solve(&table, &settings, control) else { continue };
+            let graph = &Graph::from(&outcome);
+            let under = |settings| evaluate(graph, &table, None, &settings, control).unwrap();
+            let own = under(Settings::default());
+            assert!((own.score() - outcome.score().unwrap()).abs() < 1e-6, "seed {seed}");
+            let other = under(Settings::default().penalty(1.0)).function;
+            assert_eq!(other, ScoreFunction { penalty: 1.0, ..own.function }, "seed {seed}");
+            solved += 1;
+        }
+        assert!(solved > 20, "{solved}");
+    }
 }

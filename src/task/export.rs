@@ -3,7 +3,7 @@
 mod commands;
 mod import;
 
-pub use import::import;
+pub use import::{import, import_within};
 
 use super::prepare::{omitted_note, prepare_listed};
 use super::scores::cut_short;

@@ -17,7 +17,9 @@ pub use write::{Exchange, render, respellings};
 
 use super::network::parse_if_network;
 use super::text::parse_within;
-use crate::graph::{Graph, Pdag};
+use crate::graph::Graph;
+#[cfg(test)]
+use crate::graph::Pdag;
 use crate::outcome::Outcome;
 use crate::run::{Control, Error, Result};
 use std::path::Path;
@@ -87,13 +89,6 @@ impl From<&Outcome> for Graph {
             notes: Vec::new(),
         }
     }
-}
-
-/// The essential graph, with an arrow for each line that the result shows as one.
-fn printed(outcome: &Outcome) -> Pdag {
-    let mut graph = outcome.essential.clone();
-    outcome.marks.directed_lines().for_each(|(from, to)| graph.set_arrow(from, to));
-    graph
 }
 
 fn parse(text: &str, file: &str, options: &GraphOptions) -> Result<Graph> {

@@ -19,13 +19,15 @@ pub struct Alignment {
 impl Alignment {
     /// A graph over the first's variables and one over the second's, both over `names`.
     pub fn renumbered(&self, graphs: [&Pdag; 2]) -> [Pdag; 2] {
-        [0, 1].map(|side| {
-            let (places, mut graph) = (&self.places[side], Pdag::empty(self.names.len()));
-            graphs[side].arrows().for_each(|(from, to)| graph.set_arrow(places[from], places[to]));
-            graphs[side].lines().for_each(|(a, b)| graph.set_line(places[a], places[b]));
-            graph
-        })
+        [0, 1].map(|side| renumbered(graphs[side], &self.places[side], self.names.len()))
     }
+}
+
+fn renumbered(graph: &Pdag, places: &[usize], variables: usize) -> Pdag {
+    let mut moved = Pdag::empty(variables);
+    graph.arrows().for_each(|(from, to)| moved.set_arrow(places[from], places[to]));
+    graph.lines().for_each(|(a, b)| moved.set_line(places[a], places[b]));
+    moved
 }
 
 impl Graph {
@@ -48,10 +50,7 @@ impl Graph {
 
     /// The edges as they are drawn, over the same variables.
     pub(crate) fn printed_over(&self, names: &[String]) -> Result<Pdag> {
-        let (places, mut graph) = (self.places(names, "the data")?, Pdag::empty(names.len()));
-        self.printed.arrows().for_each(|(from, to)| graph.set_arrow(places[from], places[to]));
-        self.printed.lines().for_each(|(a, b)| graph.set_line(places[a], places[b]));
-        Ok(graph)
+        Ok(renumbered(&self.printed, &self.places(names, "the data")?, names.len()))
     }
 
     pub(super) fn align(&self, other: &Self) -> Result<Alignment> {

@@ -5,10 +5,10 @@ use crate::data::{Form, NewRows, Schema, Series, Table};
 use crate::format::table::ReadOptions;
 use crate::graph::{Dag, Graph};
 use crate::network::{Estimator, Network};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Provenance};
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message, quoted};
-use crate::score::{Model, Score, ScoreFunction};
-use crate::task::{Plan, Settings, Source};
+use crate::score::{Score, ScoreFunction};
+use crate::task::{Plan, Settings};
 use itertools::Itertools;
 use std::path::Path;
 
@@ -20,25 +20,27 @@ impl From<ScoreFunction> for Estimator {
 
 /// The network with the graph's arcs and the parameters that the table gives. Of the settings it
 /// uses the score, which decides the kind of regression, the equivalent sample size and the seed.
+/// A result brings its own, for those that are not set.
 pub fn fit(
     graph: &Graph,
     table: &Table,
     settings: &Settings,
     control: &Control,
 ) -> Result<Network> {
-    let (table, plan) = Plan::for_table(table, settings, control)?;
-    let dag = graph.allowed_dag(table, &plan, control)?;
+    let (table, plan, dag) = graph.planned(table, settings, control)?;
     Network::fit_within(table, &dag, plan.function, plan.seed, control)
 }
 
 impl Graph {
-    /// A DAG of the class over the table's variables that the score's model allows.
-    pub(in crate::task) fn allowed_dag(
+    /// The table as the score takes it, the plan, and a DAG of the class that the score's model allows.
+    pub(in crate::task) fn planned<'a>(
         &self,
-        table: &Table,
-        plan: &Plan,
+        table: &'a Table,
+        settings: &Settings,
         control: &Control,
-    ) -> Result<Dag> {
+    ) -> Result<(&'a Table, Plan, Dag)> {
+        let settings = self.result().into_iter().fold(settings.clone(), Settings::scored_like);
+        let (table, plan) = Plan::for_table(table, &settings, control)?;
         let (mut dag, mut drawn) =
             (self.dag_over(&table.names())?, self.printed_over(&table.names())?);
         let is_ruled_out =
@@ -74,22 +76,28 @@ impl Graph {
             );
             return Err(Error::in_file(&self.file, cause));
         }
-        Ok(dag)
+        Ok((table, plan, dag))
     }
 }
 
 impl Settings {
-    /// Takes the score, the equivalent sample size and the penalty of a result, if it has them.
+    /// Takes a result's score, equivalent sample size, penalty and seed, where these set none.
     #[must_use]
     pub fn scored_like(mut self, outcome: &Outcome) -> Self {
-        self.function = outcome.provenance.function.unwrap_or(self.function);
-        self
+        let Provenance { function: Some(own), seed, .. } = outcome.provenance else { return self };
+        let from = |setting| if self.is_given(setting) { self.function } else { own };
+        self.function = ScoreFunction {
+            score: from(Setting::Score).score,
+            ess: from(Setting::Ess).ess,
+            penalty: from(Setting::Penalty).penalty,
+        };
+        if self.is_given(Setting::Seed) { self } else { Self { seed, ..self } }
     }
 }
 
 impl ReadOptions {
     /// Whether these options say how cells become variables, beyond how the file is laid out.
-    pub fn has_rules(&self) -> bool {
+    pub(crate) fn has_rules(&self) -> bool {
         let rules = &self.rules;
         let lists = [
             &rules.na,
@@ -98,6 +106,7 @@ impl ReadOptions {
             &rules.exclude,
             &rules.continuous,
             &rules.discrete,
+            &rules.as_written,
         ];
         rules.raw
             || rules.ignore_case
@@ -105,7 +114,8 @@ impl ReadOptions {
             || !rules.columns.is_empty()
             || !rules.patterns.is_empty()
             || lists.iter().any(|list| !list.is_empty())
-            || (rules.missing, rules.discretize) != Default::default()
+            || rules.missing_is_given
+            || rules.discretize != Default::default()
             || rules.roles != Default::default()
     }
 }
@@ -152,7 +162,7 @@ impl Outcome {
         score: Option<Score>,
         read: impl FnOnce(Option<&Schema>, &ReadOptions) -> Result<Table>,
     ) -> Result<Table> {
-        let own = self.criterion().unwrap_or_default();
+        let own = self.provenance.function_or_bdeu().score;
         let score = score.unwrap_or(own);
         let Some(mut schema) = self.schema.clone() else {
             return read(None, &options.score(score));
@@ -176,7 +186,13 @@ fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules
     let is_recut = given.bins.is_some() || given.discretize != Default::default();
     let has_file = !given.columns.is_empty() || !given.patterns.is_empty();
     let columns = schema.variables.iter().map(|variable| {
-        let kept = ColumnSettings { exclude: Some(false), ..Default::default() };
+        let kept = ColumnSettings {
+            exclude: Some(false),
+            as_written: (variable.as_written || !schema.recipe.tidied).then_some(true),
+            unit: variable.unit.clone(),
+            decimal: given.decimal.or(variable.decimal),
+            ..Default::default()
+        };
         if given.raw || has_file {
             return (variable.name.clone(), kept);
         }
@@ -186,12 +202,13 @@ fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules
         let states = (0..).zip(&variable.states).filter(|&(place, _)| {
             keeps_states && variable.has_declared_states && variable.missing_state != Some(place)
         });
+        let codes = variable.missing_codes.iter().filter(|code| !given.not_na.contains(code));
         let settings = ColumnSettings {
             kind: (keeps_kinds && (variable.is_declared || !is_recut)).then_some(kind),
             cuts: (is_binned && keeps_states).then(|| variable.cuts.clone()),
             merge: if keeps_states { variable.merge.clone() } else { Default::default() },
             states: states.map(|(_, state)| state.clone()).collect(),
-            missing: variable.missing_codes.clone(),
+            missing: codes.cloned().collect(),
             ..kept
         };
         (variable.name.clone(), settings)
@@ -203,7 +220,8 @@ fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules
     given.not_na.extend(own.not_na.into_iter().filter(|cell| !given.na.contains(cell)));
     given.raw |= own.raw && keeps_kinds && !is_recut;
     given.ignore_case |= own.ignore_case;
-    if given.missing == Default::default() {
+    given.keep_footer |= own.keep_footer || !schema.recipe.tidied;
+    if !given.missing_is_given {
         given.missing = schema.recipe.missing;
     }
     let roles = &mut given.roles;

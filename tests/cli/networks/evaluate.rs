@@ -1,4 +1,5 @@
 use super::*;
+use crate::support::{uniform, with_rows};
 use std::f64::consts::TAU;
 
 #[test]
@@ -12,12 +13,65 @@ fn every_score_gives_the_solvers_figure() {
         .map(|score| format!("m.csv --score {score}"));
     for options in gaussian.iter().chain(&mixed) {
         let solved = shell.json(&format!("solve {options} -o r.json"));
-        let evaluated = shell.json(&format!("evaluate r.json {options}"));
+        let evaluated = shell.json(&format!("evaluate r.json {}", &options[..5]));
         assert_near(&[number(&evaluated["score"])], &[number(&solved["score"])], 1e-8);
     }
-    assert!(shell.notes("evaluate r.json m.csv").contains("unless --score is given"));
     assert!(shell.error("evaluate mixed.json m.csv --score bic-cg").contains("--score dg"));
     assert!(shell.error("evaluate r.json m.csv --time-limit 0").contains("--time-limit"));
+}
+
+/// Measurements and states with gaps, codes, units and spellings; counts, experiments and a spare column.
+fn study() -> Shell {
+    let mut noise = uniform();
+    Shell(with_rows("x,y,g,n,set,spare,fee,word", 120, |row| {
+        let x = 10.0 * noise();
+        let g =
+            if row % 9 == 0 { ["", "refused"][row % 2] } else { ["u", "v"][usize::from(x > 4.0)] };
+        let set = if row % 5 == 0 { "y" } else { "" };
+        let y = if row % 17 == 1 { -999.0 } else { x + 6.0 * noise() };
+        let (fee, word) = (50.0 * noise(), ["yes", "Yes", "no", "NO", "no"][row % 5]);
+        format!("{x:.3},{y:.3},{g},{},{set},s{},${fee:.2},{word}", 1 + row % 3, row % 2)
+    }))
+}
+
+#[test]
+fn a_flag_replaces_one_setting_of_a_result_and_keeps_the_rest() {
+    let shell = study();
+    shell.0.write("c.toml", "[columns.x]\ncuts = [2, 7]\n");
+    let design = "--counts n --interventions set --exclude spare --na refused";
+    for (own, flag, both) in [
+        ("--bins 4 --ess 5", "", "--bins 4 --ess 5"),
+        ("--bins 4 --ess 5", "--ess 1", "--bins 4"),
+        ("--bins 4 --ess 5", "--bins 2", "--bins 2 --ess 5"),
+        ("--bins 4 --ess 5", "--exclude spare", "--bins 4 --ess 5"),
+        ("--bins 4", "--score bic", "--bins 4 --score bic"),
+        ("--columns c.toml", "--na u", "--columns c.toml --na u"),
+        ("--score dg --missing drop-rows", "--score bdeu", "--missing drop-rows"),
+        ("--missing drop-rows", "--score dg", "--score dg --missing drop-rows"),
+        (
+            "--score dg --penalty 2 --missing em --seed 3",
+            "",
+            "--score dg --penalty 2 --missing em --seed 3",
+        ),
+        ("--missing em", "--missing state", ""),
+    ] {
+        shell.ok(&format!("solve t.csv {design} {own} -o r.json -o r.modelstring"));
+        let score = |line: String| number(&shell.json(&line)["score"]);
+        let found = score(format!("evaluate r.json t.csv {flag}"));
+        let by_hand = score(format!("evaluate r.modelstring t.csv {design} {both}"));
+        assert!((found - by_hand).abs() < 1e-8, "{own}, then {flag}: {found}, not {by_hand}");
+    }
+}
+
+#[test]
+fn a_result_brings_its_settings_through_a_pipe() {
+    let shell = Shell::new();
+    shell.ok("sample gaussian.json --rows 200 -o g.csv");
+    let solved = shell.json("solve g.csv --score bic-g -o r.json");
+    let mut command = shell.0.command(&words("evaluate - g.csv --format json"));
+    let output = command.stdin(std::fs::File::open(shell.0.path("r.json")).unwrap()).output();
+    let evaluated: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert_near(&[number(&evaluated["score"])], &[number(&solved["score"])], 1e-8);
 }
 
 #[test]
