@@ -5,12 +5,12 @@
 //! essential graph: an arrow where all equivalent DAGs agree, and a line where they do not.
 //!
 //! ```
-//! use imset::{Control, ReadOptions, Score, Settings, Status};
+//! use imset::{Control, ReadOptions, Score, Settings, Status, Table};
 //! use std::time::Duration;
 //!
-//! let table = imset::read_table("data/garden.csv", &ReadOptions::default())?;
-//! let settings = Settings::default().score(Score::Bic).max_parents(Some(4));
 //! let control = Control::default().with_time_limit(Duration::from_secs(60));
+//! let table = Table::read("data/garden.csv", &ReadOptions::default(), &control)?;
+//! let settings = Settings::default().score(Score::Bic).max_parents(Some(4));
 //! let outcome = imset::solve(&table, &settings, &control)?;
 //!
 //! assert_eq!(outcome.status(), Status::Optimal);

@@ -120,7 +120,7 @@ fn parameters(options: &mut Options, call: &Call) -> Result<Reply> {
 }
 
 fn load(options: &mut Options, call: &Call) -> Result<Reply> {
-    let (outcome, _) = stored(options)?;
+    let (outcome, _) = stored(options, call)?;
     let document: serde_json::Value = outcome.to_json().parse().unwrap_or_default();
     let decisions = document["input"]["decisions"].as_array().into_iter().flatten();
     for words in decisions.flat_map(Message::deserialize) {
@@ -131,7 +131,7 @@ fn load(options: &mut Options, call: &Call) -> Result<Reply> {
 
 /// To the file at `path`, or else as text in a `format`.
 fn write(options: &mut Options, call: &Call) -> Result<Reply> {
-    let (outcome, table) = stored(options)?;
+    let (outcome, table) = stored(options, call)?;
     let writer = outcome.writer().wording(call.language.wording()).control(&call.control);
     let writer = table.into_iter().fold(writer, imset::Writer::table);
     let writer = options.focus.as_deref().into_iter().fold(writer, imset::Writer::focus);
@@ -143,9 +143,9 @@ fn write(options: &mut Options, call: &Call) -> Result<Reply> {
     Ok(Reply { text, ..Reply::default() })
 }
 
-fn stored(options: &Options) -> Result<(Outcome, Option<&Table>)> {
+fn stored<'a>(options: &'a Options, call: &Call) -> Result<(Outcome, Option<&'a Table>)> {
     match Setting::Stored.needed(options.stored.as_ref())? {
-        GraphSource::File(path) => Ok((Outcome::read(path)?, None)),
+        GraphSource::File(path) => Ok((Outcome::read_within(path, &call.control)?, None)),
         GraphSource::Result(json, table) => Ok((Outcome::from_json(json)?, table.as_deref())),
         GraphSource::Graph(_) => Err(Error::new(ErrorKind::Mistyped, "`result` must be a result")),
     }

@@ -98,12 +98,33 @@ _PATHS = {
 }
 
 
-class _Cluster(TypedDict, total=False):
-    #: Keep together the rows of each subject, whom this column names.
-    cluster: Hashable | None
+class _Score(TypedDict, total=False):
+    #: The criterion to maximise. One of "bdeu", "bic", "aic", "loglik", "bic-g", "aic-g",
+    #: "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg", "auto". The default is "auto".
+    score: Score | str | None
+    #: BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is 1.
+    ess: float | None
+    #: Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges. It is above 0 and at
+    #: most 1000000. The default is 1.
+    penalty: float | None
+
+
+class _MaxParents(TypedDict, total=False):
+    #: Most parents of any variable. The default is 3 for exact search on a table, otherwise none.
+    max_parents: int | None
+
+
+class _Knowledge(TypedDict, total=False):
+    #: Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's.
+    knowledge: Knowledge | Path | None
+
+
+class _Algorithm(TypedDict, total=False):
     #: Learn with this heuristic in place of exact search. One of "relax", "pc", "edge-opt",
     #: "hybrid", "hill-climb", "ges", "orders".
     algorithm: Algorithm | str | None
+    #: Keep together the rows of each subject, whom this column names.
+    cluster: Hashable | None
 
 
 class _Solver(TypedDict, total=False):
@@ -134,27 +155,6 @@ class _Test(TypedDict, total=False):
 class _Transpose(TypedDict, total=False):
     #: An adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i.
     transpose: bool | None
-
-
-class _Score(TypedDict, total=False):
-    #: The criterion to maximise. One of "bdeu", "bic", "aic", "loglik", "bic-g", "aic-g",
-    #: "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg", "auto". The default is "auto".
-    score: Score | str | None
-    #: BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is 1.
-    ess: float | None
-    #: Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges. It is above 0 and at
-    #: most 1000000. The default is 1.
-    penalty: float | None
-
-
-class _MaxParents(TypedDict, total=False):
-    #: Most parents of any variable. The default is 3 for exact search on a table, otherwise none.
-    max_parents: int | None
-
-
-class _Knowledge(TypedDict, total=False):
-    #: Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's.
-    knowledge: Knowledge | Path | None
 
 
 class _TimeLimit(TypedDict, total=False):
@@ -236,12 +236,12 @@ class _Raw(TypedDict, total=False):
 
 
 class Solve(
-    _Solver,
-    _Formulation,
-    _Transpose,
     _Score,
     _MaxParents,
     _Knowledge,
+    _Solver,
+    _Formulation,
+    _Transpose,
     _TimeLimit,
     _Seed,
     _Raw,
@@ -270,11 +270,11 @@ class Inspect(
 
 
 class Export(
-    _Formulation,
-    _Transpose,
     _Score,
     _MaxParents,
     _Knowledge,
+    _Formulation,
+    _Transpose,
     _TimeLimit,
     _Seed,
     _Raw,
@@ -288,10 +288,10 @@ class Export(
 
 
 class Learn(
-    _Test,
     _Score,
     _MaxParents,
     _Knowledge,
+    _Test,
     _TimeLimit,
     _Seed,
     _Raw,
@@ -301,8 +301,8 @@ class Learn(
 
 
 class Evaluate(
-    _Transpose,
     _Score,
+    _Transpose,
     _TimeLimit,
     _Seed,
     _Raw,
@@ -312,8 +312,8 @@ class Evaluate(
 
 
 class Predict(
-    _Transpose,
     _Score,
+    _Transpose,
     _TimeLimit,
     _Seed,
     _Raw,
@@ -353,12 +353,12 @@ class Sample(
 
 
 class Bootstrap(
-    _Cluster,
-    _Solver,
-    _Test,
     _Score,
     _MaxParents,
     _Knowledge,
+    _Algorithm,
+    _Solver,
+    _Test,
     _TimeLimit,
     _Seed,
     _Raw,
@@ -376,10 +376,10 @@ class Bootstrap(
 
 
 class Cv(
-    _Cluster,
+    _Knowledge,
+    _Algorithm,
     _Solver,
     _Test,
-    _Knowledge,
     _TimeLimit,
     _Seed,
     _Raw,

@@ -14,42 +14,35 @@ nor CBC.
 \item{\code{tiers}}{A list of groups of names. No arc runs from a later one to an earlier one.}
 }
 They are added to the file that \code{knowledge} names.}
-\section{Resampling}{\describe{
-\item{\code{threshold}}{
-  Edges stronger than this, or in every replicate, make the averaged graph. It is above 0 and at
-  most 1. The default is \code{0.5}. For \code{imset_bootstrap}.
-}
-\item{\code{replicate_time_limit}}{
-  Stop each replicate after this long, and count its best graph. For \code{imset_bootstrap}.
-}
-\item{\code{journal}}{
-  Save the replicates here as they end, go on from those that it holds, and keep the file. For
-  \code{imset_bootstrap}.
-}
-\item{\code{folds}}{
-  How many parts the rows are split into. The default is \code{5}. For \code{imset_cv}.
-}
-\item{\code{cluster}}{
-  Keep together the rows of each subject, whom this column names. For \code{imset_bootstrap},
-  \code{imset_cv}.
-}
-}}
-\section{Settings to try}{\describe{
+\section{Score}{\describe{
 \item{\code{score}}{
-  Scores to try: all discrete, all Gaussian or all mixed. One of \code{"bdeu"}, \code{"bic"},
-  \code{"aic"}, \code{"loglik"}, \code{"bic-g"}, \code{"aic-g"}, \code{"loglik-g"}, \code{"bge"},
-  \code{"bic-cg"}, \code{"aic-cg"}, \code{"loglik-cg"}, \code{"dg"}, \code{"auto"}. The default is
-  \code{"auto"}. For \code{imset_cv}.
+  The criterion to maximise. One of \code{"bdeu"}, \code{"bic"}, \code{"aic"}, \code{"loglik"},
+  \code{"bic-g"}, \code{"aic-g"}, \code{"loglik-g"}, \code{"bge"}, \code{"bic-cg"}, \code{"aic-cg"},
+  \code{"loglik-cg"}, \code{"dg"}, \code{"auto"}. The default is \code{"auto"}. For \code{imset},
+  \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
+  \code{imset_predict}, \code{imset_bootstrap}.
 }
 \item{\code{ess}}{
-  Equivalent sample sizes to try. The default is \code{1}. For \code{imset_cv}.
+  BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is \code{1}. For
+  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
 }
 \item{\code{penalty}}{
-  Multipliers of the penalty to try. The default is \code{1}. For \code{imset_cv}.
+  Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges. It is above 0 and at most
+  1000000. The default is \code{1}. For \code{imset}, \code{imset_inspect}, \code{imset_export},
+  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
 }
+}}
+\section{Constraints}{\describe{
 \item{\code{max_parents}}{
-  Parent limits to try; \code{none} is one. The default is 3 for exact search, otherwise none. For
-  \code{imset_cv}.
+  Most parents of any variable. The default is 3 for exact search on a table, otherwise none. For
+  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
+  \code{imset_bootstrap}.
+}
+\item{\code{knowledge}}{
+  Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's. For
+  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 }}
 \section{Search}{\describe{
@@ -104,6 +97,44 @@ They are added to the file that \code{knowledge} names.}
   \code{imset_bootstrap}, \code{imset_cv}.
 }
 }}
+\section{Resampling}{\describe{
+\item{\code{threshold}}{
+  Edges stronger than this, or in every replicate, make the averaged graph. It is above 0 and at
+  most 1. The default is \code{0.5}. For \code{imset_bootstrap}.
+}
+\item{\code{replicate_time_limit}}{
+  Stop each replicate after this long, and count its best graph. For \code{imset_bootstrap}.
+}
+\item{\code{journal}}{
+  Save the replicates here as they end, go on from those that it holds, and keep the file. For
+  \code{imset_bootstrap}.
+}
+\item{\code{folds}}{
+  How many parts the rows are split into. The default is \code{5}. For \code{imset_cv}.
+}
+\item{\code{cluster}}{
+  Keep together the rows of each subject, whom this column names. For \code{imset_bootstrap},
+  \code{imset_cv}.
+}
+}}
+\section{Settings to try}{\describe{
+\item{\code{score}}{
+  Scores to try: all discrete, all Gaussian or all mixed. One of \code{"bdeu"}, \code{"bic"},
+  \code{"aic"}, \code{"loglik"}, \code{"bic-g"}, \code{"aic-g"}, \code{"loglik-g"}, \code{"bge"},
+  \code{"bic-cg"}, \code{"aic-cg"}, \code{"loglik-cg"}, \code{"dg"}, \code{"auto"}. The default is
+  \code{"auto"}. For \code{imset_cv}.
+}
+\item{\code{ess}}{
+  Equivalent sample sizes to try. The default is \code{1}. For \code{imset_cv}.
+}
+\item{\code{penalty}}{
+  Multipliers of the penalty to try. The default is \code{1}. For \code{imset_cv}.
+}
+\item{\code{max_parents}}{
+  Parent limits to try; \code{none} is one. The default is 3 for exact search, otherwise none. For
+  \code{imset_cv}.
+}
+}}
 \section{Graphs and networks}{\describe{
 \item{\code{test}}{
   Also give the log-likelihood of these held-out rows once fitted to the table, and their BDeu. For
@@ -134,37 +165,6 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{max_states}}{
   Most states of any variable. It is from 2 to 1000. The default is \code{5}. For
   \code{imset_sample}.
-}
-}}
-\section{Score}{\describe{
-\item{\code{score}}{
-  The criterion to maximise. One of \code{"bdeu"}, \code{"bic"}, \code{"aic"}, \code{"loglik"},
-  \code{"bic-g"}, \code{"aic-g"}, \code{"loglik-g"}, \code{"bge"}, \code{"bic-cg"}, \code{"aic-cg"},
-  \code{"loglik-cg"}, \code{"dg"}, \code{"auto"}. The default is \code{"auto"}. For \code{imset},
-  \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}.
-}
-\item{\code{ess}}{
-  BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is \code{1}. For
-  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
-}
-\item{\code{penalty}}{
-  Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges. It is above 0 and at most
-  1000000. The default is \code{1}. For \code{imset}, \code{imset_inspect}, \code{imset_export},
-  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
-}
-}}
-\section{Constraints}{\describe{
-\item{\code{max_parents}}{
-  Most parents of any variable. The default is 3 for exact search on a table, otherwise none. For
-  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_bootstrap}.
-}
-\item{\code{knowledge}}{
-  Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's. For
-  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_bootstrap}, \code{imset_cv}.
 }
 }}
 \section{Limits}{\describe{

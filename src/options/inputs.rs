@@ -108,26 +108,15 @@ impl Options {
     pub(super) fn graph_on_table(&mut self, control: &Control) -> Result<(Graph, Table, Settings)> {
         let source = Setting::Graph.needed(self.graph.take())?;
         let graph = self.read_graph(&source, false, control)?;
-        let result = source.result()?;
-        let Some((own, result)) = result.and_then(|result| Some((result.criterion()?, result)))
-        else {
+        let Some(result) = graph.result().filter(|result| result.criterion().is_some()) else {
             let settings = self.settings(control)?;
             return Ok((graph, only_table(self.read_data(control)?)?, settings));
         };
-        let settings = self.apply_given(Settings::default().scored_like(&result))?;
-        let (reading, score) =
-            (self.reading(ReadOptions::default(), control)?, self.score.unwrap_or(own));
-        if self.missing.is_some() || reading.has_rules() || score.model() != own.model() {
-            let words = "the table is read by the options given, and not as the result's was";
-            report(control, false, &Note::new(NoteKind::SettingIgnored, words));
-            self.score = Some(score);
-            return Ok((graph, only_table(self.read_data(control)?)?, settings));
-        }
+        let settings = self.apply_given(Settings::default().scored_like(result))?;
+        let (reading, score) = (self.reading(ReadOptions::default(), control)?, self.score);
         let table = match Setting::Data.needed(self.data.take())? {
-            TableSource::File(path) => result.read_table(path, reading, None, control),
-            TableSource::Frame(columns) => {
-                result.table_from_series(columns, reading, None, control)
-            }
+            TableSource::File(path) => result.read_table(path, reading, score, control),
+            TableSource::Frame(all) => result.table_from_series(all, reading, score, control),
         }?;
         announce(&table, control);
         Ok((graph, table, settings))
@@ -142,9 +131,10 @@ impl Options {
         control: &Control,
     ) -> Result<Table> {
         let (rows, opening) = match source {
-            TableSource::Frame(columns) => {
-                (schema.apply(columns, purpose, control)?, String::new())
-            }
+            TableSource::Frame(columns) => (
+                schema.clone().keep_footer(self.keep_footer).apply(columns, purpose, control)?,
+                String::new(),
+            ),
             TableSource::File(path) => {
                 let reading = self.apply_given(ReadOptions::default())?;
                 (schema.read(&path, purpose, &reading, control)?, format!("{}: ", path.display()))
@@ -172,15 +162,6 @@ impl Options {
 }
 
 impl GraphSource {
-    /// The result that this is, if it is one. A pipe could not be read again as a graph.
-    fn result(&self) -> Result<Option<Outcome>> {
-        match self {
-            Self::File(path) if path.is_file() => Ok(Outcome::read(path).ok()),
-            Self::Result(json, _) => Outcome::from_json(json).map(Some),
-            Self::File(_) | Self::Graph(_) => Ok(None),
-        }
-    }
-
     /// The network in a file or a result. One too large for a result's JSON is fitted again.
     pub fn network(&self, control: &Control) -> Result<Network> {
         match self {

@@ -32,39 +32,23 @@ options! {
         /// Every shard of one job, in any order
         Shards(shards: Vec<PathBuf>) => operand(MERGE, "SHARDS");
     }
-    "Resampling" {
-        /// How many resampled tables to learn from, over all shards
-        Replicates(replicates: Option<usize>) in From(1.0, 1e6)
-            => row(BOOTSTRAP, "N").needed(BOOTSTRAP);
-        /// Edges stronger than this, or in every replicate, make the averaged graph
-        Threshold(threshold: Option<f64>) in Above(0.0, 1.0)
-            => row(BOOTSTRAP, "P").default("0.5"), BootstrapOptions::threshold;
-        /// Stop each replicate after this long, and count its best graph
-        ReplicateTimeLimit(replicate_time_limit: Option<Duration>)
-            => row(BOOTSTRAP, "SECONDS"), BootstrapOptions::replicate_time_limit;
-        /// Save the replicates here as they end, go on from those that it holds, and keep the file
-        Journal(journal: Option<PathBuf>)
-            => row(BOOTSTRAP, "FILE").written(), BootstrapOptions::journal;
-        /// How many parts the rows are split into
-        Folds(folds: Option<usize>) => row(CV, "K").default("5"), ValidationOptions::folds;
-        /// Keep together the rows of each subject, whom this column names
-        Cluster(cluster: Option<String>)
-            => row(BOOTSTRAP | CV, "COLUMN").of(Kind::Column), ReadOptions::cluster;
+    "Score" {
+        /// The criterion to maximise
+        Score(score: Option<Score>)
+            => row(SCORED, "SCORE").default("bdeu").package_default("auto"), Settings::score;
+        /// BDeu's equivalent sample size
+        // Outside this range, BDeu's terms lose the digits that a proof needs.
+        Ess(ess: Option<f64>) in From(1e-12, 1e6) => row(SCORED, "X").default("1"), Settings::ess;
+        /// Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges
+        Penalty(penalty: Option<f64>) in Above(0.0, 1e6)
+            => row(SCORED, "X").default("1"), Settings::penalty;
     }
-    "Settings to try" {
-        /// Scores to try: all discrete, all Gaussian or all mixed
-        Scores(scores as "score": Option<Vec<Score>>)
-            => row(CV, "LIST").default("bdeu").package_default("auto"), ValidationOptions::scores;
-        /// Equivalent sample sizes to try
-        SampleSizes(sample_sizes as "ess": Option<Vec<f64>>)
-            => row(CV, "LIST").default("1"), ValidationOptions::ess;
-        /// Multipliers of the penalty to try
-        Penalties(penalties as "penalty": Option<Vec<f64>>)
-            => row(CV, "LIST").default("1"), ValidationOptions::penalties;
-        /// Parent limits to try; `none` is one
-        ParentLimits(parent_limits as "max_parents": Option<Vec<Limit>>)
-            => row(CV, "LIST").default("3 for exact search, otherwise none"),
-            ValidationOptions::max_parents;
+    "Constraints" {
+        /// Most parents of any variable
+        MaxParents(max_parents: Option<Limit>) => row(CONSTRAINED & !CV, "K|none")
+            .default("3 for exact search on a table, otherwise none"), Settings::max_parents;
+        /// Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's
+        Knowledge(knowledge: Option<PathBuf>) => row(CONSTRAINED, "FILE").of(Kind::Knowledge);
     }
     "Search" {
         /// Learn with this heuristic in place of exact search
@@ -100,6 +84,40 @@ options! {
         /// Run RELAX exactly as published, which is far slower
         Published(published: bool) => switch(TESTING), Settings::published;
     }
+    "Resampling" {
+        /// How many resampled tables to learn from, over all shards
+        Replicates(replicates: Option<usize>) in From(1.0, 1e6)
+            => row(BOOTSTRAP, "N").needed(BOOTSTRAP);
+        /// Edges stronger than this, or in every replicate, make the averaged graph
+        Threshold(threshold: Option<f64>) in Above(0.0, 1.0)
+            => row(BOOTSTRAP, "P").default("0.5"), BootstrapOptions::threshold;
+        /// Stop each replicate after this long, and count its best graph
+        ReplicateTimeLimit(replicate_time_limit: Option<Duration>)
+            => row(BOOTSTRAP, "SECONDS"), BootstrapOptions::replicate_time_limit;
+        /// Save the replicates here as they end, go on from those that it holds, and keep the file
+        Journal(journal: Option<PathBuf>)
+            => row(BOOTSTRAP, "FILE").written(), BootstrapOptions::journal;
+        /// How many parts the rows are split into
+        Folds(folds: Option<usize>) => row(CV, "K").default("5"), ValidationOptions::folds;
+        /// Keep together the rows of each subject, whom this column names
+        Cluster(cluster: Option<String>)
+            => row(BOOTSTRAP | CV, "COLUMN").of(Kind::Column), ReadOptions::cluster;
+    }
+    "Settings to try" {
+        /// Scores to try: all discrete, all Gaussian or all mixed
+        Scores(scores as "score": Option<Vec<Score>>)
+            => row(CV, "LIST").default("bdeu").package_default("auto"), ValidationOptions::scores;
+        /// Equivalent sample sizes to try
+        SampleSizes(sample_sizes as "ess": Option<Vec<f64>>)
+            => row(CV, "LIST").default("1"), ValidationOptions::ess;
+        /// Multipliers of the penalty to try
+        Penalties(penalties as "penalty": Option<Vec<f64>>)
+            => row(CV, "LIST").default("1"), ValidationOptions::penalties;
+        /// Parent limits to try; `none` is one
+        ParentLimits(parent_limits as "max_parents": Option<Vec<Limit>>)
+            => row(CV, "LIST").default("3 for exact search, otherwise none"),
+            ValidationOptions::max_parents;
+    }
     "Graphs and networks" {
         /// Also give the log-likelihood of these held-out rows once fitted to the table, and their BDeu
         HeldOut(held_out as "test": Option<TableSource>) => row(EVALUATE, "FILE");
@@ -131,24 +149,6 @@ options! {
         /// Most states of any variable
         MaxStates(max_states: Option<usize>) in From(2.0, 1000.0)
             => row(SAMPLE, "K").default("5"), RandomNetwork::max_states;
-    }
-    "Score" {
-        /// The criterion to maximise
-        Score(score: Option<Score>)
-            => row(SCORED, "SCORE").default("bdeu").package_default("auto"), Settings::score;
-        /// BDeu's equivalent sample size
-        // Outside this range, BDeu's terms lose the digits that a proof needs.
-        Ess(ess: Option<f64>) in From(1e-12, 1e6) => row(SCORED, "X").default("1"), Settings::ess;
-        /// Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges
-        Penalty(penalty: Option<f64>) in Above(0.0, 1e6)
-            => row(SCORED, "X").default("1"), Settings::penalty;
-    }
-    "Constraints" {
-        /// Most parents of any variable
-        MaxParents(max_parents: Option<Limit>) => row(CONSTRAINED & !CV, "K|none")
-            .default("3 for exact search on a table, otherwise none"), Settings::max_parents;
-        /// Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's
-        Knowledge(knowledge: Option<PathBuf>) => row(CONSTRAINED, "FILE").of(Kind::Knowledge);
     }
     "Limits" {
         /// Stop after this long, reading and scoring included, with the best graph so far
@@ -184,7 +184,7 @@ options! {
         /// Take each value of these columns for a state, however many they are
         Discrete(discrete: Vec<String>) => column("NAMES"), ReadOptions::discrete;
         /// Take these columns' cells as written: no merged spellings, missing codes or units
-        AsWritten(as_written: Vec<String>) => column("NAMES");
+        AsWritten(as_written: Vec<String>) => column("NAMES"), ReadOptions::as_written;
         /// The column that says how many equal rows each row stands for
         Counts(counts: Option<String>)
             => column("COLUMN").not_with(&[Setting::Weights]), ReadOptions::counts;
@@ -228,7 +228,7 @@ options! {
         /// Rows of names; with 2, a name is "question: option"
         HeaderRows(header_rows: Option<usize>) => layout("N"), ReadOptions::header_rows;
         /// Read last rows that hold totals or notes as data
-        KeepFooter(keep_footer: bool) => switch(READING);
+        KeepFooter(keep_footer: bool) => switch(READING), ReadOptions::keep_footer;
         /// The row below the names gives each column's number of states
         Arities(arities: bool) => layout(""), ReadOptions::arities;
     }

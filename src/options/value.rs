@@ -160,7 +160,6 @@ values! {
     String: Kind::Text, |text| Some(text.into());
     Shard: Kind::Shard, |text| text.parse().ok();
     Bytes: Kind::Size, bytes;
-    Cuts: Kind::Choice(vec![("root", String::new()), ("none", String::new())]), |text| match text { "root" => Some(Cuts::Root), "none" => Some(Cuts::None), _ => None };
     Duration: Kind::Seconds, |text| Duration::try_from_secs_f64(text.parse().ok()?).ok();
     Limit: Kind::Limit, |text| text.parse().ok().map(Some).or(text.eq_ignore_ascii_case("none").then_some(None));
 }
@@ -173,6 +172,7 @@ macro_rules! choices {
 
 choices!(
     Algorithm,
+    Cuts,
     Decimal,
     Discretize,
     Figures,
