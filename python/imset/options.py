@@ -174,6 +174,11 @@ class _Seed(TypedDict, total=False):
     seed: int | None
 
 
+class _Profile(TypedDict, total=False):
+    #: Report the time and the work of each phase: on standard error, and in a result's `stats`.
+    profile: bool | None
+
+
 class _Raw(TypedDict, total=False):
     #: Turn off every rule for columns: each distinct cell is a state.
     raw: bool | None
@@ -244,6 +249,7 @@ class Solve(
     _Transpose,
     _TimeLimit,
     _Seed,
+    _Profile,
     _Raw,
     total=False,
 ):
@@ -294,6 +300,7 @@ class Learn(
     _Test,
     _TimeLimit,
     _Seed,
+    _Profile,
     _Raw,
     total=False,
 ):
@@ -361,6 +368,7 @@ class Bootstrap(
     _Test,
     _TimeLimit,
     _Seed,
+    _Profile,
     _Raw,
     total=False,
 ):

@@ -60,9 +60,23 @@ def test_every_declared_option_is_taken(kind, run, weather):
 
 
 def test_likely_faults_warn_at_the_callers_line():
-    with pytest.warns(imset.InputWarning, match="`ignore_case=True`") as caught:
-        result = imset.solve({"a": ["yes", "Yes", "no"] * 20, "b": [1, 2] * 30})
+    with pytest.warns(imset.InputWarning, match="`columns`") as caught:
+        result = imset.solve({"a": ["café", "cafe", "tea"] * 20, "b": [1, 2] * 30})
     assert caught[0].filename == __file__ and str(caught[0].message) in result.notes
+
+
+def test_a_result_is_evaluated_under_its_own_settings(measurements, tmp_path):
+    result = imset.solve(measurements, score="bic-g", penalty=2)
+    result.save(tmp_path / "result.json")
+    for graph in [result, tmp_path / "result.json"]:
+        assert imset.evaluate(graph, measurements).score == pytest.approx(result.score)
+    assert imset.evaluate(result, measurements, penalty=1).score > result.score + 1
+
+
+def test_a_result_holds_its_profile_only_if_asked(weather):
+    assert "profile" not in imset.solve(weather).stats
+    phases = imset.solve(weather, profile=True).stats["profile"]
+    assert "scoring" in [share["phase"] for share in phases]
 
 
 def test_ctrl_c_keeps_the_best_graph(hard):

@@ -191,6 +191,10 @@ They are added to the file that \code{knowledge} names.}
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
   \code{imset_sample}, \code{imset_bootstrap}, \code{imset_cv}.
 }
+\item{\code{profile}}{
+  Report the time and the work of each phase: on standard error, and in a result's \code{stats}. For
+  \code{imset}, \code{imset_learn}, \code{imset_bootstrap}.
+}
 \item{\code{progress}}{
   Show a progress bar. The default is on, if interactive. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},

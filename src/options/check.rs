@@ -48,7 +48,13 @@ impl Options {
         Setting::Output.needed(self.output.as_deref().or(self.path.as_deref()))
     }
 
-    pub(super) fn given(&self) -> impl Iterator<Item = &'static Row> {
+    /// The given options under the same heading as this one.
+    pub(super) fn given_beside(&self, setting: Setting) -> impl Iterator<Item = Setting> {
+        let is_beside = move |row: &&Row| row.heading == Row::of_setting(setting).heading;
+        self.given().filter(is_beside).map(|row| row.setting)
+    }
+
+    fn given(&self) -> impl Iterator<Item = &'static Row> {
         Row::all().iter().filter(|row| self.is_given(row.setting))
     }
 

@@ -17,7 +17,7 @@ impl Options {
     /// The table and the settings to use on it. A task that can start from local scores may get
     /// those instead. It saves the table if that was asked, unless EM will fill its gaps.
     pub fn input(&mut self, control: &Control) -> Result<(Input, Settings)> {
-        let mut settings = self.settings(control)?;
+        let settings = self.settings(control)?;
         let input = self.read_data(control)?;
         match &input {
             Input::Table(table) if self.completes(table) => {}
@@ -26,19 +26,13 @@ impl Options {
                 let cause = message!("{} needs a table, not local scores", Setting::SaveTable);
                 return Err(Error::usage(cause));
             }
-            Input::Scores(_) => {
-                settings = settings.max_parents(self.max_parents.flatten());
-                if self.names_score() {
-                    let (score, ess, penalty) = (Setting::Score, Setting::Ess, Setting::Penalty);
-                    let words = message!(
-                        "a score file is already scored: {}, {} and {} are ignored",
-                        score,
-                        ess,
-                        penalty
-                    );
-                    report(control, true, &Note::new(NoteKind::SettingIgnored, words));
-                }
+            Input::Scores(_) if self.given_beside(Setting::Score).next().is_some() => {
+                let (score, ess, penalty) = (Setting::Score, Setting::Ess, Setting::Penalty);
+                let ignored = message!("{}, {} and {} are ignored", score, ess, penalty);
+                let words = message!("a score file is already scored: {}", ignored);
+                report(control, true, &Note::new(NoteKind::SettingIgnored, words));
             }
+            Input::Scores(_) => {}
         }
         Ok((input, settings))
     }
@@ -58,10 +52,6 @@ impl Options {
         self.save_table.iter().try_for_each(|path| table.save(path))
     }
 
-    pub(super) fn names_score(&self) -> bool {
-        self.given().any(|row| row.heading == "Score")
-    }
-
     fn settings(&mut self, control: &Control) -> Result<Settings> {
         let mut settings = self.apply(Settings::default())?;
         if self.starts_from_relax() {
@@ -78,7 +68,7 @@ impl Options {
     }
 
     /// What was given about reading, on top of `base`.
-    pub(super) fn reading(&self, base: ReadOptions, control: &Control) -> Result<ReadOptions> {
+    fn reading(&self, base: ReadOptions, control: &Control) -> Result<ReadOptions> {
         let described = |reading: ReadOptions, path| reading.columns_within(path, control);
         self.columns.iter().try_fold(self.apply_given(base)?, described)
     }

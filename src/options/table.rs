@@ -160,6 +160,8 @@ options! {
         Threads(threads: Option<usize>) in From(1.0, 1024.0) => row(ALL, "N").default("all cores");
         /// Seed of every random choice
         Seed(seed: Option<u64>) => row(READING | SAMPLE | MERGE, "N").default("0"), Settings::seed;
+        /// Report the time and the work of each phase: on standard error, and in a result's `stats`
+        Profile(profile: bool) => switch(READING).in_packages(RESULTS), Control::with_profile;
         /// Show a progress bar
         Progress(progress: bool) => switch(ALL).in_shell(NONE).default("on, if interactive");
     }

@@ -5,7 +5,7 @@ use super::inputs::{report, tell};
 use super::row::Caller;
 use super::value::{Bytes, Side};
 use crate::data::{NewRows, Table};
-use crate::format::table::{Input, ReadOptions};
+use crate::format::table::Input;
 use crate::network::Network;
 use crate::outcome::Outcome;
 use crate::run::{Control, Error, Result, Setting, message};
@@ -73,14 +73,9 @@ impl Options {
             let network = fit(&graph, &table, &settings, control)?;
             self.save_filled(&table, Some(&network), control)?;
             network
-        } else if self.names_score()
-            || self.save_table.is_some()
-            || self.reading(ReadOptions::default(), control)?.has_rules()
-        {
-            return Err(Error::usage(message!(
-                "the options for the score and the columns need {}, the table to fit to",
-                Setting::Data
-            )));
+        } else if let Some(setting) = self.for_fitting() {
+            let cause = message!("{} needs {}, the table to fit to", setting, Setting::Data);
+            return Err(Error::usage(cause));
         } else {
             Setting::Graph.needed(self.graph.as_ref())?.network(control)?
         };
@@ -89,6 +84,12 @@ impl Options {
         let rows = self.read_rows(new, &network.schema(), NewRows::Evidence, control)?;
         let target = Setting::Target.needed(self.target.as_ref())?;
         network.predict(&rows, target, self.seed.unwrap_or_default(), control)
+    }
+
+    /// A given option that has no bearing on new rows alone.
+    fn for_fitting(&self) -> Option<Setting> {
+        let mut all = self.given_beside(Setting::Score).chain(self.given_beside(Setting::Raw));
+        all.find(|&setting| setting != Setting::Decimal)
     }
 
     fn save_filled(&self, table: &Table, by: Option<&Network>, control: &Control) -> Result<()> {
@@ -121,10 +122,10 @@ impl Options {
         take: impl FnOnce(Sample) -> Result<T>,
     ) -> Result<T> {
         let seed = self.seed.unwrap_or_default();
-        let network = match self.given().find(|row| row.heading == "Random networks") {
+        let network = match self.given_beside(Setting::Variables).next() {
             _ if self.is_random() => self.apply(RandomNetwork::default())?.draw(seed)?,
-            Some(row) => {
-                return Err(Error::usage(message!("{} is only for `random`", row.setting)));
+            Some(setting) => {
+                return Err(Error::usage(message!("{} is only for `random`", setting)));
             }
             None => Setting::Network.needed(self.network.as_ref())?.network(control)?,
         };

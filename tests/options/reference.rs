@@ -11,6 +11,10 @@ the same options as keyword arguments, with underscores: `--max-parents 4` is `m
 
 A value that is out of range is refused before any input is read, with exit status 2. A `LIST` has commas between its values.
 An option that takes `NAMES` or a `LIST` may be repeated.
+
+`--profile` prints a table of the phases that ran, such as `scoring`, `lp` and `cuts`, with the seconds and the work of each.
+Only exact search counts work, which is the same on any machine and any number of threads. Phases that run side by side add up
+their threads' time. A JSON result has the same figures under `stats.profile`.
 ";
 
 pub fn page() -> String {

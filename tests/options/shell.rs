@@ -2,13 +2,16 @@
 
 use imset::Setting;
 use imset::options::{Caller, Row, Task};
-use std::process::Command;
+use std::process::{Command, Output};
+
+fn output(line: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_imset"));
+    command.args(line.split_whitespace()).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap()
+}
 
 /// The exit status, and the lines of standard output that do not vary from run to run.
 fn run(line: &str) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_imset"));
-    command.args(line.split_whitespace()).current_dir(env!("CARGO_MANIFEST_DIR"));
-    let output = command.output().unwrap();
+    let output = output(line);
     let text = String::from_utf8(output.stdout).unwrap();
     let steady = text.split_inclusive('\n').filter(|line| !line.contains("seconds\""));
     (output.status.code().unwrap(), steady.collect())
@@ -48,6 +51,22 @@ fn stating_every_default_changes_nothing() {
         assert_eq!(expected.0, 0);
         assert_eq!(run(&flags.fold(plain, |line, flag| line + &flag)), expected);
     }
+}
+
+#[test]
+fn a_profile_goes_to_standard_error_and_counts_the_same_work_on_any_threads() {
+    let work = |threads| {
+        let output = output(&format!("solve data/factory.csv --profile --threads {threads}"));
+        let table = String::from_utf8(output.stderr).unwrap();
+        let rows = table.lines().skip_while(|line| !line.starts_with("phase")).skip(1);
+        let cells = rows.map(|line| line.split_whitespace().map(String::from).collect::<Vec<_>>());
+        let counted = cells.filter(|cells| cells[3] != "-");
+        counted.map(|cells| [0, 3, 4].map(|place| cells[place].clone())).collect::<Vec<_>>()
+    };
+    let alone = work(1);
+    assert!(!alone.is_empty());
+    assert_eq!(work(2), alone);
+    assert!(output("solve data/garden.csv").stderr.is_empty());
 }
 
 #[test]

@@ -11,8 +11,24 @@ test_that("errors name the argument", {
 })
 
 test_that("likely faults are warnings, in R's words", {
-  frame <- data.frame(a = rep(c("yes", "Yes", "no"), 20), b = rep(1:2, 30))
-  expect_warning(imset(frame), "`ignore_case = TRUE`", class = "imset_warning")
+  frame <- data.frame(a = rep(c("caf\u00e9", "cafe", "tea"), 20), b = rep(1:2, 30))
+  expect_warning(imset(frame), "`columns`", class = "imset_warning")
+})
+
+test_that("a result is evaluated under its own settings", {
+  frame <- measurements()
+  result <- imset(frame, score = "bic-g", penalty = 2)
+  path <- tempfile(fileext = ".json")
+  write_imset(result, path)
+  expect_equal(imset_evaluate(result, frame)$score, result$score)
+  expect_equal(imset_evaluate(path, frame)$score, result$score)
+  expect_gt(imset_evaluate(result, frame, penalty = 1)$score, result$score + 1)
+})
+
+test_that("a result holds its profile only if asked", {
+  expect_null(imset(weather())$stats$profile)
+  phases <- imset(weather(), profile = TRUE)$stats$profile
+  expect_true("scoring" %in% vapply(phases, `[[`, "", "phase"))
 })
 
 hard <- function() {

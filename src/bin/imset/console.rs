@@ -4,6 +4,7 @@ use super::{flags, signals};
 use imset::{Control, Error, ErrorKind, Event, Message, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -35,14 +36,18 @@ pub fn note(message: impl Into<Message>) {
 }
 
 pub fn say(label: &str, message: impl Into<Message>) {
-    clear_progress();
     let line = imset::reword(message, flags::wording).replace(char::is_control, " ");
     if label != "error" && !SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(line.clone())
     {
         return;
     }
+    print_aside(format!("{label}: {line}\n"));
+}
+
+pub fn print_aside(text: impl Display) {
+    clear_progress();
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{label}: {line}");
+    let _ = write!(io::stderr(), "{text}");
 }
 
 pub fn clear_progress() {

@@ -53,7 +53,7 @@ fn run_task(mut options: Options) -> Result<()> {
     built.map_err(|error| Error::new(ErrorKind::Internal, error))?;
     options.check()?;
     let options = &mut options;
-    match options.task {
+    let ending = match options.task {
         Task::Solve | Task::Relax | Task::Learn => solve::solve(options, control),
         Task::Inspect => inspect::run(options, control),
         Task::Scores => scores::write(options, control),
@@ -67,5 +67,7 @@ fn run_task(mut options: Options) -> Result<()> {
         Task::Bootstrap => bootstrap::run(options, control),
         Task::Cv => cv::run(options, control),
         Task::Write => unreachable!("only Python and R hold a result in memory"),
-    }
+    };
+    control.profile().iter().for_each(console::print_aside);
+    ending
 }
