@@ -18,7 +18,8 @@ pub fn run(options: &mut Options, control: &Control) -> Result<()> {
         options.journal = Some(path.clone());
         options.check()?;
     }
-    let ((table, settings), plan) = (options.table(control)?, options.resampling()?);
+    let plan = options.resampling()?.temporary_journal(passing_journal.is_some());
+    let (table, settings) = options.table(control)?;
     output::check_focus(options, &table.names())?;
 
     if let Some(shard) = options.shard {
