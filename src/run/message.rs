@@ -208,7 +208,7 @@ macro_rules! plain_words {
     ($($type:ty),*) => {$(
         impl From<$type> for Message {
             fn from(words: $type) -> Self {
-                Self::from_stored(&words.to_string())
+                Self::of([Part::Words(words.to_string())])
             }
         }
     )*};

@@ -17,7 +17,6 @@ pub(crate) enum Phase {
     Branching,
     Dp,
     Mip,
-    #[allow(dead_code)]
     Checking,
     Fitting,
     Inference,

@@ -119,8 +119,6 @@ impl Plan {
             Some(knowledge) => knowledge.resolve(&names, max_parents)?,
             None => (Restrictions::none(names.len()), Vec::new()),
         };
-        let warnings =
-            warnings.into_iter().map(|w| Note::new(NoteKind::UnknownName, w)).collect_vec();
         warnings.iter().for_each(|message| control.report(Event::Warning { message }));
         notes.extend(warnings);
         let warm_start = match &settings.warm_start {
@@ -235,8 +233,7 @@ impl Settings {
             (
                 !is_exact && (steers_search || self.top.is_some() || self.edge_support),
                 message!(
-                    "{}, {}, {}, {} and {} are for exact \
-                 search, and not for {}",
+                    "{}, {}, {}, {} and {} are for exact search, and not for {}",
                     Setting::Solver,
                     Setting::Formulation,
                     Setting::WarmStart,
