@@ -2,10 +2,10 @@
 
 use super::discrete::Discrete;
 use super::gaussian::{Formula, Gaussian};
-use super::sample::Sample;
 use super::set_function::SetFunction;
 use crate::data::Table;
 use crate::run::Control;
+use crate::stats::Sample;
 
 /// One score. Its values, its pruning bounds and whether it is a set function come from its engine.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use super::Columns;
 use super::names::named;
 use super::relations::{collinear, is_real};
 use super::scorer::{Group, Scorer};
-use super::set_function::Flaw;
 use crate::graph::VarSet;
 use crate::run::{Control, Note, NoteKind, Result, message};
+use crate::stats::Flaw;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 

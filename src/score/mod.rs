@@ -1,5 +1,6 @@
 //! Scores as set functions, and the pruned candidate families made from them.
 
+mod alike;
 mod candidates;
 mod criteria;
 mod definition;
@@ -14,7 +15,6 @@ mod nearby;
 mod recovery;
 mod relations;
 mod request;
-mod sample;
 mod scorer;
 mod set_function;
 mod size;

@@ -1,14 +1,13 @@
 //! Columns that are linear functions of others, on which a Gaussian likelihood has no maximum.
 
-use super::gaussian::factor::Factor;
-use super::gaussian::scatter::Moments;
-use super::gaussian::{Coding, MOST_FACTORED, codes};
+use super::alike::Alike;
+use super::gaussian::MOST_FACTORED;
 use super::names::named;
-use super::sample::{Alike, Sample};
 use super::{Columns, ScoreFunction};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::run::{Control, Error, Setting, message};
+use crate::stats::{Coding, Factor, Moments, Sample, codes};
 use itertools::Itertools;
 
 /// More would not fit in a message.

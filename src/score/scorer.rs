@@ -4,11 +4,12 @@
 //! is one set function for each *group* of variables that were set in the same rows.
 
 use super::ScoreFunction;
+use super::alike::Alike;
 use super::definition::{Engine, Setup};
-use super::sample::{Alike, Sample};
 use crate::data::Table;
 use crate::graph::{Dag, VarSet};
 use crate::run::Control;
+use crate::stats::Sample;
 use rustc_hash::FxHashMap;
 use std::sync::{PoisonError, RwLock};
 
@@ -77,7 +78,21 @@ impl<'a> Scorer<'a> {
             return f64::NEG_INFINITY;
         }
         let group = self.group(child);
-        let local = self.value(group, &parents.with(child)) - self.value(group, parents);
+        self.local_from(group, self.value(group, &parents.with(child)), child, parents)
+    }
+
+    /// The same for allowed arcs, given the family's f(S).
+    pub(super) fn local_from(
+        &self,
+        group: &Group<'a>,
+        family: f64,
+        child: usize,
+        parents: &VarSet,
+    ) -> f64 {
+        let local = match family - self.value(group, parents) {
+            difference if !difference.is_nan() || family.is_infinite() => difference,
+            _ => group.engine.function().local(child, parents),
+        };
         if local.is_finite() { local } else { f64::NEG_INFINITY }
     }
 
@@ -97,7 +112,7 @@ impl<'a> Scorer<'a> {
         self.groups.len() <= 1
     }
 
-    /// f(S), if there is one set function. It is −∞ if the model cannot be fitted to S.
+    /// f(S), if there is one set function. It is not finite if S has no value.
     pub fn set_score(&self, set: &VarSet) -> f64 {
         debug_assert!(self.is_one_set_function());
         self.value(&self.groups[0], set)

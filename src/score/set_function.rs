@@ -1,11 +1,18 @@
-//! The one trait for a score: a set function f, with local(i|B) = f(B ∪ {i}) − f(B).
+//! What a score's engine answers: a set function f, with local(i|B) = f(B ∪ {i}) − f(B).
 
 use crate::graph::VarSet;
+use crate::stats::Flaw;
 
 /// A score on one sample of rows.
 pub trait SetFunction: Send + Sync {
-    /// f(S), or −∞ if the model cannot be fitted to S, and so to no superset either.
+    /// f(S), or −∞ if the model cannot be fitted to S, and so to no superset either. It is NaN where
+    /// the families of S are no such differences, and equivalent DAGs may then score differently.
     fn value(&self, set: &VarSet) -> f64;
+
+    /// The score of a family whose `value` is NaN.
+    fn local(&self, _child: usize, _parents: &VarSet) -> f64 {
+        f64::NEG_INFINITY
+    }
 
     /// Why `value` is −∞, if it is.
     fn flaw(&self, _set: &VarSet) -> Option<Flaw> {
@@ -20,15 +27,6 @@ pub trait SetFunction: Send + Sync {
 
     /// A quick way to the values of many sets of these variables, in about `bytes` of memory.
     fn batch(&self, variables: Vec<usize>, bytes: usize) -> Box<dyn Batch + '_>;
-}
-
-/// Why a model cannot be fitted to a set of variables.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Flaw {
-    /// The table, or a configuration of the discrete members, has no more rows than parameters.
-    TooFewRows,
-    /// The likelihood has no maximum, because these variables determine one of them.
-    Unbounded(VarSet),
 }
 
 /// What no family of one child scores above, given the least that its table holds.

@@ -1,5 +1,5 @@
 use super::*;
-use crate::data::{Column, Counter, Table, WeightKind, Weights};
+use crate::data::{Column, Table, WeightKind, Weights};
 use crate::graph::{Dag, VarSet};
 use crate::knowledge::Restrictions;
 use crate::run::{Control, ErrorKind, Stop, seeded};
@@ -186,20 +186,6 @@ fn sets_with_more_than_2_to_the_64_cells_are_scored() {
     let backward = Dag::from_arcs(90, forward.arcs().map(|(a, b)| (b, a)));
     assert!(scorer.total(&forward).is_finite());
     assert!((scorer.total(&forward) - scorer.total(&backward)).abs() < 1e-8);
-}
-
-#[test]
-fn strata_add_up_to_the_joint_counts() {
-    for rows in [6, 400] {
-        let table = random_table(&mut seeded(3, 0), 8, rows);
-        let counter = Counter::new(&table);
-        let mut cells = Vec::new();
-        counter.for_each_stratum(0, 1, &(2..8).collect(), |counts| cells.extend_from_slice(counts));
-        cells.retain(|&count| count > 0);
-        let row = |row: usize| table.columns.iter().map(|c| c.cells[row]).collect_vec();
-        let expected = (0..rows).map(row).counts().into_values().map(|n| n as u32);
-        assert!(cells.into_iter().sorted().eq(expected.sorted()));
-    }
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! Whether a score suits a table, and if not, which columns are the cause.
 
+use super::alike::Alike;
 use super::names::named;
 use super::relations::{collinear, linear_relations};
-use super::sample::{Alike, Sample};
 use super::{Columns, ScoreFunction};
 use crate::data::{Column, Table};
 use crate::graph::VarSet;
 use crate::run::{Control, Error, Result, Setting, message};
+use crate::stats::Sample;
 use itertools::Itertools;
 
 /// Refuses columns of the wrong kind, cells that are no finite number, a variable that no row

@@ -2,47 +2,37 @@
 
 use super::Test;
 use super::statistic::Statistic;
-use crate::data::{Counter, Table};
+use crate::data::Table;
 use crate::graph::VarSet;
+use crate::stats::Cells;
 
 /// Terms are summed as multiples of 2^-44, so that the order of the strata cannot change a sum.
 const FIXED_POINT: f64 = (1u64 << 44) as f64;
-const CELLS_PER_ROW: usize = 16;
 
 /// How far the counts of `x` and `y` lie from independence within each configuration of `given`.
 pub fn measure(table: &Table, test: Test, (x, y): (usize, usize), given: &VarSet) -> Statistic {
     let y_totals = vec![0.0; table.columns[y].arity()];
     let mut sum = Sum { test, x_totals: Vec::new(), y_totals, value: 0, degrees: 0 };
-    match &table.design.weights {
-        Some(weights) => add_weighted(&mut sum, table, &weights.of_row, (x, y), given),
-        None => Counter::new(table).for_each_stratum(x, y, given, |counts| sum.add(counts)),
+    let (xs, ys, design) = (&table.columns[x], &table.columns[y], &table.design);
+    let (size, mut cells) = (xs.arity() * ys.arity(), Cells::of(table, given.iter()));
+    if cells.has_room_for(size) {
+        [xs, ys].into_iter().for_each(|column| cells.refine(&column.cells, column.arity()));
+        match &design.weights {
+            Some(weights) => sum.add_all(&cells.weigh(&weights.of_row), size),
+            None => sum.add_all(&cells.tally(), size),
+        }
+    } else {
+        // Too many cells to list together, so one stratum at a time.
+        let place = |row: usize| xs.cells[row] as usize * ys.arity() + ys.cells[row] as usize;
+        let ((rows, strata), mut counts) = (cells.group(), vec![0.0; size]);
+        for stratum in strata {
+            let rows = || rows[stratum.clone()].iter().map(|&row| row as usize);
+            rows().for_each(|row| counts[place(row)] += design.weight(row));
+            sum.add(&counts);
+            rows().for_each(|row| counts[place(row)] = 0.0);
+        }
     }
     Statistic { value: sum.value as f64 / FIXED_POINT, degrees: sum.degrees }
-}
-
-/// Takes as many strata in one pass over the rows as fit in an array about as long as the table.
-fn add_weighted(
-    sum: &mut Sum,
-    table: &Table,
-    weights: &[f64],
-    (x, y): (usize, usize),
-    given: &VarSet,
-) {
-    let (xs, ys) = (&table.columns[x], &table.columns[y]);
-    let mut strata = Counter::new(table).cells(given.iter());
-    strata.renumber();
-    let size = xs.arity() * ys.arity();
-    let at_once = (CELLS_PER_ROW * table.rows() / size).clamp(1, strata.range.max(1));
-    for first in (0..strata.range).step_by(at_once) {
-        let mut counts = vec![0.0; at_once * size];
-        for (row, &stratum) in strata.of_row.iter().enumerate() {
-            if let Some(place) = (stratum as usize).checked_sub(first).filter(|&p| p < at_once) {
-                let cell = xs.cells[row] as usize * ys.arity() + ys.cells[row] as usize;
-                counts[place * size + cell] += weights[row];
-            }
-        }
-        counts.chunks(size).for_each(|counts| sum.add(counts));
-    }
 }
 
 struct Sum {
@@ -55,6 +45,11 @@ struct Sum {
 }
 
 impl Sum {
+    fn add_all<Count: Copy + Into<f64> + std::iter::Sum>(&mut self, strata: &[Count], size: usize) {
+        let filled = strata.chunks(size).filter(|counts| counts.iter().any(|&n| n.into() > 0.0));
+        filled.for_each(|counts| self.add(counts));
+    }
+
     /// `counts` is one stratum's table, row-major in `x`.
     fn add<Count: Copy + Into<f64> + std::iter::Sum>(&mut self, counts: &[Count]) {
         let Self { x_totals, y_totals, .. } = self;

@@ -8,11 +8,12 @@ mod statistic;
 #[cfg(test)]
 mod tests;
 
-use crate::data::{Column, Counter, Table};
+use crate::data::{Column, Table};
 use crate::graph::VarSet;
 use crate::outcome::option_name;
 use crate::run::{Control, Error, Message, Result, Setting, message, quoted};
 use crate::score::{Score, ScoreFunction, Scorer};
+use crate::stats::{Sample, codes};
 use itertools::Itertools;
 use statistic::{Statistic, fisher_z};
 
@@ -28,10 +29,8 @@ pub enum Test {
     /// The likelihood-ratio statistic G², for discrete columns
     G2,
     /// Pearson's χ², for discrete columns
-    #[cfg_attr(feature = "cli", value(alias = "x2"))]
     Chi2,
     /// Fisher's z of the partial correlation, for measurements
-    #[cfg_attr(feature = "cli", value(alias = "zf"))]
     FisherZ,
     /// A likelihood-ratio test for any mix of the two
     Lr,
@@ -91,10 +90,8 @@ struct Regressions<'a> {
 impl<'a> Tester<'a> {
     /// `test` must be resolved.
     pub fn new(table: &'a Table, test: Test, control: &Control) -> Self {
-        let width = |v: usize| match table.columns[v].is_measured() {
-            true => u64::from(!table.columns[v].is_constant()),
-            false => Counter::new(table).counts([v]).len().saturating_sub(1) as u64,
-        };
+        let sample = Sample::new(table, &VarSet::new());
+        let width = |variable| codes(table, &sample, variable).len() as u64;
         let regressions = match table.columns.iter().any(Column::is_measured) {
             true => Some(Regressions {
                 scorer: Scorer::within(table, LIKELIHOOD, control),

@@ -19,6 +19,7 @@ use super::{Gaps, Local, Network, Node, TableBudget};
 use crate::data::Table;
 use crate::graph::Dag;
 use crate::run::{Control, Phase, Result};
+use crate::stats::{Cells, Sample};
 use family::Family;
 use itertools::Itertools;
 
@@ -62,7 +63,8 @@ impl Network {
         let mut nodes = Vec::new();
         for (column, (child, parents)) in data.columns.iter().zip(dag.families()) {
             control.check("fitting")?;
-            let family = Family { data, child, parents: parents.iter().collect_vec() };
+            let sample = Sample::informing(data, child);
+            let family = Family { data, child, parents: parents.iter().collect_vec(), sample };
             let local = if column.is_measured() {
                 Local::Regressions(regression::fit(&family, estimator.indicators, &mut budget)?)
             } else if parents.iter().any(|parent| data.columns[parent].is_measured()) {
@@ -92,7 +94,7 @@ pub fn rows_behind(data: &Table, network: &Network, child: usize) -> Vec<f64> {
     };
     let readers = given.iter().map(reader).collect_vec();
     let mut weights = vec![0.0; readers.iter().map(|(_, arity)| arity).product()];
-    for (row, weight) in (Family { data, child, parents: Vec::new() }).rows() {
+    for (row, weight) in Sample::informing(data, child).iter() {
         let place = readers.iter().try_fold(0, |place, (reader, arity)| {
             let cell = reader.cell(row);
             (!cell.is_nan()).then(|| place * arity + cell as usize)
@@ -105,9 +107,8 @@ pub fn rows_behind(data: &Table, network: &Network, child: usize) -> Vec<f64> {
 fn probability_table(family: &Family, ess: f64, budget: &mut TableBudget) -> Result<Local> {
     let column = family.column();
     let mut table = budget.table(&column.name, column.arity(), family.arities(&family.parents))?;
-    for (row, weight) in family.rows() {
-        table[[family.place(&family.parents, row), column.cells[row] as usize]] += weight;
-    }
+    let cells = Cells::declared(family.data, family.parents.iter().copied().chain([family.child]));
+    table.iter_mut().zip(family.sample.weigh(cells)).for_each(|(entry, weight)| *entry = weight);
     table += ess / table.len() as f64;
     for mut row in table.rows_mut() {
         row /= row.sum();

@@ -3,10 +3,11 @@
 //! A weak prior keeps the estimate finite when the parents separate the states or a state is never
 //! seen: α/r rows of each state at the terms' means, and a normal prior on each standardised slope.
 
-use super::family::{Family, Standard, Weighted, in_own_units, in_standard_units};
+use super::family::{Family, in_own_units, in_standard_units};
 use crate::network::node::log_sum;
 use crate::network::{Local, Softmax};
 use crate::run::{Control, Error, Result, message, quoted};
+use crate::stats::{Moments, Scatter};
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
@@ -23,7 +24,7 @@ const SETTLED: f64 = 1e-12;
 
 /// The estimate is the same from any start, and comes in fewer steps from one that is `near`.
 pub fn fit(family: &Family, ess: f64, near: Option<&Local>, control: &Control) -> Result<Softmax> {
-    let (terms, rows) = (family.terms(&family.parents), family.rows().collect_vec());
+    let terms = family.terms(&family.parents);
     let (states, width) = (family.column().arity(), terms.len() + 1);
     let free = states.saturating_sub(1) * width;
     if free > MAX_COEFFICIENTS {
@@ -33,12 +34,16 @@ pub fn fit(family: &Family, ess: f64, near: Option<&Local>, control: &Control) -
             quoted(&family.column().name)
         )));
     }
-    let standards = terms.iter().map(|&term| family.standardise(term, &rows)).collect_vec();
-    let objective = Objective { family, rows: &rows, standards: &standards, states, ess };
+    let source = family.source(&terms);
+    let moments = Moments::new(&source, family.sample.clone(), 0);
+    let (scatter, root) = (moments.scatter(&source), family.sample.size.sqrt());
+    let objective = Objective { family, scatter, root, states, ess };
     let start = match near {
         Some(Local::Softmax(near)) if near.terms == terms => {
-            let free_states = near.equations.iter().skip(1);
-            let point = free_states.flat_map(|equation| in_standard_units(&standards, equation));
+            let point = near.equations.iter().skip(1).flat_map(|equation| {
+                let (at_means, slopes) = in_standard_units(&scatter, equation);
+                std::iter::once(at_means).chain(slopes.into_iter().map(|slope| slope / root))
+            });
             DVector::from_iterator(free, point)
         }
         _ => DVector::zeros(free),
@@ -46,15 +51,16 @@ pub fn fit(family: &Family, ess: f64, near: Option<&Local>, control: &Control) -
     let best = objective.maximise(start, control)?;
     let baseline = vec![0.0; width];
     let all = std::iter::once(&baseline[..]).chain(best.as_slice().chunks(width));
-    let equations = all.map(|own| in_own_units(&standards, own[0], &own[1..])).collect();
-    Ok(Softmax { terms, equations })
+    let equation = |own: &[f64]| in_own_units(&scatter, own[0], own[1..].iter().map(|b| b * root));
+    Ok(Softmax { terms, equations: all.map(equation).collect() })
 }
 
 /// The log-posterior of the coefficients: for each state but the first, an intercept and slopes.
 struct Objective<'a> {
     family: &'a Family<'a>,
-    rows: &'a [Weighted],
-    standards: &'a [Standard],
+    scatter: Scatter<'a>,
+    /// Of the sample's size: times this, a standard value has a spread of 1.
+    root: f64,
     states: usize,
     ess: f64,
 }
@@ -68,7 +74,7 @@ impl Objective<'_> {
             let Some(step) = curvature.cholesky().map(|factor| factor.solve(&gradient)) else {
                 break;
             };
-            if step.dot(&gradient) < SETTLED * self.rows.len() as f64 {
+            if step.dot(&gradient) < SETTLED * self.family.sample.count as f64 {
                 return Ok(point + step);
             }
             let trials = (0..MAX_HALVINGS).map(|halvings| &point + &step * 0.5f64.powi(halvings));
@@ -81,7 +87,7 @@ impl Objective<'_> {
 
     /// Visits each row and the prior's with its terms, state, weight and log-probabilities.
     fn visit(&self, point: &DVector<f64>, mut visit: impl FnMut(&[f64], usize, f64, &[f64])) {
-        let (mut x, mut logs) = (vec![0.0; self.standards.len() + 1], vec![0.0; self.states]);
+        let (mut x, mut logs) = (vec![0.0; self.scatter.width() + 1], vec![0.0; self.states]);
         x[0] = 1.0;
         let mut one = |x: &[f64], state, weight| {
             logs[0] = 0.0;
@@ -93,14 +99,15 @@ impl Objective<'_> {
             visit(x, state, weight, &logs);
         };
         (0..self.states).for_each(|state| one(&x, state, self.ess / self.states as f64));
-        for &(row, weight) in self.rows {
-            x[1..].iter_mut().zip(self.standards).for_each(|(x, s)| *x = s.at(self.family, row));
+        for (row, weight) in self.family.sample.iter() {
+            let terms = x[1..].iter_mut().enumerate();
+            terms.for_each(|(term, x)| *x = self.root * self.scatter.standard(term, row));
             one(&x, self.family.column().cells[row] as usize, weight);
         }
     }
 
     fn ridge(&self, size: usize) -> DVector<f64> {
-        DVector::from_fn(size, |i, _| if i % (self.standards.len() + 1) == 0 { 0.0 } else { RIDGE })
+        DVector::from_fn(size, |i, _| if i % (self.scatter.width() + 1) == 0 { 0.0 } else { RIDGE })
     }
 
     fn value(&self, point: &DVector<f64>) -> f64 {
@@ -114,7 +121,7 @@ impl Objective<'_> {
     /// The Hessian's entry for states s, t and terms i, j sums w·p_s·(δ_st − p_t) times x_i·x_j over
     /// the rows. So it is one matrix product, of the pairs of states by the pairs of terms.
     fn derivatives(&self, point: &DVector<f64>, control: &Control) -> (DVector<f64>, DMatrix<f64>) {
-        let (ridge, width) = (self.ridge(point.len()), self.standards.len() + 1);
+        let (ridge, width) = (self.ridge(point.len()), self.scatter.width() + 1);
         let pairs = |count: usize| (0..count).flat_map(|a| (0..=a).map(move |b| (a, b)));
         let [state_pairs, term_pairs] = [self.states - 1, width].map(|n| pairs(n).collect_vec());
         let mut gradient = -ridge.component_mul(point);

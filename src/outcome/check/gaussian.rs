@@ -3,12 +3,14 @@
 use super::{Family, Sum};
 use crate::data::State;
 use itertools::Itertools;
-use ndarray::Array1;
+use nalgebra::{DMatrix, DVector};
 use statrs::function::gamma::ln_gamma;
 use std::f64::consts::{PI, TAU};
 
 /// The relative error allowed in a sum of products, before elimination magnifies it.
 const SUM_ERROR: f64 = 2e-13;
+/// A column whose variance is this many times what the others leave of it is a function of them.
+const COLLINEAR: f64 = 1e10;
 const ROWS_AT_ONCE: usize = 1024;
 /// BGe's t, for α_μ = 1 and α_w = n + 2.
 const PRIOR_SCATTER: f64 = 0.5;
@@ -51,8 +53,8 @@ impl<'a> Family<'a> {
         (columns, given)
     }
 
-    /// For each column, ln of what those before it leave of its sum of squares, plus `ridge`.
-    fn ln_residuals(&self, columns: &[Regressor], rows: &[u32], ridge: f64) -> Vec<Sum> {
+    /// The centred sums of products over some rows, with `ridge` added to the squares.
+    fn products(&self, columns: &[Regressor], rows: &[u32], ridge: f64) -> Products {
         let (width, size) = (columns.len(), self.size(rows));
         // Measured from the first row, a mean keeps its digits under any offset.
         let centre = |column: &Regressor| {
@@ -63,31 +65,51 @@ impl<'a> Family<'a> {
             (origin, sum / size, span.max(ridge.sqrt()).max(f64::MIN_POSITIVE))
         };
         let centres = columns.iter().map(centre).collect_vec();
-        let mut products = vec![0.0; width * width];
+        let mut sums = DMatrix::zeros(width, width);
         for rows in rows.chunks(ROWS_AT_ONCE) {
             let roots = rows.iter().map(|&row| self.weight(row).sqrt()).collect_vec();
-            let centred = |(column, &(origin, mean, span)): (&Regressor, &(f64, f64, f64))| {
-                let cells = rows.iter().zip(&roots);
-                cells.map(|(&row, root)| root * (column.at(row) - origin - mean) / span).collect()
-            };
-            let centred: Vec<Array1<f64>> = columns.iter().zip(&centres).map(centred).collect();
+            let centred = DMatrix::from_fn(rows.len(), width, |at, j| {
+                let (origin, mean, span) = centres[j];
+                roots[at] * (columns[j].at(rows[at]) - origin - mean) / span
+            });
             for (i, j) in (0..width).flat_map(|i| (0..=i).map(move |j| (i, j))) {
-                products[i * width + j] += centred[i].dot(&centred[j]);
+                sums[(i, j)] += centred.column(i).dot(&centred.column(j));
             }
         }
-        (0..width).for_each(|i| products[i * width + i] += ridge / centres[i].2 / centres[i].2);
-        let squares = (0..width).map(|i| products[i * width + i]).collect_vec();
-        let mut magnification = 1.0;
+        (0..width).for_each(|i| sums[(i, i)] += ridge / centres[i].2 / centres[i].2);
+        Products { centres, sums }
+    }
+}
+
+struct Products {
+    /// By column: an origin, the mean from there, and the unit.
+    centres: Vec<(f64, f64, f64)>,
+    /// Only the lower triangle is filled.
+    sums: DMatrix<f64>,
+}
+
+impl Products {
+    /// For each column, ln of what those before it leave of its sum of squares.
+    fn ln_residuals(&self) -> Vec<Sum> {
+        let (width, mut left, mut magnification) = (self.centres.len(), self.sums.clone(), 1.0);
         let eliminate = |k: usize| {
-            let pivot = products[k * width + k];
-            for (i, j) in (k + 1..width).flat_map(|i| (k + 1..=i).map(move |j| (i, j))) {
-                products[i * width + j] -=
-                    products[i * width + k] * products[j * width + k] / pivot;
+            let pivot = left[(k, k)];
+            for j in k + 1..width {
+                let (own, mut later) = left.columns_range_pair_mut(k, j);
+                later.rows_range_mut(j..).axpy(-own[j] / pivot, &own.rows_range(j..), 1.0);
             }
-            magnification += squares[k] / pivot;
-            Sum { value: pivot.ln() + 2.0 * centres[k].2.ln(), rounding: SUM_ERROR * magnification }
+            magnification += self.sums[(k, k)] / pivot;
+            let value = pivot.ln() + 2.0 * self.centres[k].2.ln();
+            Sum { value, rounding: SUM_ERROR * magnification }
         };
         (0..width).map(eliminate).collect()
+    }
+
+    /// `None` if a column is constant, or a linear function of the others.
+    fn inverse(&self) -> Option<DMatrix<f64>> {
+        let inverse = self.sums.clone().cholesky()?.inverse();
+        let inflations = inverse.diagonal().component_mul(&self.sums.diagonal());
+        inflations.iter().all(|&inflation| inflation < COLLINEAR).then_some(inverse)
     }
 }
 
@@ -105,19 +127,46 @@ pub fn regressions(family: &Family) -> Sum {
     }
     let (configurations, q) = family.configurations();
     let regression = |rows: &Vec<u32>| {
-        let size = family.size(rows);
-        let degrees = size - given as f64 - 1.0;
-        let residual = family.ln_residuals(&columns, rows, 0.0)[given];
-        [residual.times(-size / 2.0), Sum::term(-size / 2.0 * (TAU / degrees).ln() - degrees / 2.0)]
+        let (size, products) = (family.size(rows), family.products(&columns, rows, 0.0));
+        let is_short =
+            || size.min(rows.len() as f64) <= columns.len() as f64 || products.inverse().is_none();
+        if configurations.len() > 1 && is_short() {
+            return Err(rows.clone());
+        }
+        let (degrees, residual) = (size - given as f64 - 1.0, products.ln_residuals()[given]);
+        let rest = -size / 2.0 * (TAU / degrees).ln() - degrees / 2.0;
+        Ok([residual.times(-size / 2.0), Sum::term(rest)])
     };
+    let (own, short): (Vec<_>, Vec<_>) = configurations.iter().map(regression).partition_result();
+    let short = (!short.is_empty()).then(|| pooled(family, &columns, &short.concat()));
     let penalty = Sum::term(-family.price() * q * (given + 2) as f64);
-    configurations.iter().flat_map(regression).chain([penalty]).sum()
+    own.into_iter().flatten().chain(short).chain([penalty]).sum()
+}
+
+/// The log-likelihood of the rows that have no regression of their own, under that of all the rows.
+fn pooled(family: &Family, columns: &[Regressor], short: &[u32]) -> Sum {
+    let (products, child) = (family.products(columns, &family.rows, 0.0), columns.len() - 1);
+    let Some(inverse) = products.inverse() else { return Sum::term(f64::NAN) };
+    let degrees = family.size(&family.rows) - columns.len() as f64;
+    let residual = products.ln_residuals()[child];
+    let terms = |&row: &u32| {
+        let centred = DVector::from_fn(columns.len(), |j, _| {
+            let (origin, mean, span) = products.centres[j];
+            (columns[j].at(row) - origin - mean) / span
+        });
+        let share = inverse.column(child).dot(&centred).powi(2) / inverse[(child, child)];
+        let squares = Sum { value: degrees * share, rounding: degrees * share * residual.rounding };
+        let terms = [residual, Sum::term((TAU / degrees).ln()), squares];
+        terms.map(|term| term.times(-family.weight(row) / 2.0))
+    };
+    short.iter().flat_map(terms).sum()
 }
 
 pub fn degenerate(family: &Family) -> Sum {
     let (columns, given) = family.design(|_| true);
     let (size, price) = (family.size(&family.rows), family.price());
-    let residuals = family.ln_residuals(&columns, &family.rows, 0.0).into_iter().enumerate();
+    let residuals =
+        family.products(&columns, &family.rows, 0.0).ln_residuals().into_iter().enumerate();
     let column = |(before, residual): (usize, Sum)| {
         let rest = -size / 2.0 * (1.0 + (TAU / size).ln()) - price * (before + 2) as f64;
         [residual.times(-size / 2.0), Sum::term(rest)]
@@ -128,7 +177,7 @@ pub fn degenerate(family: &Family) -> Sum {
 pub fn bge(family: &Family) -> Sum {
     let (columns, given) = family.design(|_| true);
     let size = family.size(&family.rows);
-    let residuals = family.ln_residuals(&columns, &family.rows, PRIOR_SCATTER);
+    let residuals = family.products(&columns, &family.rows, PRIOR_SCATTER).ln_residuals();
     let marginal = |width: usize| -> Sum {
         let (l, a) = (width as f64, width as f64 + 2.0);
         let prior = l / 2.0 * (a * PRIOR_SCATTER.ln() - (size + 1.0).ln() - size * PI.ln());

@@ -8,8 +8,8 @@ use super::passes::Passes;
 use super::rows::Rows;
 use super::spread::{self, Spread};
 use super::terms::{CellTerms, Tally};
-use crate::data::Cells;
 use crate::score::set_function::{Batch, Extensions, Stem};
+use crate::stats::Cells;
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -1,9 +1,9 @@
 //! The terms of one sample, summed for one set at a time.
 
 use super::terms::{CellTerms, Tally, Terms};
-use crate::data::{Counter, Table};
+use crate::data::Table;
 use crate::graph::VarSet;
-use crate::score::sample::Sample;
+use crate::stats::{Cells, Sample};
 use itertools::Itertools;
 
 pub struct Discrete<'a> {
@@ -28,7 +28,7 @@ impl<'a> Discrete<'a> {
 
     /// The sum of a set's terms and its filled cells, by a pass over the rows.
     pub fn sum(&self, set: &VarSet, terms: &CellTerms) -> (i64, u32) {
-        let cells = Counter::new(self.table).cells(set.iter());
+        let cells = Cells::of(self.table, set.iter());
         let add = |sums, tally| terms.add(sums, tally);
         match &self.tallies {
             None => cells.tally().into_iter().map(Tally::from).fold((0, 0), add),

@@ -7,7 +7,7 @@
 
 use super::rows::Rows;
 use super::terms::Tally;
-use crate::data::Cells;
+use crate::stats::Cells;
 use std::ops::{AddAssign, Sub};
 
 /// Lanes are added in blocks of this many.

@@ -4,7 +4,8 @@
 
 use super::lanes::Count;
 use super::terms::{CellTerms, Tally};
-use crate::data::{Cells, State};
+use crate::data::State;
+use crate::stats::Cells;
 
 /// The most cells of P ∪ {v} that are counted in an array.
 const MOST_CELLS: usize = 1 << 22;

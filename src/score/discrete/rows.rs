@@ -2,7 +2,8 @@
 
 use super::Discrete;
 use super::terms::Tally;
-use crate::data::{Cells, State};
+use crate::data::State;
+use crate::stats::Cells;
 use itertools::Itertools;
 use std::borrow::Cow;
 use std::cmp::Reverse;

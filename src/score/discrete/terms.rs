@@ -5,7 +5,7 @@
 //! way every time.
 
 use super::curve::Curve;
-use crate::score::sample::Sample;
+use crate::stats::Sample;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, PoisonError, RwLock};
 

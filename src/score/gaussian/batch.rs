@@ -1,12 +1,10 @@
 //! f(P ∪ {v}) for one prefix P and every later v, by extending P's Cholesky factor. A set costs
 //! O(k²), whatever the number of rows.
 
-use super::coding::Coding;
 use super::engine::Gaussian;
-use super::factor::Factor;
 use super::formula::{Formula, Line};
-use super::scatter::Scatter;
 use crate::score::set_function::{Batch, Extensions, Stem};
+use crate::stats::{Coding, Factor, Scatter};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The largest M · inflation met. A residual sum of squares is off by a few roundings of the
@@ -15,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub struct Worst(AtomicU64);
 
 impl Worst {
-    fn meet(&self, value: f64) {
+    pub fn meet(&self, value: f64) {
         // Positive floats are ordered as their bits are.
         if value.to_bits() > self.0.load(Relaxed) {
             self.0.fetch_max(value.to_bits(), Relaxed);
@@ -45,7 +43,7 @@ impl<'a> Walk<'a> {
     /// False if the model cannot be fitted with the variable; some of its columns may then stay.
     pub fn push(&mut self, variable: usize) -> bool {
         let mut columns = self.coding.columns(variable);
-        self.formula.has_rows_for(self.scatter.sample, self.factor.len() + columns.len())
+        self.scatter.has_rows_for(self.factor.len() + columns.len())
             && columns.all(|column| self.factor.push(&self.scatter, column))
     }
 

@@ -1,12 +1,9 @@
 //! One scatter matrix, and the formula that scores its parts.
 
-use super::coding::{Coding, codes};
-use super::factor::Factor;
 use super::formula::Formula;
-use super::scatter::{Moments, Scatter};
 use crate::data::Table;
 use crate::run::Control;
-use crate::score::sample::Sample;
+use crate::stats::{Coding, Factor, Moments, Sample, Scatter, codes};
 use std::sync::OnceLock;
 
 /// The most columns that are factored all together, which costs their number cubed.
@@ -52,7 +49,7 @@ impl<'a> Gaussian<'a> {
         let (scatter, mut factor) = (self.scatter(), Factor::default());
         let width = scatter.width();
         let fits = width <= MOST_FACTORED
-            && self.formula.has_rows_for(scatter.sample, width)
+            && scatter.has_rows_for(width)
             && scatter.matrix().is_some()
             && (0..width).all(|column| factor.push(&scatter, column));
         // Rounding must not lower a ceiling.

@@ -1,7 +1,5 @@
 //! f(S) from the number of columns that code S and ln det W[S].
 
-use crate::score::sample::Sample;
-
 #[derive(Debug, Clone, Copy)]
 pub struct Formula {
     /// From the price, the sample's size and the number of columns.
@@ -29,11 +27,6 @@ impl Line {
 }
 
 impl Formula {
-    /// Whether a sample can be fitted with `width` columns. A prior makes up for any lack of rows.
-    pub fn has_rows_for(self, sample: &Sample, width: usize) -> bool {
-        width == 0 || sample.size > width as f64 && sample.count > width || self.ridge > 0.0
-    }
-
     #[inline]
     pub fn line(self, size: f64, width: usize) -> Line {
         (self.line)(self.price, size, width)

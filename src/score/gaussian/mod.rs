@@ -3,23 +3,20 @@
 //! A variable that never varies has no columns here, so it scores 0 and changes no other score.
 
 mod batch;
-mod coding;
 mod engine;
-pub(super) mod factor;
 mod formula;
-pub(super) mod scatter;
 
 pub use batch::{Walk, Worst};
-pub use coding::{Coding, codes};
 pub use engine::{Gaussian, MOST_FACTORED};
 pub use formula::{Formula, Line};
 
-use super::set_function::{Batch, Ceiling, Flaw, SetFunction};
+use super::set_function::{Batch, Ceiling, SetFunction};
 use crate::graph::VarSet;
+use crate::stats::Flaw;
 
 impl SetFunction for Gaussian<'_> {
     fn value(&self, set: &VarSet) -> f64 {
-        self.coding.factor(&self.scatter(), self.formula, set).map_or(f64::NEG_INFINITY, |factor| {
+        self.coding.factor(&self.scatter(), set).map_or(f64::NEG_INFINITY, |factor| {
             self.formula.line(self.moments.sample.size, factor.len()).at(factor.ln_det())
         })
     }
@@ -33,7 +30,7 @@ impl SetFunction for Gaussian<'_> {
     fn ceiling(&self, child: usize, parents: usize) -> Ceiling {
         let (columns, sample) = (self.coding.columns(child), &self.moments.sample);
         let width = parents + columns.len();
-        if !self.formula.has_ceiling || !self.formula.has_rows_for(sample, width) {
+        if !self.formula.has_ceiling || !self.scatter().has_rows_for(width) {
             return Ceiling::NONE;
         }
         self.least_residuals().map_or(Ceiling::NONE, |least| {
@@ -47,6 +44,6 @@ impl SetFunction for Gaussian<'_> {
     }
 
     fn flaw(&self, set: &VarSet) -> Option<Flaw> {
-        self.coding.factor(&self.scatter(), self.formula, set).err()
+        self.coding.factor(&self.scatter(), set).err()
     }
 }

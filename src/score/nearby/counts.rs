@@ -141,7 +141,7 @@ impl Indicators {
             add_rows(&self.blocks, rows, counts);
             left.iter_mut().zip(&*counts).for_each(|(left, count)| *left -= count);
         };
-        take(&strata.left_out, false, &mut counts);
+        take(&strata.rows[strata.left_out.clone()], false, &mut counts);
         let mut together = counts.clone();
         for (index, stratum) in strata.cells.iter().enumerate() {
             together.fill(0);

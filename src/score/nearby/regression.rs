@@ -215,8 +215,7 @@ impl<'a> Regression<'a> {
 }
 
 fn has_room(gaussian: &Gaussian, width: usize) -> bool {
-    let sample = gaussian.scatter().sample;
-    width <= WIDEST && gaussian.formula.has_rows_for(sample, width)
+    width <= WIDEST && gaussian.scatter().has_rows_for(width)
 }
 
 /// Of a symmetric matrix given by its lower rows; `None` if it is nearly singular.

@@ -1,9 +1,9 @@
 //! A child's rows, grouped by the configuration of its parents and then by its own state.
 
 use super::query::Query;
-use crate::data::Counter;
 use crate::score::discrete::Discrete;
 use crate::score::discrete::terms::Tally;
+use crate::stats::Cells;
 use itertools::Itertools;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -12,8 +12,8 @@ pub struct Strata {
     pub rows: Vec<u32>,
     /// For each configuration that occurs, where its cells lie in `rows`. The largest cell is last.
     pub cells: Vec<SmallVec<[Range<usize>; 4]>>,
-    /// The rows that say nothing of the child.
-    pub left_out: Vec<u32>,
+    /// Where the rows lie that say nothing of the child.
+    pub left_out: Range<usize>,
 }
 
 pub fn weight(discrete: &Discrete, row: u32) -> Tally {
@@ -22,27 +22,15 @@ pub fn weight(discrete: &Discrete, row: u32) -> Tally {
 
 impl Strata {
     pub fn new(discrete: &Discrete, query: Query) -> Self {
-        let (counter, all) = (Counter::new(discrete.table), 0..discrete.table.rows() as u32);
-        let family = counter.cells(query.parents.iter().copied().chain([query.child]));
-        let left_out = match discrete.tallies {
-            Some(_) => all.clone().filter(|&row| weight(discrete, row) == 0).collect(),
-            None => Vec::new(),
-        };
-        let mut sizes = family.tally();
-        left_out.iter().for_each(|&row| sizes[family.of_row[row as usize] as usize] -= 1);
-        let mut next = Vec::with_capacity(sizes.len());
-        let total = sizes.iter().fold(0, |start, &size| {
-            next.push(start);
-            start + size as usize
-        });
-        let mut rows = vec![0; total];
-        for (row, &cell) in all.zip(&family.of_row).filter(|&(row, _)| weight(discrete, row) > 0) {
-            rows[next[cell as usize]] = row;
-            next[cell as usize] += 1;
+        let mut family =
+            Cells::of(discrete.table, query.parents.iter().copied().chain([query.child]));
+        let (apart, mut any_left_out) = (family.range as u32, false);
+        family.range += 1;
+        for row in discrete.tallies.iter().flatten().positions(|&tally| tally == 0) {
+            (family.of_row[row], any_left_out) = (apart, true);
         }
-
-        let filled = next.iter().zip(&sizes).filter(|&(_, &size)| size > 0);
-        let mut filled = filled.map(|(&end, &size)| end - size as usize..end).collect_vec();
+        let (rows, mut filled) = family.group();
+        let left_out = filled.pop_if(|_| any_left_out).unwrap_or_default();
         let configuration = |cell: &Range<usize>| {
             let row = rows[cell.start] as usize;
             query.parents.iter().map(move |&parent| discrete.table.columns[parent].cells[row])

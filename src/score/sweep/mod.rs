@@ -87,13 +87,13 @@ impl<'a> Sweep<'a> {
     }
 
     fn first_level(&self) -> Level {
-        let (rules, none) = (&self.rules, self.value(&VarSet::new()));
+        let (Self { rules, scorer, group, .. }, none) = (self, VarSet::new());
         let values: Vec<f64> =
-            rules.variables.iter().map(|&v| self.value(&VarSet::single(v))).collect();
-        let best = |(child, value): (usize, &f64)| match &rules.requirements[child] {
+            rules.variables.iter().map(|&v| scorer.value(group, &VarSet::single(v))).collect();
+        let best = |(child, &value): (usize, &f64)| match &rules.requirements[child] {
             _ if !rules.wants(child) => RULED_OUT,
             Some(required) if !required.parents.is_empty() => f64::NEG_INFINITY,
-            _ => value - none,
+            _ => scorer.local_from(group, value, rules.variables[child], &none),
         };
         let (filled, open) = (vec![0.0; values.len()], vec![f64::NEG_INFINITY; values.len()]);
         let best = values.iter().enumerate().map(best).collect();

@@ -56,9 +56,3 @@ impl Harvest {
         self
     }
 }
-
-impl Sweep<'_> {
-    pub(super) fn value(&self, set: &VarSet) -> f64 {
-        self.scorer.value(self.group, set)
-    }
-}

@@ -386,8 +386,13 @@ impl Sweep<'_> {
                 continue;
             }
             let parents = rules.set(parents);
-            // The parents are not counted as a set if none of their own families was open.
-            let score = if score.is_nan() { values[at] - self.value(&parents) } else { score };
+            // The set has no value, or the parents were not counted since no family of theirs was open.
+            let score = match score.is_nan() {
+                true => {
+                    self.scorer.local_from(self.group, values[at], rules.variables[child], &parents)
+                }
+                false => score,
+            };
             if score.is_finite() && score + margin > *best + rules.tie {
                 harvest.families.push((rules.variables[child], Family { parents, score }));
                 *best = best.max(score);

@@ -3,15 +3,15 @@
 use super::engine::Conditional;
 use crate::graph::VarSet;
 use crate::score::criteria::gaussian::UNPRICED;
-use crate::score::gaussian::{Walk, Worst};
+use crate::score::gaussian::Walk;
 use crate::score::set_function::{Batch, Extensions, SetFunction, Stem};
+use itertools::izip;
 
 /// The discrete variables come first, so that a prefix fixes the configurations of its extensions.
 pub struct Mixed<'a> {
     conditional: &'a Conditional<'a>,
     counting: Box<dyn Batch + 'a>,
     variables: Vec<usize>,
-    worst: Worst,
 }
 
 impl<'a> Mixed<'a> {
@@ -21,12 +21,13 @@ impl<'a> Mixed<'a> {
             variables.into_iter().partition(is_measured);
         let counting = conditional.discrete.batch(discrete, bytes);
         let variables = [counting.variables(), &measured].concat();
-        Self { conditional, counting, variables, worst: Worst::default() }
+        Self { conditional, counting, variables }
     }
 
     /// Writes f of `prefix` with each of `measurements`, which all come after it.
-    fn add_measurements(&self, prefix: &VarSet, measurements: &[usize], values: &mut [f64]) {
-        let Conditional { coding, .. } = self.conditional;
+    fn add_measurements(&self, prefix: &VarSet, measurements: &[usize], sets: Extensions) {
+        let Extensions { wanted, values, .. } = sets;
+        let Conditional { coding, worst, .. } = self.conditional;
         let split = self.conditional.split(&self.conditional.discrete_members(prefix));
         values.fill(if split.parts.is_some() { 0.0 } else { f64::NEG_INFINITY });
         for part in split.parts.iter().flatten() {
@@ -38,13 +39,18 @@ impl<'a> Mixed<'a> {
             for (value, &v) in
                 values.iter_mut().zip(measurements).filter(|(value, _)| value.is_finite())
             {
-                *value += walk.value_with(v, &self.worst);
+                *value += walk.value_with(v, worst);
             }
         }
         let width: usize = prefix.iter().map(|member| coding.columns(member).len()).sum();
-        for (value, &v) in values.iter_mut().zip(measurements) {
+        for (value, &v, &wanted) in izip!(values, measurements, wanted) {
             *value = match width + coding.columns(v).len() {
                 0 => split.value,
+                // Some configuration is short, and may take the pooled fit.
+                _ if split.parts.is_some() && value.is_infinite() => match wanted {
+                    true => self.conditional.value(&prefix.with(v)),
+                    false => f64::NAN,
+                },
                 width => self.conditional.finish(&split, width, *value),
             };
         }
@@ -65,7 +71,7 @@ impl Batch for Mixed<'_> {
     }
 
     fn rounding(&self) -> f64 {
-        self.worst.rounding() + self.counting.rounding()
+        self.conditional.worst.rounding() + self.counting.rounding()
     }
 }
 
@@ -87,7 +93,9 @@ impl Stem for MixedStem<'_> {
         }
         if sets.wanted[discrete..].contains(&true) {
             let prefix = self.members.iter().chain([&last]).map(|&p| variables[p]).collect();
-            self.batch.add_measurements(&prefix, &variables[last + 1 + discrete..], measured);
+            let sets =
+                Extensions { wanted: &sets.wanted[discrete..], values: measured, filled: None };
+            self.batch.add_measurements(&prefix, &variables[last + 1 + discrete..], sets);
         }
     }
 }

@@ -7,7 +7,8 @@ mod engine;
 use super::gaussian;
 use crate::graph::VarSet;
 use crate::score::definition::{Columns, Definition, Distributions, Engine};
-use crate::score::set_function::{Batch, Ceiling, Flaw, SetFunction};
+use crate::score::set_function::{Batch, Ceiling, SetFunction};
+use crate::stats::Flaw;
 use engine::Conditional;
 
 pub const BIC: Definition = Definition {
@@ -32,6 +33,10 @@ pub const LOGLIK: Definition = BIC.as_likelihood("conditional Gaussian log-likel
 impl SetFunction for Conditional<'_> {
     fn value(&self, set: &VarSet) -> f64 {
         self.fit(set).unwrap_or(f64::NEG_INFINITY)
+    }
+
+    fn local(&self, child: usize, parents: &VarSet) -> f64 {
+        self.pooled_local(child, parents)
     }
 
     fn is_idle(&self, variable: usize) -> bool {

@@ -4,9 +4,9 @@
 //! offset of 1e9 nor a unit of 1e-200 costs a digit. An entry has the same bits whether it comes
 //! from the stored matrix or, when memory or time is short, from the rows.
 
+use super::sample::Sample;
 use crate::data::{State, Table};
 use crate::run::Control;
-use crate::score::sample::Sample;
 use std::sync::OnceLock;
 
 /// Rows multiplied at a time. Within a block the error is a few roundings, and blocks are added
@@ -108,6 +108,48 @@ impl<'a> Scatter<'a> {
     #[inline]
     pub fn ln_diagonal(&self, column: usize) -> f64 {
         self.columns[column].ln_diagonal
+    }
+
+    /// Whether the sample can be fitted with `width` columns. A prior makes up for any lack of rows.
+    #[inline]
+    pub fn has_rows_for(&self, width: usize) -> bool {
+        self.sample.has_rows_for(width) || self.source.ridge > 0.0
+    }
+
+    pub fn mean(&self, column: usize) -> f64 {
+        2.0 * (self.columns[column].origin + self.columns[column].mean)
+    }
+
+    /// The root of W[column, column].
+    pub fn length(&self, column: usize) -> f64 {
+        let Centring { scale, normaliser, .. } = self.columns[column];
+        if normaliser > 0.0 { 2.0 / normaliser / scale } else { 0.0 }
+    }
+
+    /// The value in any of the table's rows, less the mean and over the length. A constant is 0.
+    #[inline]
+    pub fn standard(&self, column: usize, row: usize) -> f64 {
+        let Centring { origin, mean, scale, normaliser, .. } = self.columns[column];
+        let Code { variable, state } = self.source.codes[column];
+        let column = &self.source.table.columns[variable];
+        let indicator = || f64::from(Some(column.cells[row]) == state);
+        let value = column.values.as_ref().map_or_else(indicator, |values| values[row]);
+        ((0.5 * value - origin) - mean) * scale * normaliser
+    }
+
+    /// The sum of squares of a combination of standard columns.
+    pub fn squares_of(&self, terms: impl Iterator<Item = (usize, f64)> + Clone) -> f64 {
+        let squares = |(start, length): (usize, usize)| {
+            let (mut sums, mut values) = ([0.0; BLOCK], [0.0; BLOCK]);
+            for (column, factor) in terms.clone() {
+                let (centring, values) = (&self.columns[column], &mut values[..length]);
+                self.load(column, centring, start, values);
+                let factor = factor * centring.normaliser;
+                sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * *value);
+            }
+            dot(&sums[..length], &sums[..length])
+        };
+        self.blocks().map(squares).sum()
     }
 
     /// The correlations, row by row, unless they are not stored.
@@ -241,7 +283,7 @@ impl<'a> Scatter<'a> {
 }
 
 crate::run::vectorised! {
-    pub fn dot(left: &[f64], right: &[f64]) -> f64 {
+    fn dot(left: &[f64], right: &[f64]) -> f64 {
         const LANES: usize = 16;
         let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
         let mut sums = [0.0; LANES];

@@ -86,11 +86,15 @@ impl Factor {
         true
     }
 
+    /// Each member with its coefficient in the regression of the last column offered.
+    pub fn slopes(&self) -> impl Iterator<Item = (usize, f64)> + Clone {
+        self.members.iter().copied().zip(self.coefficients.iter().copied())
+    }
+
     /// The columns in the linear relation for which `column` was just refused.
     pub fn relation(&self, column: usize) -> VarSet {
         let largest = self.coefficients.iter().fold(1.0f64, |most, c| most.max(c * c));
-        let members = self.members.iter().zip(&self.coefficients);
-        let matter = members.filter(|(_, c)| c.powi(2) > NEGLIGIBLE * largest);
-        matter.map(|(&member, _)| member).chain([column]).collect()
+        let matter = self.slopes().filter(|(_, c)| c.powi(2) > NEGLIGIBLE * largest);
+        matter.map(|(member, _)| member).chain([column]).collect()
     }
 }

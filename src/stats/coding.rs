@@ -1,15 +1,23 @@
 //! The columns of numbers that stand for each variable.
 
+use super::cells::Cells;
 use super::factor::Factor;
-use super::formula::Formula;
+use super::sample::Sample;
 use super::scatter::{Code, Scatter, Source};
 use crate::data::{State, Table};
 use crate::graph::VarSet;
 use crate::run::Control;
-use crate::score::sample::Sample;
-use crate::score::set_function::Flaw;
 use itertools::Itertools;
 use std::ops::Range;
+
+/// Why a model cannot be fitted to a set of variables.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Flaw {
+    /// The table, or a configuration of the discrete members, has no more rows than parameters.
+    TooFewRows,
+    /// The likelihood has no maximum, because these variables determine one of them.
+    Unbounded(VarSet),
+}
 
 /// Which columns of a scatter matrix stand for each variable.
 pub struct Coding<'a> {
@@ -43,14 +51,9 @@ impl<'a> Coding<'a> {
     }
 
     /// Factors the columns of a set.
-    pub fn factor(
-        &self,
-        scatter: &Scatter,
-        formula: Formula,
-        set: &VarSet,
-    ) -> Result<Factor, Flaw> {
+    pub fn factor(&self, scatter: &Scatter, set: &VarSet) -> Result<Factor, Flaw> {
         let columns = || set.iter().flat_map(|variable| self.columns(variable));
-        if !formula.has_rows_for(scatter.sample, columns().count()) {
+        if !scatter.has_rows_for(columns().count()) {
             return Err(Flaw::TooFewRows);
         }
         let mut factor = Factor::default();
@@ -68,8 +71,7 @@ pub fn codes(table: &Table, sample: &Sample, variable: usize) -> Vec<Code> {
         let varies = !sample.iter().map(|(row, _)| values[row]).all_equal();
         return Vec::from_iter(varies.then_some(Code { variable, state: None }));
     }
-    let mut counts = vec![0usize; column.arity()];
-    sample.iter().for_each(|(row, _)| counts[column.cells[row] as usize] += 1);
+    let counts = sample.within(Cells::declared(table, [variable])).tally();
     let commonest = counts.iter().position_max();
     let coded = (0..counts.len()).filter(|&state| counts[state] > 0 && Some(state) != commonest);
     coded.map(|state| Code { variable, state: Some(state as State) }).collect()
