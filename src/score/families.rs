@@ -1,7 +1,7 @@
 //! From a table to its pruned candidate families.
 
-use super::candidates::sort_best_first;
-use super::flaws::explain_flaws;
+use super::flaws::{explain_flaws, refuse_hidden_relations};
+use super::kept::{Kept, unpack};
 use super::names::named;
 use super::scorer::{Group, Scorer};
 use super::sweep::Sweep;
@@ -10,14 +10,14 @@ use crate::data::Table;
 use crate::graph::VarSet;
 use crate::knowledge::Restrictions;
 use crate::run::{Control, Error, Phase, Result, Setting, message};
-use rayon::prelude::*;
+use itertools::Itertools;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 /// The share of the memory limit that a batch may take.
 const BATCH_SHARE: usize = 4;
 /// Unfinished scoring proves nothing, and more families than this would only delay the graph.
-const KEPT_WHEN_CUT_SHORT: usize = 400_000;
+const KEPT_WHEN_CUT_SHORT: usize = if cfg!(test) { 20_000 } else { 400_000 };
 /// Rounding below this is left to the tolerance of a proof, of which it is a tenth at most.
 const NEGLIGIBLE_ROUNDING: f64 = 1e-7;
 
@@ -39,8 +39,7 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
         check_size(table, request)?;
     }
     let scorer = Scorer::within(table, request.function, control);
-    let mut found =
-        Candidates { families: vec![Vec::new(); table.variables()], ..Default::default() };
+    let (mut found, mut kept) = (Candidates::default(), Vec::new());
     let (bytes, mut rounding) = (AtomicUsize::new(table.bytes()), 0.0f64);
     let mut flawed = Vec::new();
     for group in &scorer.groups {
@@ -53,8 +52,7 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
         let variables = taking_part(group, request.knowledge, table.variables());
         let batch = group.engine.function().batch(variables, control.memory_limit() / BATCH_SHARE);
         let request = Request { children: Some(&children), ..*request };
-        let swept =
-            Sweep::new(&scorer, group, &*batch, &request, &bytes, control).run(&mut found.families);
+        let swept = Sweep::new(&scorer, group, &*batch, &request, &bytes, control).run(&mut kept);
         found.cut_short = swept.stop;
         found.given_up += swept.given_up;
         rounding = rounding.max(batch.rounding());
@@ -64,22 +62,16 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
     if rounding > NEGLIGIBLE_ROUNDING {
         found.given_up += rounding;
     }
-    let add_least = |lists: &mut [Vec<Family>]| {
-        let mut wanted = lists.iter_mut().enumerate().filter(|(child, _)| request.wants(*child));
-        wanted.try_for_each(|(child, list)| add_least_families(&scorer, request, child, list))
-    };
-    add_least(&mut found.families)?;
-    if found.cut_short.is_none() && found.count() > KEPT_WHEN_CUT_SHORT {
-        // Sorting so many takes seconds, so it heeds the limits too.
-        let going = found.families.par_iter_mut().filter(|_| control.stopped().is_none());
-        going.for_each(|list| sort_best_first(list));
-        found.cut_short = control.stopped();
-    }
-    if found.cut_short.is_some() {
-        let kept = KEPT_WHEN_CUT_SHORT / table.variables();
-        found.families.iter_mut().for_each(|list| thin(list, kept));
-        add_least(&mut found.families)?;
-    }
+    let least = (0..table.variables()).map(|child| least_families(&scorer, request, child));
+    let least: Vec<_> = least.try_collect()?;
+    let is_slow = kept.iter().map(Kept::count).sum::<usize>() > KEPT_WHEN_CUT_SHORT;
+    let must_stop = || found.cut_short.is_some() || is_slow && control.stopped().is_some();
+    let families = unpack(&kept, &least, usize::MAX, must_stop).or_else(|| {
+        found.cut_short = found.cut_short.or_else(|| control.stopped());
+        unpack(&kept, &least, KEPT_WHEN_CUT_SHORT / table.variables(), || false)
+    });
+    let families = families.unwrap_or_default();
+    refuse_hidden_relations(table, request.function, &families, control)?;
     let origin = Origin {
         function: request.function,
         max_parents: request.max_parents,
@@ -88,8 +80,7 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
         regimes: table.regimes().into(),
         rows: table.rows(),
     };
-    let Candidates { names, families, .. } = Candidates::new(table.names(), found.families);
-    Ok(Candidates { names, families, origin: Some(Arc::new(origin)), ..found })
+    Ok(Candidates { names: table.names(), families, origin: Some(Arc::new(origin)), ..found })
 }
 
 /// The variables that can have an edge.
@@ -106,13 +97,11 @@ fn taking_part(group: &Group, knowledge: &Restrictions, variables: usize) -> Vec
         .collect()
 }
 
-/// Adds the least that the knowledge asks for, so that even a sweep cut short leaves a graph.
-fn add_least_families(
-    scorer: &Scorer,
-    request: &Request,
-    child: usize,
-    list: &mut Vec<Family>,
-) -> Result<()> {
+/// The least that the knowledge asks for, so that even a sweep cut short leaves a graph.
+fn least_families(scorer: &Scorer, request: &Request, child: usize) -> Result<Vec<Family>> {
+    if !request.wants(child) {
+        return Ok(Vec::new());
+    }
     let knowledge = request.knowledge;
     let required = knowledge.required_parents(child);
     if scorer.local(child, required) == f64::NEG_INFINITY {
@@ -127,28 +116,11 @@ fn add_least_families(
         return Err(Error::infeasible(fault));
     }
     let either_way = knowledge.required_neighbours(child).iter().map(|v| required.with(v));
-    for parents in std::iter::once(required.clone()).chain(either_way) {
-        if knowledge.allows_family(child, &parents)
+    let is_legal = |parents: &VarSet| {
+        knowledge.allows_family(child, parents)
             && request.max_parents.is_none_or(|limit| parents.len() <= limit)
-            && list.iter().all(|family| family.parents != parents)
-        {
-            let score = scorer.local(child, &parents);
-            list.extend(score.is_finite().then_some(Family { score, parents }));
-        }
-    }
-    Ok(())
-}
-
-/// Keeps about `count` families: the best of each size, since a graph needs small families as well
-/// as good ones.
-fn thin(list: &mut Vec<Family>, count: usize) {
-    list.sort_unstable_by_key(|family| family.parents.len());
-    let quota = count / list.last().map_or(1, |largest| largest.parents.len().max(1));
-    let best = list.chunk_by_mut(|a, b| a.parents.len() == b.parents.len()).flat_map(|alike| {
-        if alike.len() > quota {
-            alike.select_nth_unstable_by(quota, |a, b| b.score.total_cmp(&a.score));
-        }
-        alike.iter().take(quota).cloned()
-    });
-    *list = best.collect();
+    };
+    let legal = std::iter::once(required.clone()).chain(either_way).filter(is_legal);
+    let families = legal.map(|parents| Family { score: scorer.local(child, &parents), parents });
+    Ok(families.filter(|family| family.score.is_finite()).collect())
 }

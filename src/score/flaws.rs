@@ -1,9 +1,10 @@
 //! Telling the user of parent sets that a model cannot be fitted to.
 
-use super::Columns;
 use super::names::named;
 use super::relations::{collinear, is_real};
 use super::scorer::{Group, Scorer};
+use super::{Columns, Family, Score, ScoreFunction};
+use crate::data::Table;
 use crate::graph::VarSet;
 use crate::run::{Control, Note, NoteKind, Result, message};
 use crate::stats::Flaw;
@@ -47,6 +48,25 @@ pub(super) fn explain_flaws<'a>(
         }
     }
     Ok(notes)
+}
+
+/// A prior on spreads gives a linear relation a score, so no flaw tells of one that a wide table holds
+/// beyond the columns that were searched for them. It shows in a variable's best family.
+pub(super) fn refuse_hidden_relations(
+    table: &Table,
+    function: ScoreFunction,
+    families: &[Vec<Family>],
+    control: &Control,
+) -> Result<()> {
+    if function.score.definition().needs_spread || control.stopped().is_some() {
+        return Ok(());
+    }
+    // With no memory, only the correlations within these families are worked out.
+    let sparing = &control.clone().with_memory_limit(0);
+    let plain = Scorer::within(table, ScoreFunction { score: Score::LoglikG, ..function }, sparing);
+    let best = families.iter().enumerate().take_while(|_| control.stopped().is_none());
+    let best = best.filter_map(|(v, list)| Some((plain.group(v), list.first()?.parents.with(v))));
+    explain_flaws(&plain, best).map(drop)
 }
 
 impl Scorer<'_> {

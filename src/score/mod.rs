@@ -10,6 +10,7 @@ mod families;
 mod flaws;
 mod function;
 mod gaussian;
+mod kept;
 mod names;
 mod nearby;
 mod recovery;

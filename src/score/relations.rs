@@ -25,6 +25,12 @@ pub fn linear_relations(table: &Table, function: ScoreFunction, control: &Contro
         return found.unique().take(MOST_FOUND).collect();
     }
     let among = |variables: Vec<usize>| {
+        let (copy, limit) =
+            (table.bytes() / table.variables() * variables.len(), control.memory_limit());
+        if control.stopped().is_some() || copy > limit / 4 {
+            return Vec::new();
+        }
+        let control = &control.clone().with_memory_limit(limit - copy);
         linear_relations(&table.complete_cases(&variables), function, control)
     };
     // Rows with a gap in some other column may break a relation that the complete rows hold.
@@ -41,7 +47,7 @@ fn in_group(
 ) -> Vec<VarSet> {
     let sample = Sample::new(table, &group.set_in);
     let rows = sample.count;
-    if rows < 2 {
+    if rows < 2 || control.stopped().is_some() {
         return Vec::new();
     }
     // Where states have no indicators, only a relation among the measurements spoils every graph.
@@ -54,22 +60,19 @@ fn in_group(
     let coding = Coding::new(table, codes_of, 0.0, control);
     let moments = Moments::new(&coding.source, sample, control.memory_limit() / 4);
     let scatter = moments.scatter(&coding.source);
-    let columns = (0..scatter.width()).collect_vec();
-
     let (mut factor, mut factored) = (Factor::default(), Vec::new());
-    for &column in columns.iter().take(MOST_FACTORED.min(rows)) {
-        if control.stopped().is_some() {
-            return Vec::new();
-        }
+    let going_on = |end: usize| (0..end).take_while(|_| control.stopped().is_none());
+    let (width, first) = (scatter.width(), scatter.width().min(MOST_FACTORED).min(rows));
+    for column in going_on(first) {
         if !factor.push(&scatter, column) {
             factored.push(factor.relation(column));
         }
     }
-    let has_more = columns.len() > MOST_FACTORED.min(rows) && scatter.matrix().is_some();
-    let are_copies = |a, b| scatter.correlation(a, b).powi(2) > 1.0 - 1e-10;
-    let pairs = columns.iter().filter(|_| has_more).array_combinations();
-    let copies =
-        pairs.filter(|[a, b]| are_copies(**a, **b)).map(|[&a, &b]| VarSet::single(a).with(b));
+    let has_more = width > first && scatter.matrix().is_some();
+    let pairs = going_on(if has_more { width } else { 0 });
+    let pairs = pairs.flat_map(|a| (a + 1..width).map(move |b| (a, b)));
+    let are_copies = |&(a, b): &(usize, usize)| scatter.correlation(a, b).powi(2) > 1.0 - 1e-10;
+    let copies = pairs.filter(are_copies).map(|(a, b)| VarSet::single(a).with(b));
 
     let real = factored.into_iter().chain(copies).filter(|relation| is_real(relation.len(), rows));
     let variables = real.map(|relation| coding.variables(&relation));

@@ -1,8 +1,11 @@
+mod limits;
+mod pooling;
+
 use super::*;
 use crate::data::{Column, Table, WeightKind, Weights};
 use crate::graph::{Dag, VarSet};
 use crate::knowledge::Restrictions;
-use crate::run::{Control, ErrorKind, Stop, seeded};
+use crate::run::{Control, seeded};
 use crate::testing::{brute_force, names, random_function, random_knowledge};
 use crate::testing::{random_study, random_table};
 use itertools::Itertools;
@@ -32,6 +35,7 @@ fn by_definition(table: &Table, request: &Request) -> Candidates {
             .filter(|parents| request.knowledge.allows_family(child, parents))
             .filter(|parents| parents.len() <= request.max_parents.unwrap_or(99))
             .map(|parents| Family { score: scorer.local(child, &parents), parents })
+            .filter(|family| family.score.is_finite())
             .collect_vec();
         let beats = |small: &Family, large: &Family| {
             let dropped = large.parents.difference(&small.parents);
@@ -186,25 +190,6 @@ fn sets_with_more_than_2_to_the_64_cells_are_scored() {
     let backward = Dag::from_arcs(90, forward.arcs().map(|(a, b)| (b, a)));
     assert!(scorer.total(&forward).is_finite());
     assert!((scorer.total(&forward) - scorer.total(&backward)).abs() < 1e-8);
-}
-
-#[test]
-fn limits_refuse_or_cut_short() {
-    let table = random_table(&mut seeded(4, 0), 80, 50);
-    let knowledge = Restrictions::none(80);
-    let request = request(ScoreFunction::default(), &knowledge);
-    let refusal = score_families(&table, &request, &Control::default()).unwrap_err();
-    assert_eq!(refusal.kind(), ErrorKind::TooLarge);
-    assert!(refusal.to_string().contains("lower `max_parents` to 5"), "{refusal}");
-
-    let no_time = Control::default().with_time_limit(std::time::Duration::ZERO);
-    let partial = score_families(&table, &request, &no_time).unwrap();
-    assert_eq!((partial.cut_short, partial.count()), (Some(Stop::TimeLimit), 80));
-
-    let little_memory = Control::default().with_memory_limit(1 << 20);
-    let partial =
-        score_families(&table, &Request { max_parents: Some(4), ..request }, &little_memory);
-    assert_eq!(partial.unwrap().cut_short, Some(Stop::MemoryLimit));
 }
 
 #[test]

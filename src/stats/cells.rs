@@ -126,3 +126,22 @@ impl Cells {
         tallies.iter().map(|tally| tally.iter().sum()).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::seeded;
+    use crate::testing::random_table;
+
+    #[test]
+    fn rows_share_a_cell_just_where_they_are_equal() {
+        for rows in [6, 400] {
+            let table = random_table(&mut seeded(3, 0), 8, rows);
+            let states =
+                |&row: &u32| table.columns.iter().map(|c| c.cells[row as usize]).collect_vec();
+            let expected = (0..rows as u32).into_group_map_by(states).into_values().sorted();
+            let (grouped, cells) = Cells::of(&table, 0..8).group();
+            assert!(cells.into_iter().map(|cell| grouped[cell].to_vec()).sorted().eq(expected));
+        }
+    }
+}

@@ -13,12 +13,12 @@ fn totals(error: u32, has_gap: bool) -> Scratch {
     })
 }
 
-/// The site decides `y`, and site `c` has `rare` rows.
-fn sites(rare: usize) -> Scratch {
+/// The site decides `y`. Site `c` has `rare` rows, on which `y` has this much noise.
+fn sites(rare: usize, noise: f64) -> Scratch {
     let mut draw = uniform();
     with_rows("site,y", 100, |row| {
-        let site = if row < rare { 2 } else { row % 2 };
-        format!("{},{}", ["a", "b", "c"][site], 5.0 * site as f64 + draw())
+        let (site, noise) = if row < rare { (2, noise) } else { (row % 2, 1.0) };
+        format!("{},{}", ["a", "b", "c"][site], 5.0 * site as f64 + noise * draw())
     })
 }
 
@@ -55,19 +55,31 @@ fn a_resample_with_a_relation_is_named() {
 }
 
 #[test]
-fn every_method_tells_of_an_edge_that_too_few_rows_rule_out() {
-    for (rare, line, opening) in [
-        (1, "learn t.csv --algorithm orders", "note: "),
-        (1, "relax t.csv", "note: "),
-        (3, "bootstrap t.csv --replicates 20", "of 20 replicates, "),
-        (2, "cv t.csv", "in a fold, "),
+fn every_method_finds_the_edge_of_a_variable_with_a_rare_state() {
+    for (rare, noise) in [(1, 1.0), (2, 1.0), (3, 0.0)] {
+        for line in ["solve", "learn --algorithm orders", "learn --algorithm ges", "relax"] {
+            let found = sites(rare, noise).json(&words(&format!("{line} t.csv --score bic-cg")));
+            assert_eq!(found["dag"], json!([["site", "y"]]), "{line}, {rare}");
+        }
+    }
+    for line in ["bootstrap t.csv --replicates 20", "cv t.csv"] {
+        let said = stderr(&sites(2, 1.0), &format!("{line} --score bic-cg"));
+        assert!(!said.contains("ruled out"), "{line}: {said}");
+    }
+}
+
+#[test]
+fn every_method_tells_of_an_edge_that_a_constant_stretch_rules_out() {
+    for (line, opening) in [
+        ("learn t.csv --algorithm orders", "note: "),
+        ("relax t.csv", "note: "),
+        ("bootstrap t.csv --replicates 20", "of 20 replicates, "),
+        ("cv t.csv", "in a fold, "),
     ] {
-        let said = stderr(&sites(rare), &format!("{line} --score bic-cg"));
+        let said = stderr(&sites(40, 0.0), &format!("{line} --score bic-cg"));
         assert!(said.contains(&format!("{opening}parent sets are ruled out")), "{line}: {said}");
         assert!(said.contains("`site` and `y`"), "{line}: {said}");
     }
-    let said = stderr(&sites(30), "bootstrap t.csv --replicates 20 --score bic-cg");
-    assert!(!said.contains("ruled out"), "{said}");
 }
 
 #[test]

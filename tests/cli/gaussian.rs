@@ -89,12 +89,27 @@ fn columns_that_determine_each_other_are_named() {
     });
     for (left_out, names) in [("copy", "`a`, `b` and `total` are"), ("total", "`a` and `copy` are")]
     {
-        for command in ["solve --score bic-g", "solve --score dg", "relax --score bic-cg"] {
+        for command in
+            ["solve --score bic-g", "solve --score dg", "relax --score bic-cg", "solve --score bge"]
+        {
             let error = scratch.error(&words(&format!("{command} t.csv --exclude {left_out}")));
             assert!(error.contains(names) && error.contains("--exclude"), "{command}: {error}");
         }
     }
-    assert!(score(&json(&scratch, "solve t.csv --score bge --exclude copy")).is_finite());
+}
+
+#[test]
+fn a_total_past_as_many_columns_as_rows_is_named_too() {
+    let mut draw = uniform();
+    let others: String = (0..24).map(|column| format!("n{column},")).collect();
+    let scratch = with_rows(&format!("{others}a,b,total"), 22, |_| {
+        let [a, b] = [(); 2].map(|_| 100.0 * draw());
+        format!("{},{a},{b},{}", [(); 24].map(|_| draw().to_string()).join(","), a + b)
+    });
+    for score in ["bic-g", "bge"] {
+        let error = scratch.error(&words(&format!("solve t.csv --max-parents 2 --score {score}")));
+        assert!(error.contains("`a`, `b` and `total` are collinear"), "{score}: {error}");
+    }
 }
 
 #[test]
@@ -123,7 +138,7 @@ fn a_regression_has_more_rows_than_coefficients() {
 }
 
 #[test]
-fn a_configuration_that_cannot_be_fitted_rules_its_family_out() {
+fn a_rare_state_keeps_its_edge_and_a_half_that_cannot_be_fitted_does_not() {
     let mut draw = uniform();
     let scratch = with_rows("site,arm,dose", 80, |row| {
         let site = if row == 40 { "rare" } else { ["north", "south"][row / 40] };
@@ -131,9 +146,8 @@ fn a_configuration_that_cannot_be_fitted_rules_its_family_out() {
         format!("{site},{},{dose}", ["none", "drug"][row % 2])
     });
     let found = json(&scratch, "solve t.csv --score bic-cg");
-    assert_eq!(found["dag"], json!([]));
-    let notes = found["notes"].to_string();
-    assert!(notes.contains("`site` and `dose`") && notes.contains("`arm` and `dose`"), "{notes}");
+    assert_eq!(found["dag"], json!([["site", "dose"]]));
+    assert!(found["notes"].to_string().contains("`arm` and `dose`"), "{}", found["notes"]);
     scratch.write("k.txt", "require arm -> dose\n");
     let error = scratch.error(&words("solve t.csv --score bic-cg --knowledge k.txt"));
     assert!(error.contains("`arm` and `dose`"), "{error}");

@@ -13,9 +13,10 @@ mod step;
 pub use rules::tie;
 pub use state::Sweep;
 
+use super::Request;
+use super::kept::Kept;
 use super::scorer::{Group, Scorer};
 use super::set_function::Batch;
-use super::{Family, Request};
 use crate::graph::VarSet;
 use crate::run::{Control, Event, Stop};
 use level::{Level, Prefix, RULED_OUT};
@@ -58,7 +59,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Adds every kept family that has a parent to `families`.
-    pub fn run(self, families: &mut [Vec<Family>]) -> Swept {
+    pub fn run(self, families: &mut Vec<Kept>) -> Swept {
         let most_parents = self.rules.max_parents.min(self.rules.variables.len().saturating_sub(1));
         let (mut level, mut flawed) = (self.first_level(), Vec::new());
         for parents in 1..=most_parents {
@@ -76,7 +77,7 @@ impl<'a> Sweep<'a> {
                     && most_parents <= MOST_PARENTS_ALL_COUNTED,
                 bounds_entropy: self.scorer.function.score.definition().bounds_entropy,
             });
-            harvest.families.into_iter().for_each(|(child, family)| families[child].push(family));
+            families.extend(harvest.families);
             flawed.extend(harvest.flawed);
             self.bytes.fetch_sub(level.bytes(), Relaxed);
             level = Level::new(harvest.prefixes, level.prefixes.len());
@@ -146,9 +147,9 @@ impl<'a> Sweep<'a> {
             if self.must_stop() {
                 break;
             }
-            let families = harvest.families.len();
+            let families = harvest.count();
             let prefix = step.take(last, &mut harvest);
-            let bytes = (harvest.families.len() - families) * family_bytes
+            let bytes = (harvest.count() - families) * family_bytes
                 + prefix.as_ref().map_or(0, Prefix::bytes);
             harvest.prefixes.extend(prefix);
             if bytes > 0 && self.bytes.fetch_add(bytes, Relaxed) + bytes > self.memory_limit {

@@ -4,7 +4,7 @@ use super::level::{Level, Prefix};
 use super::rules::Rules;
 use crate::graph::VarSet;
 use crate::run::{Control, Stop};
-use crate::score::Family;
+use crate::score::kept::Kept;
 use crate::score::scorer::{Group, Scorer};
 use crate::score::set_function::{Batch, Ceiling};
 use std::sync::OnceLock;
@@ -43,11 +43,23 @@ pub struct Stage<'a> {
 #[derive(Default)]
 pub struct Harvest {
     pub(super) prefixes: Vec<Prefix>,
-    pub(super) families: Vec<(usize, Family)>,
+    pub(super) families: Vec<Kept>,
     pub(super) flawed: Vec<VarSet>,
 }
 
 impl Harvest {
+    /// The families of a harvest that has not been joined to another.
+    pub fn own(&mut self) -> &mut Kept {
+        if self.families.is_empty() {
+            self.families.push(Kept::default());
+        }
+        &mut self.families[0]
+    }
+
+    pub fn count(&self) -> usize {
+        self.families.iter().map(Kept::count).sum()
+    }
+
     pub fn join(mut self, mut other: Self) -> Self {
         self.prefixes.append(&mut other.prefixes);
         self.families.append(&mut other.families);

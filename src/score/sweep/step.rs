@@ -6,7 +6,6 @@
 use super::level::{AS_PARENTS, BEST, FILLED, Place, Prefix, RULED_OUT, Records, VALUE};
 use super::rules::Requirements;
 use super::state::{Harvest, MOST_FLAWED, Stage, Sweep};
-use crate::score::Family;
 use crate::score::set_function::{Ceiling, Extensions, Stem};
 use smallvec::SmallVec;
 
@@ -385,16 +384,19 @@ impl Sweep<'_> {
             if rules.requirements[child].as_ref().is_some_and(|r| r.parents.iter().any(lacks)) {
                 continue;
             }
-            let parents = rules.set(parents);
             // The set has no value, or the parents were not counted since no family of theirs was open.
             let score = match score.is_nan() {
-                true => {
-                    self.scorer.local_from(self.group, values[at], rules.variables[child], &parents)
-                }
+                true => self.scorer.local_from(
+                    self.group,
+                    values[at],
+                    rules.variables[child],
+                    &rules.set(parents.clone()),
+                ),
                 false => score,
             };
             if score.is_finite() && score + margin > *best + rules.tie {
-                harvest.families.push((rules.variables[child], Family { parents, score }));
+                let parents = parents.map(|parent| rules.variables[parent]);
+                harvest.own().push(rules.variables[child], parents, score);
                 *best = best.max(score);
             } else if score > *best {
                 rules.charge_tie(child);
