@@ -22,8 +22,8 @@ pub struct Verdict {
     /// `None` if there is no DAG.
     pub bound: Option<i128>,
     pub is_optimal: bool,
-    /// The largest gap of an optimal graph.
-    pub tolerance: i128,
+    /// What this program's own arithmetic adds to the tolerance.
+    rounding: i128,
     /// Each listed score was rounded up, by less than a unit.
     rounded_up: i128,
 }
@@ -33,9 +33,8 @@ impl Verdict {
     pub fn new(claim: &Claim, problem: &Problem) -> Result<Self> {
         let score = claim.graph.as_ref().map(|graph| claim.score_of(graph, problem)).transpose()?;
         let bound = problem.bound.map(|bound| bound + claim.given_up);
-        let tolerance = UNITS_IN_ONE / 1_000_000 + score.unwrap_or(0).abs() / 1_000_000_000;
         let (is_optimal, rounded_up) = (claim.is_optimal, claim.variables.len() as i128);
-        Self { score, bound, is_optimal, tolerance, rounded_up }.confirmed()
+        Self { score, bound, is_optimal, rounding: 0, rounded_up }.confirmed()
     }
 
     /// By the table's scores, so that errors too small to matter singly cannot add up to a claim.
@@ -44,10 +43,15 @@ impl Verdict {
         Self {
             score: self.score.map(|score| score + units(errors.of_graph)),
             bound: problem.bound.map(|bound| bound + units(errors.excess)),
-            tolerance: self.tolerance + units(errors.rounding),
+            rounding: units(errors.rounding),
             ..self
         }
         .confirmed()
+    }
+
+    /// The largest gap of an optimal graph.
+    pub fn tolerance(&self) -> i128 {
+        UNITS_IN_ONE / 1_000_000 + self.score.unwrap_or(0).abs() / 1_000_000_000 + self.rounding
     }
 
     fn gap(&self) -> Option<i128> {
@@ -55,12 +59,12 @@ impl Verdict {
     }
 
     fn confirmed(self) -> Result<Self> {
-        match self.gap().filter(|&gap| self.is_optimal && gap > self.tolerance) {
+        match self.gap().filter(|&gap| self.is_optimal && gap > self.tolerance()) {
             None => Ok(self),
             Some(gap) => Err(format!(
                 "the graph is called optimal, but is {:.3e} below the bound, where the tolerance is {:.3e}",
                 real(gap),
-                real(self.tolerance)
+                real(self.tolerance())
             )),
         }
     }
@@ -80,7 +84,7 @@ impl Verdict {
                 format!("not proved: that the graph is optimal; the gap is {gap:.9}"),
             ];
         }
-        let tolerance = real(self.tolerance);
+        let tolerance = real(self.tolerance());
         let margin = format!("a gap of {gap:.1e} where the tolerance is {tolerance:.1e}");
         vec![format!("proved: the graph is optimal, with {margin}"), figures]
     }
