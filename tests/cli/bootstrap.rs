@@ -176,6 +176,21 @@ fn a_journal_of_something_else_is_refused_and_left_alone() {
 }
 
 #[test]
+fn a_stale_journal_beside_the_output_starts_afresh() {
+    let scratch = with_data("a,b,c,d,e");
+    let command = words("bootstrap data.csv --replicates 3 -o b.json");
+    scratch.ok(&command);
+    let whole = timeless(&scratch, "b.json");
+    scratch.write("earlier.csv", scratch.read("data.csv").trim_end().rsplit_once('\n').unwrap().0);
+    for earlier in ["data.csv --seed 1", "earlier.csv"] {
+        scratch.ok(&words(&format!("bootstrap {earlier} --replicates 2 --journal b.json.journal")));
+        let (status, _, notes) = scratch.run(&command);
+        assert!(status == 0 && notes.contains("starting afresh"), "{notes}");
+        assert_eq!(timeless(&scratch, "b.json"), whole);
+    }
+}
+
+#[test]
 fn the_time_limit_gives_the_average_so_far_but_no_shard() {
     let scratch = with_data("a,b,c,d,e");
     scratch.ok(&words("bootstrap data.csv --replicates 3 --journal j"));
