@@ -23,6 +23,24 @@ class Truth:
     def without(self, *arcs: Arc) -> "Truth":
         return replace(self, forbidden=self.forbidden | set(arcs))
 
+    def is_whole(self) -> bool:
+        """Whether every parent set has a score."""
+        return all(len(listed) == 2 ** (len(self.scores) - 1) for listed in self.scores)
+
+    def unpruned(self) -> "Truth":
+        """With the sets that a requirement may need, each at the most that pruning can have
+        dropped: the score of its best listed subset."""
+        scores = []
+        for child, listed in enumerate(self.scores):
+            needed = {a for a, b in self.required if b == child}
+            ends = {a + b - child for a, b in self.adjacent if child in (a, b)}
+            extras = [
+                c for size in range(len(ends) + 1) for c in itertools.combinations(ends, size)
+            ]
+            rising = sorted(listed.items(), key=lambda family: family[1])
+            scores.append({p.union(needed, c): s for p, s in rising for c in extras} | listed)
+        return replace(self, scores=scores)
+
     def allowed(self, child: int) -> list[tuple[Parents, Fraction]]:
         """Best first."""
         needed = {a for a, b in self.required if b == child}

@@ -54,7 +54,9 @@ fn what_cannot_be_certified_is_refused_before_any_work() {
     }
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
 
-    let table = Table::read(scratch.path("garden.csv"), &ReadOptions::default(), &Control::default()).unwrap();
+    let table =
+        Table::read(scratch.path("garden.csv"), &ReadOptions::default(), &Control::default())
+            .unwrap();
     let refusal =
         |settings: Settings| imset::solve(&table, &settings, &Control::default()).unwrap_err();
     let settings = Settings::default().certificate(scratch.path("proof.gz"));
@@ -77,7 +79,9 @@ fn what_cannot_be_certified_is_refused_before_any_work() {
 fn a_run_with_no_bound_keeps_its_result_and_the_old_file() {
     let scratch = with_garden();
     scratch.write("proof.gz", "old");
-    let table = Table::read(scratch.path("garden.csv"), &ReadOptions::default(), &Control::default()).unwrap();
+    let table =
+        Table::read(scratch.path("garden.csv"), &ReadOptions::default(), &Control::default())
+            .unwrap();
     let (settings, control) =
         (Settings::default().certificate(scratch.path("proof.gz")), Control::default());
     control.interrupt();

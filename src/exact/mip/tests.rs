@@ -39,6 +39,7 @@ fn rugged(random: &mut Random, n: usize, limit: usize) -> Candidates {
     all_families(n, limit, |child, parents| f(parents.with(child)) - f(parents.clone()) - 50.0)
 }
 
+/// Returns the fewest integer programs that any formulation and solver needed.
 fn assert_solves(
     problem: &Problem,
     scorer: Option<&Scorer>,
@@ -47,13 +48,14 @@ fn assert_solves(
     seed: u64,
 ) -> u64 {
     let expected = brute_force(problem.variables(), &truth);
-    let mut mip_solves = 0;
+    let mut fewest = u64::MAX;
     for (&formulation, backend) in iproduct!(formulations, backends()) {
         let case = format!("seed {seed}, {formulation:?} on {backend:?}");
         let solved = solve(problem, scorer, formulation, backend, &Control::default());
         let (solution, facts) = solved.expect(&case);
         assert_eq!(facts["confirmed"], true, "{case}");
-        mip_solves += facts.get("mip_solves").map_or(0, |count| count.as_u64().unwrap());
+        assert_eq!(facts.get("solver_failed"), None, "{case}");
+        fewest = fewest.min(facts.get("mip_solves").map_or(0, |count| count.as_u64().unwrap()));
         assert_eq!((solution.stop, solution.best.is_some()), (None, expected.is_some()), "{case}");
         if let Some(((dag, score), expected)) = solution.best.zip(expected) {
             assert_eq!(dag.find_cycle(), None, "{case}");
@@ -63,7 +65,7 @@ fn assert_solves(
             }
         }
     }
-    mip_solves
+    fewest
 }
 
 #[test]
@@ -94,7 +96,6 @@ fn agrees_with_brute_force_on_data_under_knowledge() {
 
 #[test]
 fn agrees_with_brute_force_on_score_files_with_starts() {
-    let mut mip_solves = 0;
     for seed in 0..120 {
         let random = &mut seeded(seed, 1);
         let (n, limit) = (if seed % 5 == 0 { 5 } else { 4 }, random.random_range(1..=3));
@@ -105,10 +106,20 @@ fn agrees_with_brute_force_on_score_files_with_starts() {
         let mut problem =
             Problem::new(&candidates, &random_knowledge(random, n, seed as usize % 3));
         problem.start = Some(random_dag(random, n, limit));
-        mip_solves +=
-            assert_solves(&problem, None, formulations, |dag| problem.feasible_score(dag), seed);
+        assert_solves(&problem, None, formulations, |dag| problem.feasible_score(dag), seed);
     }
-    assert!(mip_solves > 50, "only {mip_solves} solves got past the relaxation");
+}
+
+/// A relaxation yields no graph, so only an integer program can improve on the start.
+#[test]
+fn every_solver_climbs_from_the_worst_graph_to_the_best() {
+    for seed in 0..20 {
+        let mut problem = Problem::new(&rugged(&mut seeded(seed, 7), 4, 2), &Restrictions::none(4));
+        let scored = all_dags(4).iter().filter_map(|dag| Some((dag, problem.feasible_score(dag)?)));
+        problem.start = scored.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(dag, _)| dag.clone());
+        let truth = |dag: &Dag| problem.feasible_score(dag);
+        assert!(assert_solves(&problem, None, &FORMULATIONS, truth, seed) > 0, "seed {seed}");
+    }
 }
 
 #[test]
