@@ -4,7 +4,7 @@
 //! `_2`, `_3`, … if that is taken. The outcome does not depend on the order of the names, so a
 //! reader can work it out again from the data.
 
-use crate::run::{Note, NoteKind};
+use crate::run::{Message, Note, NoteKind, message, quoted};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -114,11 +114,12 @@ pub fn renaming_note<'a>(
 ) -> Option<Note> {
     let changed = pairs.into_iter().filter(|(old, new)| old != new).unique().collect_vec();
     let shown =
-        changed.iter().take(SHOWN).map(|(old, new)| format!("`{old}` is `{new}`")).join(", ");
+        changed.iter().take(SHOWN).map(|(old, new)| message!("{} is {}", quoted(old), quoted(new)));
+    let shown = Message::join(shown, ", ");
     let more = changed.len().saturating_sub(SHOWN);
     let more = if more > 0 { format!(", and {more} more") } else { String::new() };
     (!changed.is_empty()).then(|| {
-        Note::new(NoteKind::Adapted, format!("{kind} renamed to fit {format}: {shown}{more}"))
+        Note::new(NoteKind::Adapted, message!("{kind} renamed to fit {format}: {}{more}", shown))
     })
 }
 

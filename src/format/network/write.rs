@@ -2,7 +2,7 @@
 
 use super::names::{Spelling, renaming_note};
 use crate::network::{Local, Network, Node};
-use crate::run::{Error, Note, NoteKind, Result};
+use crate::run::{Error, Message, Note, NoteKind, Result, message, quoted};
 use itertools::Itertools;
 use ndarray::{Array2, array};
 
@@ -26,7 +26,7 @@ fn render(original: &Network) -> (String, Vec<Note>) {
     for (variable, name) in new_names.iter().enumerate() {
         if network.nodes[variable].states.len() == 1 {
             add_impossible_state(&mut network, variable);
-            padded.push(format!("`{name}`"));
+            padded.push(quoted(name));
         }
         let node = &mut network.nodes[variable];
         node.name.clone_from(name);
@@ -61,13 +61,8 @@ fn render(original: &Network) -> (String, Vec<Note>) {
             nodes.flat_map(|(old, new)| old.states.iter().zip(&new.states)),
         ),
         (!padded.is_empty()).then(|| {
-            Note::new(
-                NoteKind::Adapted,
-                format!(
-                    "BIF needs two states, so one of probability 0 is added to {}",
-                    padded.join(", ")
-                ),
-            )
+            let lead = "BIF needs two states, so one of probability 0 is added to";
+            Note::new(NoteKind::Adapted, message!("{lead} {}", Message::join(padded, ", ")))
         }),
     ];
     (lines.join("\n") + "\n", notes.into_iter().flatten().collect())
