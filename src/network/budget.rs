@@ -1,7 +1,7 @@
 //! How large a network may grow.
 
 use crate::run::{Error, Result, Setting, message, quoted};
-use ndarray::Array2;
+use nalgebra::DMatrix;
 
 /// The most probabilities that one network may hold: 160 MB, and over 30 times what Mildew needs.
 const MAX_PROBABILITIES: usize = 20_000_000;
@@ -30,7 +30,7 @@ impl TableBudget {
         name: &str,
         states: usize,
         parent_states: impl IntoIterator<Item = usize>,
-    ) -> Result<Array2<f64>> {
+    ) -> Result<DMatrix<f64>> {
         let rows = parent_states.into_iter().fold(1, usize::saturating_mul);
         self.spent = self.spent.saturating_add(rows.saturating_mul(states));
         if self.spent > self.limit {
@@ -46,6 +46,6 @@ impl TableBudget {
                 or_memory
             )));
         }
-        Ok(Array2::zeros((rows, states)))
+        Ok(DMatrix::zeros(rows, states))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Equation, Local, Network, Node, Regressions, Softmax, Term};
 use crate::data::State;
 use itertools::Itertools;
-use ndarray::Array2;
+use nalgebra::DMatrix;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -77,7 +77,7 @@ impl Network {
         };
         let local = match &node.local {
             Local::Table(table) => NamedLocal::Table {
-                probabilities: table.rows().into_iter().map(|row| row.to_vec()).collect(),
+                probabilities: table.row_iter().map(|row| row.iter().copied().collect()).collect(),
             },
             Local::Regressions(found) => NamedLocal::Regression {
                 given: names(&found.given),
@@ -132,15 +132,18 @@ impl Reader<'_> {
             node.parents.iter().map(|p| self.parent(node, p)).try_collect()?;
         let local = match &node.local {
             NamedLocal::Table { probabilities } => {
-                let shape = (self.configurations(&parents)?, states);
+                let rows = self.configurations(&parents)?;
                 let is_sound = |row: &Vec<f64>| {
                     let sum: f64 = row.iter().sum();
                     let is_whole = row.len() == states && (sum - 1.0).abs() <= ROW_SUM_TOLERANCE;
                     is_whole && row.iter().all(|&p| p >= 0.0)
                 };
                 require(probabilities.iter().all(is_sound), "has a row that is no distribution")?;
-                let table = Array2::from_shape_vec(shape, probabilities.concat());
-                Local::Table(table.map_err(|_| format!("needs {} rows of probabilities", shape.0))?)
+                require(
+                    probabilities.len() == rows,
+                    &format!("needs {rows} rows of probabilities"),
+                )?;
+                Local::Table(DMatrix::from_row_slice(rows, states, &probabilities.concat()))
             }
             NamedLocal::Regression { given, terms, equations } => {
                 let given: Vec<usize> = given.iter().map(|p| self.parent(node, p)).try_collect()?;

@@ -3,7 +3,7 @@
 use crate::data::Schema;
 use crate::graph::Dag;
 use crate::run::Note;
-use ndarray::Array2;
+use nalgebra::DMatrix;
 use statrs::consts::LN_SQRT_2PI;
 use statrs::function::erf::erfc_inv;
 use std::f64::consts::SQRT_2;
@@ -86,7 +86,7 @@ pub struct Node {
 pub enum Local {
     /// A column for each state, and a row for each configuration of the parents, the last parent
     /// varying fastest. Rows sum to 1.
-    Table(Array2<f64>),
+    Table(DMatrix<f64>),
     Regressions(Regressions),
     Softmax(Softmax),
 }
@@ -176,12 +176,12 @@ impl Node {
     }
 
     /// The probabilities of a node that is known to have a table.
-    pub fn table(&self) -> &Array2<f64> {
+    pub fn table(&self) -> &DMatrix<f64> {
         let Local::Table(table) = &self.local else { unreachable!("`{}` has no table", self.name) };
         table
     }
 
-    pub fn table_mut(&mut self) -> &mut Array2<f64> {
+    pub fn table_mut(&mut self) -> &mut DMatrix<f64> {
         let Local::Table(table) = &mut self.local else { unreachable!("the node has no table") };
         table
     }
@@ -194,7 +194,7 @@ impl Network {
         let (node, cell) = (&self.nodes[variable], row[variable]);
         let place = self.place(node.given(), row);
         match &node.local {
-            Local::Table(table) => table[[place, cell as usize]].ln(),
+            Local::Table(table) => table[(place, cell as usize)].ln(),
             Local::Regressions(found) => {
                 let (mean, scale) =
                     (found.equations[place].at(&found.terms, row), found.scale(place));

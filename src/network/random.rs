@@ -33,7 +33,7 @@ pub fn random_network(shape: &RandomShape, random: &mut Random) -> Result<Networ
     for (child, parents) in dag.families() {
         let name = format!("X{}", child + 1);
         let mut table = budget.table(&name, arities[child], parents.iter().map(|p| arities[p]))?;
-        for mut row in table.rows_mut() {
+        for mut row in table.row_iter_mut() {
             // The gaps between sorted uniform points are uniform on the simplex.
             let cuts = (1..row.len()).map(|_| random.random::<f64>()).sorted_by(f64::total_cmp);
             let gaps = itertools::chain!([0.0], cuts, [1.0]).tuple_windows().map(|(a, b)| b - a);
@@ -116,7 +116,7 @@ mod tests {
                 assert!(node.parents.len() <= 4 && (2..=5).contains(&node.states.len()));
                 assert!(dag.arcs().filter(|arc| arc.0 == v).count() <= 5);
                 assert!(reaches(0, v, |a| (0..15).filter(|&b| dag.adjacent(a, b)).collect()));
-                assert!(node.table().rows().into_iter().all(|row| (row.sum() - 1.0).abs() < 1e-12));
+                assert!(node.table().row_iter().all(|row| (row.sum() - 1.0).abs() < 1e-12));
             }
         }
     }

@@ -62,7 +62,7 @@ mod tests {
     use super::*;
     use crate::network::{Estimator, Local, Node, RandomShape, random_network};
     use crate::run::seeded;
-    use ndarray::array;
+    use nalgebra::DMatrix;
 
     fn small_network() -> Network {
         let shape = RandomShape { variables: 5, max_parents: 2, max_children: 3, max_states: 3 };
@@ -88,7 +88,12 @@ mod tests {
     #[test]
     fn never_draws_an_impossible_state() {
         let states = ["a", "b", "c"].map(String::from).to_vec();
-        let node = Node::new("x".into(), states, vec![], Local::Table(array![[0.0, 0.9, 0.0]]));
+        let node = Node::new(
+            "x".into(),
+            states,
+            vec![],
+            Local::Table(DMatrix::from_row_slice(1, 3, &[0.0, 0.9, 0.0])),
+        );
         let sample = Network::new(vec![node]).sample(200, &mut seeded(0, 0)).unwrap();
         assert_eq!(sample.columns[0].cells, [1; 200]);
     }

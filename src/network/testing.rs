@@ -5,7 +5,7 @@ use crate::data::{State, Table};
 use crate::run::Random;
 use crate::testing::random_dag;
 use itertools::Itertools;
-use ndarray::Array2;
+use nalgebra::DMatrix;
 use rand::Rng;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,8 +52,12 @@ fn random_local(
     let places: usize = given.iter().map(|&p| arities[p]).product();
     if is_table {
         let weight = |_| 0.05 + random.random::<f64>().powi(2);
-        let mut table = Array2::from_shape_fn((places, arities[child]), weight);
-        table.rows_mut().into_iter().for_each(|mut row| row /= row.sum());
+        let mut table = DMatrix::from_row_iterator(
+            places,
+            arities[child],
+            (0..places * arities[child]).map(weight),
+        );
+        table.row_iter_mut().for_each(|mut row| row /= row.sum());
         return Local::Table(table);
     }
     let terms = others.iter().flat_map(|&variable| {

@@ -98,7 +98,7 @@ fn slopes(terms: &[Term], equation: &Equation, variable: usize, levels: &[usize]
 fn groups(local: &Local, order: &[usize], rows: &[f64]) -> Option<Vec<Group>> {
     let group = |(place, &rows): (usize, &f64)| match local {
         Local::Table(table) => {
-            let chances = order.iter().map(|&state| table[[place, state]]);
+            let chances = order.iter().map(|&state| table[(place, state)]);
             let moment = |power| {
                 chances.clone().zip(0..).map(|(p, r)| p * f64::from(r).powi(power)).sum::<f64>()
             };

@@ -10,7 +10,7 @@ use crate::exact::tuning::dp::FADING;
 use crate::graph::bits;
 use crate::run::{Control, Random};
 use itertools::Itertools;
-use ndarray::Array2;
+use nalgebra::DMatrix;
 use rand::prelude::*;
 
 const SAMPLES: usize = 200;
@@ -55,9 +55,9 @@ impl Pattern {
 }
 
 /// How much each two variables lose, on average, when one cannot be the other's parent.
-pub fn rivalry(lookups: &[Lookup], random: &mut Random) -> Array2<f64> {
+pub fn rivalry(lookups: &[Lookup], random: &mut Random) -> DMatrix<f64> {
     let variables = lookups.len();
-    let mut rivalry = Array2::zeros((variables, variables));
+    let mut rivalry = DMatrix::zeros(variables, variables);
     for _ in 0..SAMPLES {
         let remaining = random.next_u64() & random.next_u64();
         for (child, lookup) in lookups.iter().enumerate() {
@@ -65,8 +65,8 @@ pub fn rivalry(lookups: &[Lookup], random: &mut Random) -> Array2<f64> {
                 let loss =
                     lookup.cost(remaining | 1 << parent) - lookup.cost(remaining & !(1 << parent));
                 if loss.is_finite() && parent != child {
-                    rivalry[[child, parent]] += loss.abs();
-                    rivalry[[parent, child]] += loss.abs();
+                    rivalry[(child, parent)] += loss.abs();
+                    rivalry[(parent, child)] += loss.abs();
                 }
             }
         }
@@ -76,7 +76,7 @@ pub fn rivalry(lookups: &[Lookup], random: &mut Random) -> Array2<f64> {
 
 /// Groups of up to `size` that keep rivals together. It weakens the rivalries that it keeps, so
 /// that the next split covers others.
-pub fn split(rivalry: &mut Array2<f64>, size: usize, random: &mut Random) -> Vec<Vec<usize>> {
+pub fn split(rivalry: &mut DMatrix<f64>, size: usize, random: &mut Random) -> Vec<Vec<usize>> {
     let variables = rivalry.nrows();
     let pairs = || (0..variables).flat_map(|b| (0..b).map(move |a| (a, b)));
     let attempts = (0..RESTARTS).map(|_| {
@@ -84,36 +84,37 @@ pub fn split(rivalry: &mut Array2<f64>, size: usize, random: &mut Random) -> Vec
         group.shuffle(random);
         improve_by_swaps(rivalry, &mut group);
         let kept: f64 =
-            pairs().filter(|&(a, b)| group[a] == group[b]).map(|(a, b)| rivalry[[a, b]]).sum();
+            pairs().filter(|&(a, b)| group[a] == group[b]).map(|(a, b)| rivalry[(a, b)]).sum();
         (kept, group)
     });
     let group = attempts.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1).unwrap_or_default();
-    for ((a, b), weight) in rivalry.indexed_iter_mut() {
-        *weight *= if group[a] == group[b] { FADING } else { 1.0 };
-    }
+    *rivalry =
+        rivalry.map_with_location(|a, b, x| if group[a] == group[b] { x * FADING } else { x });
     (0..variables.div_ceil(size))
         .map(|number| group.iter().positions(|&g| g == number).collect())
         .collect()
 }
 
-fn improve_by_swaps(rivalry: &Array2<f64>, group: &mut [usize]) {
+fn improve_by_swaps(rivalry: &DMatrix<f64>, group: &mut [usize]) {
     let variables = group.len();
     let least_gain = 1e-9 * rivalry.sum();
     // How strongly each variable is drawn to each group.
-    let mut pull = Array2::<f64>::zeros((variables, variables));
-    rivalry.indexed_iter().for_each(|((a, b), weight)| pull[[a, group[b]]] += weight);
+    let mut pull = DMatrix::<f64>::zeros(variables, variables);
+    for (a, b) in (0..variables).cartesian_product(0..variables) {
+        pull[(a, group[b])] += rivalry[(a, b)];
+    }
     let mut improved = true;
     while std::mem::take(&mut improved) {
         for (a, b) in (0..variables).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let (x, y) = (group[a], group[b]);
             let gain =
-                pull[[a, y]] - pull[[a, x]] + pull[[b, x]] - pull[[b, y]] - 2.0 * rivalry[[a, b]];
+                pull[(a, y)] - pull[(a, x)] + pull[(b, x)] - pull[(b, y)] - 2.0 * rivalry[(a, b)];
             if x != y && gain > least_gain {
                 group.swap(a, b);
                 for other in 0..variables {
-                    let change = rivalry[[other, b]] - rivalry[[other, a]];
-                    pull[[other, x]] += change;
-                    pull[[other, y]] -= change;
+                    let change = rivalry[(other, b)] - rivalry[(other, a)];
+                    pull[(other, x)] += change;
+                    pull[(other, y)] -= change;
                 }
                 improved = true;
             }

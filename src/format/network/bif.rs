@@ -146,7 +146,7 @@ fn fill_table(draft: &mut Draft, block: &Block) -> Result<()> {
     };
     let family = block.family.iter().flat_map(members).collect_vec();
     let child = draft.add_family(&family, block.line)?;
-    let (rows, states) = draft.network.nodes[child].table().dim();
+    let (rows, states) = draft.network.nodes[child].table().shape();
     let fault = |draft: &Draft, line: usize, row: usize, fault: &str| {
         let given = draft.network.configuration(child, row).join(", ");
         let given = if given.is_empty() { given } else { format!(" given ({given})") };

@@ -6,7 +6,7 @@ use crate::graph::describe_cycle;
 use crate::network::{Local, Network, Node, TableBudget};
 use crate::run::{Error, Message, Result};
 use itertools::Itertools;
-use ndarray::Array2;
+use nalgebra::DMatrix;
 use rustc_hash::FxHashMap;
 
 /// Files round their probabilities, some to two places, as in 0.33 0.33 0.33.
@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
         } else {
             self.numbers.insert(name.clone(), self.lines.len());
             self.lines.push(line);
-            let table = Local::Table(Array2::zeros((0, 0)));
+            let table = Local::Table(DMatrix::zeros(0, 0));
             self.network.nodes.push(Node::new(name, states, Vec::new(), table));
             return Ok(());
         };
@@ -119,7 +119,7 @@ impl<'a> Draft<'a> {
             return Err(self.error(self.lines[cycle[0]], cause));
         }
         for node in &mut self.network.nodes {
-            for mut row in node.table_mut().rows_mut() {
+            for mut row in node.table_mut().row_iter_mut() {
                 row /= row.sum();
             }
         }

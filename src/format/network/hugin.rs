@@ -5,7 +5,7 @@ use super::tokens::{Syntax, Token, Tokens};
 use crate::network::Network;
 use crate::run::Result;
 use itertools::Itertools;
-use ndarray::Array2;
+use nalgebra::DMatrix;
 use rustc_hash::FxHashMap;
 
 pub const SYNTAX: Syntax =
@@ -106,8 +106,8 @@ fn fill_table(draft: &mut Draft, child: usize, given: &Attributes, line: usize) 
         }
         None => vec![1.0; node.table().len()],
     };
-    let table = Array2::from_shape_vec(node.table().dim(), weights).expect("the length is checked");
-    let sums = table.sum_axis(ndarray::Axis(1));
+    let table = DMatrix::from_row_slice(node.table().nrows(), node.states.len(), &weights);
+    let sums = table.column_sum();
     if let Some(sum) = sums.iter().find(|sum| !sum.is_normal()) {
         return Err(fault(&format!("has a row that sums to {sum:.0}")));
     }

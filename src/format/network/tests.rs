@@ -3,7 +3,7 @@ use crate::data::{Column, Table};
 use crate::graph::Dag;
 use crate::network::{Estimator, RandomShape, random_network};
 use crate::run::seeded;
-use ndarray::array;
+use nalgebra::DMatrix;
 
 const BIF: &str = "network n {
 }
@@ -52,10 +52,13 @@ fn parse(text: &str) -> Result<Network> {
 fn rows_land_under_their_parent_states() {
     let node = &parse(BIF).unwrap().nodes[2];
     assert_eq!(node.parents, [1, 0]);
-    let even = [0.5, 0.5];
     assert_eq!(
         node.table(),
-        ndarray::arr2(&[[1.0, 0.0], [0.25, 0.75], even, even, even, [0.0, 1.0]])
+        &DMatrix::from_row_slice(
+            6,
+            2,
+            &[1.0, 0.0, 0.25, 0.75, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.0, 1.0]
+        )
     );
 }
 
@@ -88,7 +91,7 @@ fn bare_names_may_hold_blanks() {
 #[test]
 fn rounded_rows_and_hugin_weights_are_rescaled() {
     let network = parse(&BIF.replace("0.5, 0.25, 0.25", "0.33, 0.33, 0.33")).unwrap();
-    assert!((network.nodes[1].table()[[0, 0]] - 1.0 / 3.0).abs() < 1e-15);
+    assert!((network.nodes[1].table()[(0, 0)] - 1.0 / 3.0).abs() < 1e-15);
 
     assert_eq!(hugin::parse(HUGIN, "f").unwrap().1, None);
     let (network, note) = hugin::parse(&HUGIN.replace("(0.5 0.5)", "(1.0 1.0)"), "f").unwrap();
@@ -180,7 +183,7 @@ fn a_constant_is_padded_even_as_a_parent() {
             .unwrap();
     let (text, notes) = network.to_bif().unwrap();
     let read = parse(&text).unwrap();
-    assert_eq!(read.nodes[0].table(), array![[1.0, 0.0]]);
-    assert_eq!(read.nodes[2].table().column(0), array![2.0, 1.0, 2.0, 1.0] / 3.0);
+    assert_eq!(read.nodes[0].table(), &DMatrix::from_row_slice(1, 2, &[1.0, 0.0]));
+    assert_eq!(read.nodes[2].table().column(0).as_slice(), [2.0, 1.0, 2.0, 1.0].map(|n| n / 3.0));
     assert!(notes[0].contains("probability 0 is added to `k`"));
 }

@@ -4,7 +4,7 @@ use super::names::{Spelling, renaming_note};
 use crate::network::{Local, Network, Node};
 use crate::run::{Error, Message, Note, NoteKind, Result, message, quoted};
 use itertools::Itertools;
-use ndarray::{Array2, array};
+use nalgebra::DMatrix;
 
 impl Network {
     /// The network as BIF, and notes on the names that had to change. BIF has no measurements.
@@ -42,7 +42,7 @@ fn render(original: &Network) -> (String, Vec<Note>) {
         let parents = node.parents.iter().map(|&parent| &new_names[parent]).join(", ");
         let bar = if parents.is_empty() { "" } else { " | " };
         lines.push(format!("probability ( {}{bar}{parents} ) {{", node.name));
-        for (index, row) in node.table().rows().into_iter().enumerate() {
+        for (index, row) in node.table().row_iter().enumerate() {
             let numbers = row.iter().map(|probability| format!("{probability:?}")).join(", ");
             lines.push(match network.configuration(child, index).as_slice() {
                 [] => format!("  table {numbers};"),
@@ -74,12 +74,12 @@ fn add_impossible_state(network: &mut Network, constant: usize) {
     for node in &mut network.nodes {
         if let Some(position) = node.parents.iter().position(|&parent| parent == constant) {
             let run: usize = node.parents[position..].iter().map(|&p| arities[p]).product();
-            let (rows, states) = node.table().dim();
-            let old = |(row, state)| node.table()[[row / (2 * run) * run + row % run, state]];
-            *node.table_mut() = Array2::from_shape_fn((2 * rows, states), old);
+            let (rows, states) = node.table().shape();
+            let old = |row, state| node.table()[(row / (2 * run) * run + row % run, state)];
+            *node.table_mut() = DMatrix::from_fn(2 * rows, states, old);
         }
     }
     let node = &mut network.nodes[constant];
     node.states.push(if node.states[0] == "unseen" { "unseen_2" } else { "unseen" }.into());
-    *node.table_mut() = node.table() * array![1.0, 0.0];
+    *node.table_mut() = node.table().clone().insert_column(1, 0.0);
 }

@@ -108,9 +108,11 @@ fn probability_table(family: &Family, ess: f64, budget: &mut TableBudget) -> Res
     let column = family.column();
     let mut table = budget.table(&column.name, column.arity(), family.arities(&family.parents))?;
     let cells = Cells::declared(family.data, family.parents.iter().copied().chain([family.child]));
-    table.iter_mut().zip(family.sample.weigh(cells)).for_each(|(entry, weight)| *entry = weight);
-    table += ess / table.len() as f64;
-    for mut row in table.rows_mut() {
+    for (cell, weight) in family.sample.weigh(cells).into_iter().enumerate() {
+        table[(cell / column.arity(), cell % column.arity())] = weight;
+    }
+    table.add_scalar_mut(ess / table.len() as f64);
+    for mut row in table.row_iter_mut() {
         row /= row.sum();
     }
     Ok(Local::Table(table))

@@ -4,7 +4,7 @@ use crate::graph::VarSet;
 use crate::network::testing::{Kinds, random_mixed};
 use crate::run::ErrorKind;
 use crate::run::seeded;
-use ndarray::array;
+use nalgebra::DMatrix;
 
 fn column(name: &str, states: usize, cells: &[u16]) -> Column {
     let states = (0..states).map(|state| format!("{name}{state}")).collect();
@@ -16,8 +16,8 @@ fn gives_the_posterior_mean() {
     let data = Table::new(vec![column("a", 2, &[0, 0, 0]), column("b", 2, &[0, 0, 1])]);
     let network =
         Network::fit(&data, &Dag::from_arcs(2, [(0, 1)]), Estimator::with_ess(4.0)).unwrap();
-    assert_eq!(network.nodes[0].table(), array![[5.0 / 7.0, 2.0 / 7.0]]);
-    assert_eq!(network.nodes[1].table(), array![[0.6, 0.4], [0.5, 0.5]]);
+    assert_eq!(network.nodes[0].table(), &DMatrix::from_row_slice(1, 2, &[5.0 / 7.0, 2.0 / 7.0]));
+    assert_eq!(network.nodes[1].table(), &DMatrix::from_row_slice(2, 2, &[0.6, 0.4, 0.5, 0.5]));
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn the_last_parent_varies_fastest() {
     let network =
         Network::fit(&data, &Dag::from_arcs(3, [(0, 2), (1, 2)]), Estimator::default()).unwrap();
     assert_eq!(network.configuration(2, 3), ["a1", "b0"]);
-    assert!(network.nodes[2].table()[[3, 1]] > 0.9);
+    assert!(network.nodes[2].table()[(3, 1)] > 0.9);
 }
 
 #[test]

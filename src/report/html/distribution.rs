@@ -9,7 +9,7 @@ use crate::report::notation::{grouped, significant};
 use crate::report::scale::ascending;
 use itertools::Itertools;
 use maud::{Markup, html};
-use ndarray::Array2;
+use nalgebra::DMatrix;
 
 const DIGITS: i32 = 4;
 const MOST_PARENTS_NAMED: usize = 12;
@@ -54,12 +54,12 @@ impl Page<'_> {
 }
 
 impl Family<'_> {
-    fn chances(&self, chances: &Array2<f64>) -> Markup {
+    fn chances(&self, chances: &DMatrix<f64>) -> Markup {
         let states = in_order(&self.node.states);
         let header = states.iter().map(|&state| isolated(&self.node.states[state])).collect();
         let cells = |place: usize| {
             let cell = |&state: &usize| {
-                let chance = chances[[place, state]];
+                let chance = chances[(place, state)];
                 Cell::share(chance, format!("{:.1}%", 100.0 * chance))
             };
             states.iter().map(cell).collect()
