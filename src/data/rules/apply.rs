@@ -111,7 +111,7 @@ fn read_amounts(
             return Ok(());
         }
         let Some((unit, example)) = amounts::find(column, is_wanted)? else { return Ok(()) };
-        let remedy = message!("{} keeps them as text", Setting::Raw);
+        let remedy = message!("{} keeps them as text", Setting::AsWritten);
         let message = message!("holds amounts such as {}: read as numbers", cited(&example));
         notices.about(DecisionKind::Units, &column.name, message.advise(remedy));
         settings.unit = Some(unit);

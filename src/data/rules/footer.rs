@@ -78,7 +78,7 @@ pub fn leave_out(
     };
     let below = if first + 1 < rows { ", with the rows below it" } else { "" };
     let message = message!("{} {}: left out{below}", sheet.places.of(first), what);
-    let remedy = message!("{} reads it as data", Setting::Raw);
+    let remedy = message!("{} reads it as data", Setting::KeepFooter);
     notices.about_file(DecisionKind::Footer, message.advise(remedy));
     for column in &mut sheet.columns {
         column.truncate(first);

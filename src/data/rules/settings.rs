@@ -85,7 +85,7 @@ pub fn by_column(sheet: &Sheet, rules: &Rules) -> Result<Vec<ColumnSettings>, Me
         places.into_iter().for_each(|place| give(place, &given, false));
     }
     let as_written = ColumnSettings { as_written: Some(true), ..Default::default() };
-    for place in finder.find_all(&rules.as_written, Setting::Raw)? {
+    for place in finder.find_all(&rules.as_written, Setting::AsWritten)? {
         give(place, &as_written, false);
     }
     Ok(settings)

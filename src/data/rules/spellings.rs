@@ -115,7 +115,7 @@ pub fn join(
     } else if ignores_case {
         (DecisionKind::CaseMerged, message!("{}: merged, as asked", both))
     } else {
-        let remedy = message!("{} keeps them apart", Setting::Raw);
+        let remedy = message!("{} keeps them apart", Setting::AsWritten);
         (DecisionKind::CaseMerged, message!("{}: one state", both).advise(remedy))
     };
     notices.about(kind, &column.name, message);
