@@ -5,6 +5,7 @@ mod cells;
 mod columns_file;
 mod inspect;
 mod limits;
+mod plain_readings;
 mod roles;
 mod tutorial;
 mod workbooks;

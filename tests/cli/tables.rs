@@ -36,6 +36,7 @@ fn flags_override_each_rule() {
         ("--bins 2 --discretize interval", "/columns/0/states", json!(["<= 15", "> 15"])),
         ("--discretize none", "/columns/0/states/29", json!("29.5")),
         ("--missing drop-rows", "/columns/0/counts", json!([8, 8, 8])),
+        ("--as-written smokes", "/columns/1/counts", json!([6, 12, 6, 6])),
         ("--na no", "/columns/1/missing", json!(18)),
         ("--not-na NA", "/columns/1/missing", json!(0)),
         ("--skip 1 --no-header", "/variables", json!(["V2", "V3", "V4"])),

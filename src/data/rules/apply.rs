@@ -6,13 +6,10 @@ use super::fate::{self, Fate};
 use super::notices::Notices;
 use super::options::Rules;
 use super::sheet::Sheet;
-use super::{
-    amounts, codes, footer, gaps, identifier, naming, roles, settings, spellings, states, weights,
-};
+use super::tidy::tidy_all;
+use super::{footer, gaps, naming, roles, settings, states, weights};
 use crate::data::bins::{self, Unbinned};
-use crate::data::choices::Roles;
-use crate::data::names::cited;
-use crate::data::number::spell;
+use crate::data::choices::{Missing, Roles};
 use crate::data::schema::{Recipe, Variable};
 use crate::data::{Column, DecisionKind, Design, Form, Schema, Table, Watch};
 use crate::run::{Message, Result, Setting, advice, message};
@@ -33,6 +30,7 @@ pub fn apply(
     watch: &Watch,
     notices: &mut Notices,
 ) -> Result<Table> {
+    rules.bins.iter().try_for_each(|&bins| Setting::Bins.check(bins as f64))?;
     naming::make_distinct(&mut sheet.columns, notices);
     let mut settings = settings::by_column(&sheet, rules).map_err(|e| watch.error(e))?;
     let is_kept = |column: &&Census| settings[column.position].exclude != Some(true);
@@ -48,8 +46,13 @@ pub fn apply(
     }
     let roles = roles::set_aside(&mut sheet, &roles, notices).map_err(|e| watch.error(e))?;
     let own = |column: &Census| std::mem::take(&mut settings[column.position]);
-    let settings = sheet.columns.iter().map(own).collect_vec();
-    let plans = decide(&mut sheet, settings, rules, watch, notices)?;
+    let mut settings = sheet.columns.iter().map(own).collect_vec();
+    let said = tidy_all(&mut sheet.columns, &mut settings, rules, watch)?;
+    // As a state, a code that several columns share would join them as it did as a number.
+    let has_codes = sheet.columns.iter().any(|column| !column.missing_codes.is_empty());
+    let missing = if has_codes && !rules.missing_is_given { Missing::Em } else { rules.missing };
+    let rules = &Rules { missing, ..rules.clone() };
+    let plans = decide(&mut sheet, settings, said, rules, watch, notices)?;
     if !rules.raw {
         let settings = plans.iter().map(|plan| &plan.settings).collect_vec();
         weights::warn_of_doubtful(&sheet, &settings, notices);
@@ -65,105 +68,27 @@ pub fn apply(
     Ok(table)
 }
 
-/// Reads a column's amounts, spellings and gaps. Gives the codes that stand apart in it.
-fn tidy(
-    column: &mut Census,
-    settings: &mut ColumnSettings,
-    rules: &Rules,
-    notices: &mut Notices,
-) -> std::result::Result<Vec<(f64, usize)>, Message> {
-    let (own, is_measurement) =
-        (settings.missing.clone(), fate::is_declared_measurement(settings, rules));
-    let markers = rules.markers(&own);
-    let is_declared = column.levels.is_some() || column.arity.is_some();
-    let applies = !rules.raw && settings.exclude != Some(true);
-    let tidies = applies && !is_declared && settings.as_written != Some(true);
-    column.mark_missing(&markers, false);
-    if applies && !is_declared {
-        read_amounts(column, settings, is_measurement, notices)?;
-        column.mark_missing(&markers, false);
-    }
-    if applies {
-        spellings::join(column, settings, tidies, rules.ignore_case, notices);
-    }
-    if tidies && !is_measurement {
-        column.blank_nulls_in_tick_box(&markers);
-    }
-    column.settle_missing(&markers, !is_measurement);
-    let mut codes = if tidies { codes::standing_apart(column, &rules.not_na) } else { Vec::new() };
-    codes.retain(|&(code, _)| !settings.names_state(&spell(code)));
-    Ok(codes)
-}
-
-fn read_amounts(
-    column: &mut Census,
-    settings: &mut ColumnSettings,
-    is_measurement: bool,
-    notices: &mut Notices,
-) -> std::result::Result<(), Message> {
-    let is_wanted = is_measurement || settings.cuts.is_some();
-    if settings.unit.is_none() {
-        // What the earlier columns files could not read, they had no say in.
-        let was_refused = settings.is_from_earlier_file && (is_wanted || column.has_many_values());
-        let is_text = settings.as_written == Some(true) && !was_refused
-            || !is_wanted && settings.describes_states();
-        if is_text || !is_wanted && !column.is_numeric() && identifier::is_identifier(column) {
-            return Ok(());
-        }
-        let Some((unit, example)) = amounts::find(column, is_wanted)? else { return Ok(()) };
-        let remedy = message!("{} keeps them as text", Setting::AsWritten);
-        let message = message!("holds amounts such as {}: read as numbers", cited(&example));
-        notices.about(DecisionKind::Units, &column.name, message.advise(remedy));
-        settings.unit = Some(unit);
-    }
-    let unit = settings.unit.as_deref().unwrap_or_default();
-    settings.decimal = amounts::read(column, unit, settings.decimal)?;
-    Ok(())
-}
-
-/// Drops the columns that are left out, and gives a plan for each of the others.
+/// Drops the columns that are left out, and gives a plan for each of the others. What was `said` of
+/// a column's cells is passed on only if it stays.
 fn decide(
     sheet: &mut Sheet,
-    mut settings: Vec<ColumnSettings>,
+    settings: Vec<ColumnSettings>,
+    said: Vec<Notices>,
     rules: &Rules,
     watch: &Watch,
     notices: &mut Notices,
 ) -> Result<Vec<Plan>> {
     let Sheet { columns, places, has_header, left_out, .. } = sheet;
-    let tidy = |(column, settings): (&mut Census, &mut ColumnSettings)| {
+    let judge = |((column, settings), said): ((&Census, &ColumnSettings), Notices)| {
         watch.check()?;
-        let mut said = Notices::default();
-        let codes = tidy(column, settings, rules, &mut said);
-        Ok((codes.map_err(|cause| watch.error(column.about(cause)))?, said))
-    };
-    let tidied: Vec<Result<_>> = columns.par_iter_mut().zip(&mut settings).map(tidy).collect();
-    let tidied: Vec<_> = tidied.into_iter().try_collect()?;
-    // A code that one column repeats needs to occur only once in another.
-    let repeated = tidied.iter().flat_map(|(codes, _)| codes).filter(|&&(_, count)| count > 1);
-    let repeated = repeated.map(|&(code, _)| code.to_bits()).unique().collect_vec();
-    let judge = |((column, settings), (codes, mut said)): (
-        (&mut Census, &mut ColumnSettings),
-        (Vec<(f64, usize)>, Notices),
-    )| {
-        watch.check()?;
-        let codes = codes.iter().filter(|(code, _)| repeated.contains(&code.to_bits()));
-        column.missing_codes = codes.map(|&(code, _)| spell(code)).collect();
-        if !column.missing_codes.is_empty() {
-            settings.missing.extend_from_slice(&column.missing_codes);
-            let may_be_tick_box = !fate::is_declared_measurement(settings, rules);
-            column.settle_missing(&rules.markers(&settings.missing), may_be_tick_box);
-            codes::tell_of_missing(column, &mut said);
-        }
         let mut verdict = Notices::default();
         let fate = fate::of(column, settings, rules, places, *has_header, &mut verdict);
         let fate = fate.map_err(|cause| watch.error(column.about(cause)))?;
-        // How its cells were read matters only if the column stays.
-        said = if fate == Fate::LeftOut { Notices::default() } else { said };
+        let mut said = if fate == Fate::LeftOut { Notices::default() } else { said };
         said.append(verdict);
         Ok((fate, said))
     };
-    let verdicts: Vec<Result<_>> =
-        columns.par_iter_mut().zip(&mut settings).zip(tidied).map(judge).collect();
+    let verdicts: Vec<Result<_>> = columns.par_iter().zip(&settings).zip(said).map(judge).collect();
     let mut plans = Vec::new();
     for ((column, settings), verdict) in
         std::mem::take(columns).into_iter().zip(settings).zip(verdicts)

@@ -66,12 +66,10 @@ fn is_exempt(number: f64, exempt: &[String]) -> bool {
 }
 
 pub fn tell_of_missing(column: &Census, notices: &mut Notices) {
-    if !column.missing_codes.is_empty() {
-        let codes = column.missing_codes.join(",");
-        let message = message!("holds {codes}, far from its other values: read as missing");
-        let remedy = message!("{} keeps it as data", Setting::NotNa.to(codes));
-        notices.about(DecisionKind::CodedMissing, &column.name, message.advise(remedy));
-    }
+    let codes = column.missing_codes.join(",");
+    let message = message!("holds {codes}, far from its other values: read as missing");
+    let remedy = message!("{} keeps it as data", Setting::NotNa.to(codes));
+    notices.about(DecisionKind::CodedMissing, &column.name, message.advise(remedy));
 }
 
 /// Warns of a code that stays data, because it may be a top code or a true value.

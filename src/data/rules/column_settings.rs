@@ -69,6 +69,7 @@ impl ColumnSettings {
             self.cuts = None;
         }
         if other.as_written.is_some() {
+            self.unit.take_if(|_| other.as_written == Some(true));
             (self.as_written, self.is_from_earlier_file) =
                 (other.as_written, other.is_from_earlier_file);
         }

@@ -1,9 +1,9 @@
 //! The rules for columns, which are the same for a file and for columns in memory.
 //!
-//! Cells are stored (`cells`) and counted (`census`). Then `apply` leaves out a `footer`, sets aside
-//! the columns that describe the rows (`roles`), reads each other one's `amounts`, `spellings` and
-//! `codes`, and decides its `fate`. With counts, every rule sees what it would see in the expanded
-//! table. New rows go through `conform`, which repeats the training table's decisions.
+//! Cells are stored (`cells`) and counted (`census`). Then `apply` leaves out a `footer` and sets
+//! aside the columns that describe the rows (`roles`). Each other one has its cells read (`tidy`),
+//! and is left out, binned, measured or given states (`fate`). With counts, every rule sees what it
+//! would see in the expanded table. New rows go through `conform`, which repeats those decisions.
 
 mod amounts;
 mod apply;
@@ -28,6 +28,7 @@ mod sheet;
 mod spellings;
 mod states;
 mod style;
+mod tidy;
 mod weights;
 
 pub use super::choices::{Decimal, Discretize, Missing};

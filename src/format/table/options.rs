@@ -1,6 +1,6 @@
 //! What the user may say about how a table is read.
 
-use crate::data::rules::{Decimal, Discretize, MAX_STATES, Measure, Missing, Rules};
+use crate::data::rules::{Decimal, Discretize, Measure, Missing, Rules};
 use crate::run::{Error, Result, Setting, message};
 use crate::score::{Columns, Score};
 use encoding_rs::Encoding;
@@ -96,7 +96,8 @@ impl ReadOptions {
         self
     }
 
-    /// What to do about missing cells. By default they are a state.
+    /// What to do about missing cells. By default they are a state, or unknowns for EM in a
+    /// table that has a missing code such as -999.
     pub fn missing(mut self, missing: Missing) -> Self {
         (self.rules.missing, self.rules.missing_is_given) = (missing, true);
         self
@@ -156,9 +157,9 @@ impl ReadOptions {
         self
     }
 
-    /// Cuts each column of many numbers into this many bins, and at least 2. The default is 3.
+    /// Cuts each column of many numbers into this many bins, from 2 to 1,000. The default is 3.
     pub fn bins(mut self, bins: usize) -> Self {
-        self.rules.bins = Some(bins.clamp(2, MAX_STATES));
+        self.rules.bins = Some(bins);
         self
     }
 
