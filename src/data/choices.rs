@@ -67,12 +67,11 @@ impl Decimal {
     }
 }
 
-/// Which columns stay numbers. The score decides.
+/// The kinds of column that a score takes, which decide what stays a number.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Measure {
+pub enum Columns {
     #[default]
-    None,
-    /// Those that would have been binned.
-    Some,
-    All,
+    States,
+    Measurements,
+    Both,
 }

@@ -18,6 +18,7 @@ mod table;
 mod unbinned;
 mod watch;
 
+pub use choices::Columns;
 pub use column::{Column, State};
 pub use counter::{Cells, Counter};
 pub use design::{Design, Interventions, WeightKind, Weights};

@@ -80,13 +80,6 @@ pub enum DecisionKind {
     Other(String),
 }
 
-#[cfg(test)]
-impl From<&str> for DecisionKind {
-    fn from(name: &str) -> Self {
-        serde_json::from_value(name.into()).unwrap()
-    }
-}
-
 impl Decision {
     pub fn note(&self) -> Note {
         Note::new(NoteKind::Reading, &self.message).about(&self.columns)

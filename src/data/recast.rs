@@ -3,7 +3,7 @@
 //! The score decides which columns stay numbers. A table that was read before its score was known
 //! keeps its cells, so that it can be read again for the score that a run asks for.
 
-use super::choices::Measure;
+use super::choices::Columns;
 use super::reading::Reading;
 use super::rules::{self, Notices, Rules, Sheet};
 use super::table::{Recast, Table};
@@ -41,9 +41,9 @@ impl Table {
     }
 
     /// This table with `measure` deciding what stays a number.
-    pub(crate) fn recast(&self, measure: Measure, control: &Control) -> Result<&Self> {
+    pub(crate) fn recast(&self, measure: Columns, control: &Control) -> Result<&Self> {
         match (&self.kept, &self.reading) {
-            _ if measure == Measure::None => Ok(self),
+            _ if measure == Columns::States => Ok(self),
             (Some(cells), Some(reading)) => cells.table(measure, reading, control),
             _ if self.unbinned.is_none() => Ok(self),
             _ => Err(Error::usage(message!(
@@ -56,8 +56,8 @@ impl Table {
 }
 
 impl Recast for Cells {
-    fn table(&self, measure: Measure, reading: &Reading, control: &Control) -> Result<&Table> {
-        let slot = &self.tables[usize::from(measure == Measure::All)];
+    fn table(&self, measure: Columns, reading: &Reading, control: &Control) -> Result<&Table> {
+        let slot = &self.tables[usize::from(measure == Columns::Measurements)];
         if let Some(table) = slot.get() {
             return Ok(table);
         }

@@ -95,6 +95,12 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
+    /// Each cell that it knows, with its state.
+    pub fn cells(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
+        let merged = self.merge.iter().flat_map(|(to, parts)| parts.iter().map(move |p| (p, to)));
+        self.states.iter().zip(&self.states).chain(merged).map(|(cell, to)| (&**cell, &**to))
+    }
+
     /// For a column that is taken as it is.
     pub fn of(column: &Column) -> Self {
         Self {

@@ -1,7 +1,7 @@
 //! States and measurements, column by column.
 
 use super::bins::Unbinned;
-use super::choices::Measure;
+use super::choices::Columns;
 use super::{Column, Decision, Design, Reading, Schema, State};
 use crate::graph::VarSet;
 use crate::run::{Control, Message, Note, NoteKind, Result};
@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// The cells that a table was made from.
 pub trait Recast: std::fmt::Debug + Send + Sync {
-    fn table(&self, measure: Measure, reading: &Reading, control: &Control) -> Result<&Table>;
+    fn table(&self, measure: Columns, reading: &Reading, control: &Control) -> Result<&Table>;
 }
 
 /// A table of observations: one column for each variable.

@@ -35,11 +35,12 @@ fn a_line_that_an_experiment_directs_gets_a_warning() {
 }
 
 #[test]
-fn evaluate_says_when_a_result_had_other_settings() {
+fn evaluate_scores_a_result_by_its_own_settings() {
     let scratch = study();
-    scratch.ok(&words("solve t.csv --ess 50 -o r.json"));
-    let is_noted = |line| scratch.run(&words(line)).2.contains("on its own table and settings");
-    assert!(is_noted("evaluate r.json t.csv") && !is_noted("evaluate r.json t.csv --ess 50"));
+    let score = |line| scratch.json(&words(line))["score"].as_f64().unwrap();
+    let solved = score("solve t.csv --ess 50 -o r.json");
+    assert!((score("evaluate r.json t.csv") - solved).abs() < 1e-8);
+    assert!((score("evaluate r.json t.csv --ess 1") - solved).abs() > 1.0);
 }
 
 #[test]

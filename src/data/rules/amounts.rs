@@ -121,11 +121,9 @@ pub fn read_counts(column: &mut Census) {
     let is_grouped = |text: &str| {
         Amount::of(text).is_some_and(|a| a.unit().is_none() && a.value(Decimal::Point).is_some())
     };
-    if !column.is_numeric() && column.texts().all(|value| is_grouped(&value.text)) {
-        column.reread(match column.style {
-            Style::Point => Style::Amounts(Decimal::Point),
-            other => other,
-        });
+    let is_open = matches!(column.style, Style::Point) && !column.is_numeric();
+    if is_open && column.texts().all(|value| is_grouped(&value.text)) {
+        column.reread(Style::Amounts(Decimal::Point));
     }
 }
 

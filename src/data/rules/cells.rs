@@ -1,8 +1,9 @@
 //! A column as it arrives, with each cell in two bytes.
 
 use super::limits::MAX_STATES;
-use super::options::{Measure, Rules};
+use super::options::Rules;
 use super::style::{SIGNS, Style};
+use crate::data::Columns;
 use crate::data::amount::Amount;
 use crate::data::number::spell;
 use crate::graph::composed;
@@ -41,7 +42,7 @@ impl Cells {
         // Row names are known by never repeating, and a guessed decimal mark by the spellings.
         let is_plain = !name.is_empty() && !matches!(style, Style::PointOrComma);
         let stays_numbers =
-            rules.measure == Measure::All || rules.measure == Measure::Some && !rules.raw;
+            rules.measure == Columns::Measurements || rules.measure == Columns::Both && !rules.raw;
         let mut labelling = rules.roles.cluster.iter().chain(&rules.roles.interventions);
         let is_labels = labelling.any(|role| composed(role.trim()) == composed(name));
         let listed = match is_labels {

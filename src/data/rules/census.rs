@@ -244,11 +244,7 @@ impl Census {
 
     /// Each row's number, whether or not it is marked as missing.
     pub(super) fn numbers_by_row(&self) -> impl Iterator<Item = Option<f64>> {
-        let mut spilled = self.numbers.iter().copied();
-        self.codes.iter().map(move |&code| match code {
-            NUMBER => spilled.next(),
-            _ => self.values.get(usize::from(code))?.number,
-        })
+        self.numbers_in(self.style)
     }
 
     /// The same, were the text read in this style.

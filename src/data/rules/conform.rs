@@ -71,14 +71,11 @@ impl Schema {
     /// A result that kept its table's footer is fitted to that table again as held-out rows.
     fn handle_footer(&self, sheet: &mut Sheet, purpose: NewRows, notices: &mut Notices) {
         let (recipe, is_held_out) = (&self.recipe, purpose == NewRows::HeldOut);
-        let names = self.variables.iter().map(|variable| variable.name.clone()).collect_vec();
+        let names = self.names().into_iter().map(String::from).collect_vec();
         let index = NameIndex::new(&names);
         let is_state = |column: &Census, text: &str| {
-            let variable = index.find(&column.name).map(|place| &self.variables[place]);
-            let mut cells = variable
-                .into_iter()
-                .flat_map(|v| v.states.iter().chain(v.merge.values().flatten()));
-            cells.any(|cell| cell == text)
+            let place = index.find(&column.name);
+            place.is_some_and(|place| self.variables[place].cells().any(|(cell, _)| cell == text))
         };
         let looks = !recipe.raw && (recipe.tidied || !is_held_out);
         if !recipe.keep_footer

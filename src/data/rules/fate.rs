@@ -4,10 +4,11 @@ use super::census::Census;
 use super::column_settings::{ColumnSettings, Kind};
 use super::limits::STRAY_VALUES;
 use super::notices::Notices;
-use super::options::{Measure, Rules};
+use super::options::Rules;
 use super::sheet::Places;
 use super::style::{Style, is_formatted};
 use super::{codes, identifier};
+use crate::data::Columns;
 use crate::data::DecisionKind;
 use crate::data::choices::{Discretize, Missing};
 use crate::data::names::cited;
@@ -48,7 +49,7 @@ fn mixed_scores() -> Message {
 }
 
 pub fn is_declared_measurement(settings: &ColumnSettings, rules: &Rules) -> bool {
-    settings.kind == Some(Kind::Continuous) || rules.measure == Measure::All
+    settings.kind == Some(Kind::Continuous) || rules.measure == Columns::Measurements
 }
 
 /// An error is the rest of a sentence about the column.
@@ -67,16 +68,16 @@ pub fn of(
     }
     let is_declared_discrete = settings.cuts.is_some() || declares_states(column, settings);
     let fate = match (nature, rules.measure) {
-        (_, Measure::All) if is_declared_discrete => {
+        (_, Columns::Measurements) if is_declared_discrete => {
             return Err(message!(
                 "is declared discrete, but a Gaussian score takes only measurements; {}",
                 mixed_scores()
             ));
         }
-        (_, Measure::All) => Fate::Measured,
+        (_, Columns::Measurements) => Fate::Measured,
         _ if settings.cuts.is_some() => Fate::Binned,
-        (Nature::Numbers, Measure::Some) => Fate::Measured,
-        (Nature::Numbers, Measure::None) if rules.discretize != Discretize::None => Fate::Binned,
+        (Nature::Numbers, Columns::Both) => Fate::Measured,
+        (Nature::Numbers, Columns::States) if rules.discretize != Discretize::None => Fate::Binned,
         _ => Fate::States,
     };
     if fate != Fate::States {
@@ -135,7 +136,7 @@ fn nature(
             identifier::notice_few_subjects(column, notices);
         }
         // The earlier columns files say nothing of a column of few states.
-        let is_measured = rules.measure == Measure::Some
+        let is_measured = rules.measure == Columns::Both
             && !settings.is_from_earlier_file
             && has_fractions(column);
         return if is_measured { numbers } else { Nature::States };
@@ -163,7 +164,10 @@ fn nature(
 /// Whether a column of few values is a measurement all the same, as doses of 0.5, 1 and 2 are.
 fn has_fractions(column: &Census) -> bool {
     let distinct = column.counted_numbers().unique_by(|(number, _)| number.to_bits()).count();
-    column.is_numeric() && !column.is_whole() && distinct >= FEWEST_MEASURED
+    // An infinite cell is refused with the measurement, and must not make states of it.
+    column.texts().all(|value| is_infinite(&value.text))
+        && !column.is_whole()
+        && distinct + column.texts().count() >= FEWEST_MEASURED
 }
 
 /// For a column of many values.
@@ -198,7 +202,7 @@ fn check_numbers(
     } else {
         let text = cited(column.texts().map(|value| value.text.as_str()).min().unwrap_or_default());
         Err(match rules.measure {
-            Measure::All => message!(
+            Columns::Measurements => message!(
                 "holds text such as {}, but a Gaussian score takes only measurements; {}, and {} \
                  leaves a column out",
                 text,

@@ -13,9 +13,11 @@ use crate::run::{Setting, message};
 use itertools::Itertools;
 
 const MOST_ROWS: usize = 12;
-/// A row without a label is a total if its sums take this many additions, or one fewer if it has
-/// a blank. Chance explains a 3 below a 1 and a 2.
+/// A row without a label is a total if all its numbers are sums, which take this many additions, or
+/// one fewer if it has the only blank of a column. Chance explains a 3 below a 1 and a 2.
 const ENOUGH_ADDITIONS: usize = 4;
+/// With this many, half of its numbers may be something else, such as means.
+const AMPLE_ADDITIONS: usize = 20;
 /// More than the rounding in a sum of single-precision numbers, as a share of it.
 const ROUNDING: f64 = 1e-6;
 
@@ -134,10 +136,12 @@ fn is_bare_total(columns: &[Census], row: usize) -> bool {
         return false;
     }
     let found = relations(columns, row);
-    let has_blank = columns.iter().any(|column| column.cell_near_end(row).is_missing);
+    let mut cells = columns.iter().map(|column| column.cell_near_end(row));
+    let has_blank = cells.any(|cell| cell.is_missing && cell.is_lone);
     let additions: usize = found.iter().map(|relation| relation.additions).sum();
-    additions + usize::from(has_blank) >= ENOUGH_ADDITIONS
-        && 2 * found.iter().filter(|relation| relation.is_sum).count() >= found.len()
+    let sums = found.iter().filter(|relation| relation.is_sum).count();
+    sums == found.len() && additions + usize::from(has_blank) >= ENOUGH_ADDITIONS
+        || 2 * sums >= found.len() && additions >= AMPLE_ADDITIONS
 }
 
 /// Whether a cell of the row is a state that other rows have.

@@ -97,16 +97,15 @@ impl Census {
 
     /// A frame cannot tell a blank from `NA`, so one answer and either of them is a tick box.
     pub(super) fn blank_nulls_in_tick_box(&mut self, markers: &Markers) {
-        let has_blanks = self.values.iter().any(|value| value.count > 0 && value.text.is_empty());
-        if has_blanks || !self.has_one_answer() || markers.listed.contains(&"") {
-            return;
-        }
-        let is_blank =
-            |v: &Value| v.missing && is_null(&v.text) && !markers.listed.contains(&&*v.text);
-        let nulls = self.values.iter().positions(is_blank).map(|code| code as u16).collect_vec();
-        if let Some(&first) = nulls.first() {
-            self.values[usize::from(first)].text.clear();
-            self.join_values(&nulls.iter().map(|&code| (code, first)).collect_vec());
+        let is_blank = |v: &Value| is_null(&v.text) && !markers.listed.contains(&&*v.text);
+        let gaps = self.values.iter().positions(|v| v.count > 0 && v.missing).collect_vec();
+        if let Some(&first) = gaps.first()
+            && gaps.iter().all(|&code| is_blank(&self.values[code]))
+            && self.has_one_answer()
+            && !markers.listed.contains(&"")
+        {
+            self.values[first].text.clear();
+            self.join_values(&gaps.iter().map(|&code| (code as u16, first as u16)).collect_vec());
         }
     }
 

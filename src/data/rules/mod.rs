@@ -39,6 +39,6 @@ pub use census::Census;
 pub use column_settings::{ColumnSettings, Kind};
 pub use limits::{FEW_VALUES, MAX_COLUMNS, MAX_STATES};
 pub use notices::Notices;
-pub use options::{Measure, Rules};
+pub use options::Rules;
 pub use sheet::{Places, Sheet};
 pub use style::Style;

@@ -2,8 +2,7 @@
 
 use super::column_settings::ColumnSettings;
 use crate::data::bins::Binning;
-pub use crate::data::choices::Measure;
-use crate::data::choices::{Decimal, Discretize, Missing, Roles};
+use crate::data::choices::{Columns, Decimal, Discretize, Missing, Roles};
 use crate::run::Setting;
 
 const DEFAULT_BINS: usize = 3;
@@ -11,7 +10,7 @@ const DEFAULT_BINS: usize = 3;
 #[derive(Debug, Clone, Default)]
 pub struct Rules {
     pub raw: bool,
-    pub measure: Measure,
+    pub measure: Columns,
     /// Whether a score has settled `measure`, so that the cells need not be kept.
     pub is_for_a_score: bool,
     pub missing: Missing,
@@ -27,6 +26,7 @@ pub struct Rules {
     pub keep_footer: bool,
     pub bins: Option<usize>,
     pub discretize: Discretize,
+    pub discretize_is_given: bool,
     pub ignore_case: bool,
     pub roles: Roles,
     pub columns: Vec<(String, ColumnSettings)>,

@@ -30,10 +30,7 @@ struct Spellings<'a> {
 
 impl<'a> Spellings<'a> {
     fn new(variable: &'a Variable, recipe: &Recipe) -> Self {
-        let own = variable.states.iter().map(|state| (state.as_str(), state.as_str()));
-        let merged = variable.merge.iter();
-        let merged = merged.flat_map(|(state, parts)| parts.iter().map(|part| (&**part, &**state)));
-        let pairs = own.chain(merged);
+        let pairs = variable.cells();
         let answers = pairs.clone().map(|(cell, _)| cell).filter(|cell| {
             ![BLANK_LABEL, MISSING_LABEL].contains(cell) && !variable.merge.contains_key(*cell)
         });

@@ -99,8 +99,7 @@ pub fn join(
     let mut speller = Speller::new(answers(), tidies, ignores_case);
     // States that the user lists apart are meant to be apart.
     speller.tidies &= settings.states.iter().map(|state| speller.key(state)).all_unique();
-    let named = settings.states.iter().chain(settings.merge.values().flatten()).collect_vec();
-    let is_named = |value: &Value| named.contains(&&value.text);
+    let is_named = |value: &Value| settings.names_state(&value.text);
     let present = column.values.iter().zip(0..).filter(|(v, _)| v.count > 0 && !v.missing);
     let ranked = present.sorted_by_key(|(v, _)| (!is_named(v), Reverse(v.count), &v.text));
     let groups = ranked.into_group_map_by(|(value, _)| speller.key(&value.text));
@@ -131,7 +130,7 @@ pub fn join(
     for text in texts.chain(column.levels.iter_mut().flatten()) {
         let cell = unescape_cell(text.trim()).to_string();
         if let Some(kept) = renamed.get(&cell).or(joined.get(&cell).copied()) {
-            *text = if named.contains(&kept) { kept.clone() } else { composed(kept) };
+            *text = if settings.names_state(kept) { kept.clone() } else { composed(kept) };
         }
     }
 }

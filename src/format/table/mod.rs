@@ -27,8 +27,8 @@ pub use options::ReadOptions;
 pub use write::{save_table, write_table};
 
 use super::jkl;
-use crate::data::rules::{self, Notices, Sheet};
-use crate::data::{NewRows, Schema, Table, Watch};
+use crate::data::rules;
+use crate::data::{NewRows, Schema, Table};
 use crate::run::{Control, Error, ErrorKind, Phase, Result, message};
 use crate::score::Candidates;
 use destination::extension;
@@ -50,7 +50,7 @@ pub fn read_input(path: &Path, options: &ReadOptions, control: &Control) -> Resu
     let _meter = control.meter(Phase::Reading);
     let mut source = Source::open(path, options, control)?;
     if !holds_scores(path, &mut source)? {
-        return under_rules(path, source, options).map(Input::Table);
+        return read(path, source, options, None).map(Input::Table);
     } else if let Some(setting) = options.rules.about_columns() {
         return Err(Error::usage(message!("{} needs a table, not local scores", setting)));
     }
@@ -61,7 +61,7 @@ pub fn read_input(path: &Path, options: &ReadOptions, control: &Control) -> Resu
 /// standard input.
 pub fn read_table(path: &Path, options: &ReadOptions, control: &Control) -> Result<Table> {
     let _meter = control.meter(Phase::Reading);
-    under_rules(path, open_table(path, options, control)?, options)
+    read(path, open_table(path, options, control)?, options, None)
 }
 
 /// Reads rows through a schema. Of `options`, only what concerns the file applies.
@@ -76,10 +76,7 @@ pub fn read_new_rows(
     let _meter = control.meter(Phase::Reading);
     let rules = rules::Rules { decimal: options.rules.decimal, ..schema.rules() };
     let options = &ReadOptions { rules, ..options.clone() };
-    let conform = |sheet, watch: &Watch, notices: &mut Notices| {
-        schema.conform(sheet, purpose, watch, notices)
-    };
-    read(path, open_table(path, options, control)?, options, Some(purpose), conform)
+    read(path, open_table(path, options, control)?, options, Some((&schema, purpose)))
 }
 
 fn open_table(path: &Path, options: &ReadOptions, control: &Control) -> Result<Source> {
@@ -90,19 +87,13 @@ fn open_table(path: &Path, options: &ReadOptions, control: &Control) -> Result<S
     Ok(source)
 }
 
-fn under_rules(path: &Path, source: Source, options: &ReadOptions) -> Result<Table> {
-    read(path, source, options, None, |sheet, watch, notices| {
-        Table::from_sheet(sheet, &options.rules, watch, notices)
-    })
-}
-
 fn read(
     path: &Path,
     source: Source,
     options: &ReadOptions,
-    purpose: Option<NewRows>,
-    finish: impl FnOnce(Sheet, &Watch, &mut Notices) -> Result<Table>,
+    new_rows: Option<(&Schema, NewRows)>,
 ) -> Result<Table> {
+    let purpose = new_rows.map(|(_, purpose)| purpose);
     let Source { lines, from_workbook, other_sheets, watch, digest, mut notices } = source;
     let dialect = records::Dialect {
         from_workbook,
@@ -118,7 +109,10 @@ fn read(
         } else if purpose != Some(NewRows::Evidence) {
             odd_rows::check(&sheet.columns, &layout, &records, options, &mut notices)?;
         }
-        finish(sheet, &watch, &mut notices)
+        match new_rows {
+            Some((schema, purpose)) => schema.conform(sheet, purpose, &watch, &mut notices),
+            None => Table::from_sheet(sheet, &options.rules, &watch, &mut notices),
+        }
     };
     let table = steps().map_err(|error| match other_sheets {
         Some(others) if error.kind() == ErrorKind::Input => {

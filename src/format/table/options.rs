@@ -1,8 +1,9 @@
 //! What the user may say about how a table is read.
 
-use crate::data::rules::{Decimal, Discretize, Measure, Missing, Rules};
+use crate::data::Columns;
+use crate::data::rules::{Decimal, Discretize, Missing, Rules};
 use crate::run::{Error, Result, Setting, message};
-use crate::score::{Columns, Score};
+use crate::score::{self, Score};
 use encoding_rs::Encoding;
 
 /// How to read a table. The default applies every rule, as the command line does.
@@ -26,9 +27,9 @@ impl ReadOptions {
     pub fn score(mut self, score: Score) -> Self {
         self.rules.is_for_a_score = true;
         self.rules.measure = match score.columns() {
-            Columns::States => Measure::None,
-            Columns::Measurements => Measure::All,
-            Columns::Both => Measure::Some,
+            score::Columns::States => Columns::States,
+            score::Columns::Measurements => Columns::Measurements,
+            score::Columns::Both => Columns::Both,
         };
         self
     }
@@ -165,7 +166,7 @@ impl ReadOptions {
 
     /// How to cut such a column. The default is bins of about equal counts.
     pub fn discretize(mut self, how: Discretize) -> Self {
-        self.rules.discretize = how;
+        (self.rules.discretize, self.rules.discretize_is_given) = (how, true);
         self
     }
 

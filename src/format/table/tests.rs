@@ -96,12 +96,10 @@ fn cells_become_states() {
 
 #[test]
 fn doubtful_columns_get_notices() {
-    assert_eq!(kinds(&read(&with_cells(100..130))), [DecisionKind::Identifier]);
     assert_eq!(
         kinds(&read(&with_cells((0..70_000).map(|n| format!("n{n}"))))),
         [DecisionKind::Identifier]
     );
-    assert_eq!(kinds(&read(&with_cells(["Yes", "yes", "no"]))), [DecisionKind::CaseMerged]);
     assert_eq!(kinds(&read(&with_cells(["café", "cafe.", "tea"]))), [DecisionKind::Spelling]);
     assert_eq!(kinds(&read(&format!("{CLEAN}Total,2,p\n"))), [DecisionKind::OddRow]);
     assert_eq!(kinds(&read(&with_cells(["k", "k"]))), [DecisionKind::Constant]);

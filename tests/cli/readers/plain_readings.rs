@@ -147,7 +147,9 @@ fn a_last_row_of_data_stays() {
     for last in ["g1,800,780\n", "g4,801,700\n", "Total,3.5,7\n", "g4,,\n", ",,7\n"] {
         assert_eq!(inspect(&above(last), "")["rows"], 41, "{last}");
     }
-    assert_eq!(inspect(&with_text("a,b\n1,2\n2,3\n3,5\n"), "")["rows"], 3);
+    for text in ["a,b\n1,2\n2,3\n3,5\n", "x,y,z,set\n0,1,1,\n1,3,1,\n2,2,1,\n3,6,1,\n"] {
+        assert_eq!(inspect(&with_text(text), "")["rows"], text.lines().count() - 1, "{text}");
+    }
 }
 
 #[test]
@@ -242,6 +244,11 @@ fn amounts_are_numbers() {
 fn more_amounts_than_can_be_listed_are_numbers() {
     let cell = |n: usize| if n == 69_000 { "NA".into() } else { format!("${n}.5") };
     assert_eq!(range(&with_column("x", (0..70_000).map(cell)), ""), json!([0.5, 69_999.5, 1]));
+}
+
+#[test]
+fn an_infinite_dose_is_an_error() {
+    assert_has(&refusal(&cycling("0.5|1|Inf", 9), "--score dg"), "is infinite (`Inf`) in line 4");
 }
 
 #[test]
