@@ -1,10 +1,9 @@
-//! The table, the rules and the recipe that make it, and counting over it.
+//! The table, and the rules and the recipe that make it.
 
 mod amount;
 mod bins;
 mod choices;
 mod column;
-mod counter;
 mod design;
 pub mod escape;
 pub mod names;
@@ -20,7 +19,6 @@ mod watch;
 
 pub use choices::Columns;
 pub use column::{Column, State};
-pub use counter::{Cells, Counter};
 pub use design::{Design, Interventions, WeightKind, Weights};
 pub use reading::{Decision, DecisionKind, Reading};
 pub(crate) use schema::Form;
