@@ -34,7 +34,7 @@ fn a_table_of_strengths_is_its_averaged_graph() {
     assert!(out.contains("1 (edges: 1 learned, 1 true)") && notes.contains("averaged graph"));
 
     let from_r = "\"from\" \"to\" \"strength\" \"direction\"\n\"1\" \"c\" \"a\" 0.9 0.1\n\
-                  \"2\" \"b\" \"c\" 0.51 0.8\n\"3\" \"a\" \"b\" 0.49 1\n";
+                  \"2\" \"b\" \"c\" 0.51 0.8\n\"3\" \"a\" \"b\" 0.5 1\n";
     reads_as(from_r, "[a][b][c|a:b]", &[]);
     assert!(refusal("from,to,strength,direction\na,b,90,1\n").contains("line 2: expected a str"));
 }
