@@ -61,7 +61,7 @@ pub fn compare(graph: &Graph, truth: &Graph, options: &CompareOptions) -> Result
     let mut comparison = Comparison::new(&alignment.names, &classes, false);
     for Graph { file, .. } in [graph, truth].into_iter().filter(|graph| graph.dag.is_none()) {
         let cause = format!("{file}: no DAG fits this graph, so it is compared as written");
-        comparison.note(Note::new(NoteKind::Inconsistent, cause));
+        comparison.notes.push(Note::new(NoteKind::Inconsistent, cause));
     }
     Ok(comparison)
 }

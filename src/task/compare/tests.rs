@@ -45,6 +45,22 @@ fn a_result_is_at_distance_zero_from_just_the_dags_that_keep_its_arrows() {
 }
 
 #[test]
+fn each_kind_of_error_is_counted() {
+    let measure = |a: &Pdag, b: &Pdag| {
+        let found = Comparison::new(&crate::testing::names(5), &[a.clone(), b.clone()], true);
+        let errors = [found.extra_edges(), found.missing_edges(), found.orientation_errors()];
+        (errors, [found.compelled_precision(), found.compelled_recall(), found.compelled_f()])
+    };
+    let truth = &Pdag::from_dag(&Dag::from_arcs(5, [(0, 2), (1, 2), (2, 3), (3, 4)]));
+    let mut learned = Pdag::from_dag(&Dag::from_arcs(5, [(0, 2), (2, 1), (0, 4)]));
+    learned.set_line(2, 3);
+    assert_eq!(measure(&learned, truth), ([1, 1, 2], [1.0 / 3.0, 0.25, 2.0 / 7.0]));
+    let none = &Pdag::empty(5);
+    assert_eq!(measure(none, none), ([0; 3], [1.0; 3]));
+    assert_eq!([measure(none, truth).1, measure(truth, none).1], [[0.0; 3]; 2]);
+}
+
+#[test]
 fn a_graph_in_memory_is_checked() {
     let graph = Graph::from_arcs(["c", "b", "a", "alone"], [("a", "c"), ("b", "c")]).unwrap();
     assert_eq!(graph.arrows(), [("b", "c"), ("a", "c")]);
