@@ -115,7 +115,7 @@ impl ReadOptions {
             || !rules.patterns.is_empty()
             || lists.iter().any(|list| !list.is_empty())
             || rules.missing_is_given
-            || rules.discretize != Default::default()
+            || rules.discretize_is_given
             || rules.roles != Default::default()
     }
 }
@@ -183,7 +183,7 @@ impl Outcome {
 /// The rules that were given, and the schema's wherever they are silent.
 fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules {
     let own = schema.rules();
-    let is_recut = given.bins.is_some() || given.discretize != Default::default();
+    let is_recut = given.bins.is_some() || given.discretize_is_given;
     let has_file = !given.columns.is_empty() || !given.patterns.is_empty();
     let columns = schema.variables.iter().map(|variable| {
         let kept = ColumnSettings {

@@ -54,6 +54,7 @@ fn a_flag_replaces_one_setting_of_a_result_and_keeps_the_rest() {
             "--score dg --penalty 2 --missing em --seed 3",
         ),
         ("--missing em", "--missing state", ""),
+        ("--discretize interval", "--discretize quantile", ""),
     ] {
         shell.ok(&format!("solve t.csv {design} {own} -o r.json -o r.modelstring"));
         let score = |line: String| number(&shell.json(&line)["score"]);
