@@ -179,6 +179,10 @@ fn a_result_must_say_what_was_proved() {
         scratch.assert_rejected(&certificate, "--result edited.json", cause);
     }
     let modest = certificate.replace("claim optimal", "claim bound");
+    let given_up = modest.lines().find(|line| line.starts_with("given-up")).unwrap();
+    let lax = modest.replace(given_up, &format!("given-up {}", 1000.0 * UNITS_IN_ONE));
+    scratch.write("shorter.csv", scratch.read("plain.csv").trim_end().rsplit_once('\n').unwrap().0);
+    scratch.assert_rejected(&lax, "--table shorter.csv", "but is listed with");
     scratch.assert_rejected(&modest, "--result result.json", "not proved");
     scratch.assert_rejected(&certificate, "--result plain.csv", "not a JSON result");
 

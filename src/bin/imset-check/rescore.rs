@@ -16,7 +16,10 @@ const SURELY_FREE: f64 = 1.001 * COLLINEAR;
 const ROUNDING: f64 = 1e-7;
 /// …and by this share of the score and of the rows' weight.
 const ROUNDING_SHARE: f64 = 1e-11;
-/// A limit on that weight, which keeps the errors within the range of the whole numbers.
+/// Close to a linear relation the solver is off by more, which the certificate gives up. That is a
+/// few roundings over [`COLLINEAR`], and so at most this for each row.
+const WORST_ROUNDING_SHARE: f64 = 1e-5;
+/// A limit on the rows' weight, which keeps the errors within the range of the whole numbers.
 const LARGEST_SIZE: f64 = 1e18;
 
 pub struct Rescored {
@@ -38,8 +41,9 @@ pub fn compare(table: &Table, claim: &Claim, problem: &Problem) -> Result<Rescor
         let fault = |parents: &[usize], cause: String| {
             Err(format!("{name} with parents [{}] {cause}", listed(&claim.variables, parents)))
         };
+        let given_up = real(claim.given_up).min(WORST_ROUNDING_SHARE * sample.size);
         let is_small = |error: f64, given: f64| {
-            error <= real(claim.given_up) + ROUNDING + ROUNDING_SHARE * (given.abs() + sample.size)
+            error <= given_up + ROUNDING + ROUNDING_SHARE * (given.abs() + sample.size)
         };
         let chosen = claim.graph.as_ref().map(|graph| &graph[child]);
         let mut of_graph = None;

@@ -19,6 +19,8 @@ pub struct Errors {
 pub struct Verdict {
     /// The graph's, if there is one.
     pub score: Option<i128>,
+    /// The same by the listed scores, which are the solver's.
+    pub listed_score: Option<i128>,
     /// `None` if there is no DAG.
     pub bound: Option<i128>,
     pub is_optimal: bool,
@@ -34,7 +36,7 @@ impl Verdict {
         let score = claim.graph.as_ref().map(|graph| claim.score_of(graph, problem)).transpose()?;
         let bound = problem.bound.map(|bound| bound + claim.given_up);
         let (is_optimal, rounded_up) = (claim.is_optimal, claim.variables.len() as i128);
-        Self { score, bound, is_optimal, rounding: 0, rounded_up }.confirmed()
+        Self { score, listed_score: score, bound, is_optimal, rounding: 0, rounded_up }.confirmed()
     }
 
     /// By the table's scores, so that errors too small to matter singly cannot add up to a claim.
