@@ -50,7 +50,8 @@ pub fn compare(path: &Path, claim: &Claim, verdict: &Verdict) -> Result<String> 
 
     let above = |field: &str, proved: Option<i128>| Some(result[field].as_f64()? - real(proved?));
     let tolerance = real(verdict.tolerance());
-    let is_near = above("score", verdict.listed_score).is_some_and(|error| error.abs() <= tolerance);
+    let is_near =
+        above("score", verdict.listed_score).is_some_and(|error| error.abs() <= tolerance);
     expect(is_near, "its score is not the graph's")?;
     let is_safe = above("bound", verdict.bound).is_none_or(|margin| margin >= -tolerance);
     expect(is_safe, "its bound is below the one proved")?;

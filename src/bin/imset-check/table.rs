@@ -45,7 +45,8 @@ impl Layout {
         let find = |name: &String| {
             places.get(name).copied().ok_or_else(|| format!("there is no column {}", shown(name)))
         };
-        let variables = claim.variables.iter().map(|variable| find(&variable.name));
+        let advice = |cause| format!("{cause}: give the table as --save-table writes it");
+        let variables = claim.variables.iter().map(|variable| find(&variable.name).map_err(advice));
         let variables: Vec<usize> = variables.collect::<Result<_>>()?;
         let place = |stated: Option<&String>, given: Option<usize>| match given {
             _ if roles.are_stated => stated.map(find).transpose(),
