@@ -22,7 +22,7 @@ const KEPT_WHEN_CUT_SHORT: usize = if cfg!(test) { 20_000 } else { 400_000 };
 const NEGLIGIBLE_ROUNDING: f64 = 1e-7;
 
 /// Scores and prunes parent sets, by increasing size. At a limit it returns those that it has. The
-/// table must have passed [`super::validate`].
+/// table must have passed [`super::validate_within`].
 pub fn score_families(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
     let _meter = control.meter(Phase::Scoring);
     if table.design.fills_gaps {
@@ -34,7 +34,6 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
             Setting::SaveTable
         )));
     }
-    let request = &Request { function: request.function.resolved(table), ..*request };
     if control.remaining().is_none() {
         check_size(table, request)?;
     }

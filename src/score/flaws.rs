@@ -11,11 +11,6 @@ use crate::stats::Flaw;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-/// The first of a result's notes that tells of such parent sets.
-pub fn ruled_out_note(notes: &[Note]) -> Option<&Note> {
-    notes.iter().find(|note| note.kind() == NoteKind::RuledOut)
-}
-
 /// A relation that the table itself holds is an error. One that shows only on a few rows rules its
 /// families out, and the first of each kind gets a note.
 pub(super) fn explain_flaws<'a>(

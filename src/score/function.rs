@@ -16,25 +16,7 @@ pub struct ScoreFunction {
     pub penalty: f64,
 }
 
-/// The distributions that a score assumes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Model {
-    Discrete,
-    Gaussian,
-    ConditionalGaussian,
-    DegenerateGaussian,
-}
-
 impl Score {
-    pub(crate) fn model(self) -> Model {
-        match (self.columns(), self.definition().distributions.indicators) {
-            (Columns::States, _) => Model::Discrete,
-            (Columns::Measurements, _) => Model::Gaussian,
-            (Columns::Both, false) => Model::ConditionalGaussian,
-            (Columns::Both, true) => Model::DegenerateGaussian,
-        }
-    }
-
     pub(crate) fn columns(self) -> Columns {
         self.definition().distributions.columns
     }
@@ -48,12 +30,6 @@ impl Score {
 }
 
 impl ScoreFunction {
-    /// The same, with `auto` replaced by the score that suits the table.
-    pub fn resolved(self, table: &Table) -> Self {
-        let score = if self.score == Score::Auto { Score::suited_to(table).0 } else { self.score };
-        Self { score, ..self }
-    }
-
     /// False if the model has no such arc.
     #[inline]
     pub fn allows_arc(&self, table: &Table, parent: usize, child: usize) -> bool {

@@ -3,9 +3,9 @@
 //! A row in which a variable was set says nothing about its causes (Cooper and Yoo, 1999), so there
 //! is one set function for each *group* of variables that were set in the same rows.
 
-use super::ScoreFunction;
 use super::alike::Alike;
 use super::definition::{Engine, Setup};
+use super::{Score, ScoreFunction};
 use crate::data::Table;
 use crate::graph::{Dag, VarSet};
 use crate::run::Control;
@@ -20,7 +20,7 @@ const MEMORY_SHARE: usize = 4;
 /// What a value costs in a hash table, which may be half empty.
 const ENTRY_BYTES: usize = 64;
 
-/// Shared freely between threads. The table must have passed [`super::validate`].
+/// Shared freely between threads. The table must have passed [`super::validate_within`].
 pub struct Scorer<'a> {
     pub(super) table: &'a Table,
     pub(super) function: ScoreFunction,
@@ -46,10 +46,24 @@ impl<'a> Scorer<'a> {
         Self::within(table, function, &Control::default())
     }
 
+    /// The score of one graph, which may be asked for after a limit has come. So the scatter matrix of
+    /// a wide table is worked out only if the graph needs much of it.
+    pub fn of_graph(table: &'a Table, function: ScoreFunction, dag: &Dag) -> f64 {
+        /// A correlation worked out alone costs about this many of a whole matrix.
+        const ALONE: usize = 16;
+        let pairs: usize = dag.families().map(|(_, parents)| (parents.len() + 1).pow(2)).sum();
+        let mut control = Control::default();
+        if ALONE * pairs < table.variables().pow(2) {
+            control = control.with_memory_limit(0);
+        }
+        Self::within(table, function, &control).total(dag)
+    }
+
     /// Keeps to the run's memory limit, and cuts its set-up short when the run stops. The scores are
     /// the same either way, only slower to come.
     pub fn within(table: &'a Table, function: ScoreFunction, control: &Control) -> Self {
-        let (function, control) = (function.resolved(table), &control.silent());
+        debug_assert_ne!(function.score, Score::Auto);
+        let control = &control.silent();
         let alike = Alike::all(table);
         let bytes = control.memory_limit() / MEMORY_SHARE / alike.len().max(1);
         let mut group_of = vec![0; table.variables()];

@@ -14,7 +14,6 @@ use itertools::Itertools;
 /// informs, and columns that make the likelihood unbounded.
 /// If the run stops, the search for linear relations is given up.
 pub fn validate_within(table: &Table, function: ScoreFunction, control: &Control) -> Result<()> {
-    let function = function.resolved(table);
     check_columns(table, function)?;
     for group in &Alike::all(table) {
         check_rows(table, function, group, &Sample::new(table, &group.set_in))?;

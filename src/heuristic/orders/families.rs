@@ -198,7 +198,8 @@ impl<'a> Families<'a> {
 
     fn count(&mut self, key: u128, child: usize, parents: SmallVec<[usize; 6]>) -> Family {
         let search = self.search;
-        let (score, mut gains) = if parents.len() >= search.max_parents {
+        // With few rows a family can grow by hundreds of parents, each dearer than the last.
+        let (score, mut gains) = if parents.len() >= search.max_parents || search.must_stop() {
             (self.nearby.score(child, &parents), Vec::new())
         } else {
             let allowed = |parent: usize| search.knowledge.allows_arc(parent, child);
@@ -219,5 +220,33 @@ impl<'a> Families<'a> {
             additions: gains.into(),
             replacements: OnceCell::new(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::heuristic::{Options, by_name::Numbering};
+    use crate::knowledge::Restrictions;
+    use crate::run::Control;
+    use crate::testing::random_table;
+
+    #[test]
+    fn no_family_grows_after_an_interrupt() {
+        let (table, control) = (random_table(&mut seeded(0, 0), 8, 2000), Control::default());
+        let parents = || {
+            let (numbering, none) = (Numbering::by_name(&table), Restrictions::none(8));
+            Search::with(&table, &numbering, &none, &Options::default(), &control, |search| {
+                let mut families = Families::new(search);
+                let grown = (0..8).map(|child| {
+                    let empty = families.get(child, &[]);
+                    families.fit(empty, |_| true).parents.len()
+                });
+                Ok(grown.sum::<usize>())
+            })
+        };
+        assert!(parents().unwrap() > 0);
+        control.interrupt();
+        assert_eq!(parents().unwrap(), 0);
     }
 }

@@ -1,5 +1,8 @@
 //! f(P ∪ {v}) for one prefix P and every later position v, from corners, by lanes or by passes,
 //! whichever is quickest.
+//!
+//! These stand beside [`Cells`] for the suite of `bench/performance.md`, where a pass for each set
+//! would be most of a solve. Corners serve the densest tables, and passes the sparsest.
 
 use super::Discrete;
 use super::corners::{self, Corners};

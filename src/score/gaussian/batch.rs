@@ -26,6 +26,7 @@ impl Worst {
 }
 
 /// A factor that grows and shrinks by whole variables.
+#[derive(Clone)]
 pub struct Walk<'a> {
     coding: &'a Coding<'a>,
     scatter: Scatter<'a>,

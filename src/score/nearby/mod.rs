@@ -1,7 +1,8 @@
 //! The scores of all the families one parent away from a given one, for local search.
 //!
 //! They share nearly all their work, so together they cost a small part of what the scorer would
-//! take one by one. They agree with it to rounding, and counts agree to the bit.
+//! take one by one. They agree with it to rounding, and counts agree to the bit. The tables of
+//! `bench/orders.md` need these fast paths, with their hundreds of variables.
 
 mod counts;
 mod query;

@@ -4,7 +4,7 @@
 
 use super::query::{Additions, Query};
 use super::sweep::{Left, row, sweep};
-use crate::score::gaussian::{Gaussian, Line};
+use crate::score::gaussian::{Gaussian, Line, Walk, Worst};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 
@@ -181,53 +181,20 @@ impl<'a> Regression<'a> {
                 _ => wide.extend(query.admits(variable).then_some(variable)),
             }
         }
-        for variable in wide {
-            match self.with_block(&rows, coding.columns(variable)).map(|wider| wider - score) {
-                Some(gain) => found.gains.extend((gain > query.floor).then_some((variable, gain))),
-                None => left_over.push(variable),
-            }
+        // A parent of several columns takes as many pivots.
+        let (worst, mut parents) =
+            (Worst::default(), Walk::new(coding, scatter, self.gaussian.formula));
+        let has_parents = query.parents.iter().all(|&parent| parents.push(parent));
+        let mut family = parents.clone();
+        if has_parents && family.push(query.child) {
+            let mut gain = |v| family.value_with(v, &worst) - parents.value_with(v, &worst) - score;
+            let gains = wide.into_iter().map(|variable| (variable, gain(variable)));
+            found.gains.extend(gains.filter(|&(_, gain)| gain.is_finite() && gain > query.floor));
         }
         found
-    }
-
-    /// The score with a parent of several columns, from what is left of their correlations.
-    fn with_block(&self, rows: &[&[f64]], block: std::ops::Range<usize>) -> Option<f64> {
-        let (scatter, d) = (self.gaussian.scatter(), block.len());
-        if !has_room(self.gaussian, self.columns.len() + d) {
-            return None;
-        }
-        let lower = |a: usize| &self.matrix[a * scatter.width()..][block.start..=a];
-        let mut left: Numbers = block.clone().flat_map(lower).copied().collect();
-        let own: f64 = block.clone().map(|column| scatter.ln_diagonal(column)).sum();
-        let mut ln_det_after = |members: std::ops::Range<usize>| {
-            for weights in members.map(|j| &self.inverse[row(j)]) {
-                let solve = |u: usize| weights.iter().zip(rows).map(|(w, row)| w * row[u]).sum();
-                let solved: SmallVec<[f64; 16]> = block.clone().map(solve).collect();
-                for (a, &scale) in solved.iter().enumerate() {
-                    left[row(a)].iter_mut().zip(&solved).for_each(|(entry, b)| *entry -= scale * b);
-                }
-            }
-            Some(own + ln_det(left.clone(), d)?)
-        };
-        let parents = ln_det_after(0..self.given)?;
-        Some(self.changed(d as isize, parents, ln_det_after(self.given..self.columns.len())?))
     }
 }
 
 fn has_room(gaussian: &Gaussian, width: usize) -> bool {
     width <= WIDEST && gaussian.scatter().has_rows_for(width)
-}
-
-/// Of a symmetric matrix given by its lower rows; `None` if it is nearly singular.
-fn ln_det(mut lower: Numbers, size: usize) -> Option<f64> {
-    let mut sum = 0.0;
-    for last in (0..size).rev() {
-        let (rest, own) = lower.split_at_mut(row(last).start);
-        sum += (own[last] * MOST_INFLATION > 1.0).then(|| own[last].ln())?;
-        for a in 0..last {
-            let scale = own[a] / own[last];
-            rest[row(a)].iter_mut().zip(&*own).for_each(|(entry, b)| *entry -= scale * b);
-        }
-    }
-    Some(sum)
 }

@@ -95,3 +95,14 @@ fn the_work_after_an_interrupt_does_not_grow_with_the_families_kept() {
     let left = found.families[0].iter().filter(|family| family.parents.len() == 1);
     assert!(singles.sorted_by(|a, b| b.total_cmp(a)).take(50).eq(left.map(|family| family.score)));
 }
+
+#[test]
+fn one_graph_scores_the_same_without_the_scatter_matrix() {
+    let table = correlated(200, 40);
+    let function = ScoreFunction { score: Score::BicG, ..ScoreFunction::default() };
+    let chain = Dag::from_arcs(200, (0..200).tuple_windows());
+    assert_eq!(
+        Scorer::of_graph(&table, function, &chain),
+        Scorer::new(&table, function).total(&chain)
+    );
+}
