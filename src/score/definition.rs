@@ -3,7 +3,7 @@
 use super::discrete::Discrete;
 use super::gaussian::{Formula, Gaussian};
 use super::set_function::SetFunction;
-use crate::data::Table;
+use crate::data::{Columns, Table};
 use crate::run::Control;
 use crate::stats::Sample;
 
@@ -55,14 +55,6 @@ pub struct Distributions {
     pub allows_every_arc: bool,
     /// Whether discrete parents shift one regression, and do not each have their own.
     pub indicators: bool,
-}
-
-/// The kinds of column that a score takes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Columns {
-    States,
-    Measurements,
-    Both,
 }
 
 /// What an engine is made from. Weights, experiments and filled gaps reach it as its sample.

@@ -1,8 +1,8 @@
 //! A score with its parameters.
 
 use super::criteria::Score;
-use super::definition::{Columns, Penalty};
-use crate::data::{Column, Table};
+use super::definition::Penalty;
+use crate::data::{Column, Columns, Table};
 
 /// About an AIC's share of a BIC's penalty.
 const LENIENT_PENALTY: f64 = 0.3;

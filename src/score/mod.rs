@@ -24,9 +24,10 @@ mod sweep;
 mod tests;
 mod validate;
 
+pub use crate::data::Columns;
 pub use candidates::{Candidates, Family, Origin};
 pub use criteria::Score;
-pub use definition::{Columns, Odds, Penalty};
+pub use definition::{Odds, Penalty};
 pub use directions::directed_by_scores;
 pub use families::score_families;
 pub use function::ScoreFunction;

@@ -3,70 +3,21 @@
 //! Measurements and mixed data use the degenerate Gaussian model (Andrews, Ramsey and Cooper, 2019),
 //! whose likelihood ratio for two measurements also gives their partial correlation.
 
+mod choice;
 mod contingency;
 mod statistic;
 #[cfg(test)]
 mod tests;
 
+pub use choice::Test;
+
 use crate::data::{Column, Table};
 use crate::graph::VarSet;
-use crate::outcome::option_name;
-use crate::run::{Control, Error, Message, Result, Setting, message, quoted};
+use crate::run::Control;
 use crate::score::{Score, ScoreFunction, Scorer};
 use crate::stats::{Sample, codes};
 use itertools::Itertools;
 use statistic::{Statistic, fisher_z};
-
-/// A test of conditional independence.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Test {
-    /// g2 with no measurements, fisher-z with only measurements, and otherwise lr
-    #[default]
-    Auto,
-    /// The likelihood-ratio statistic G², for discrete columns
-    G2,
-    /// Pearson's χ², for discrete columns
-    Chi2,
-    /// Fisher's z of the partial correlation, for measurements
-    FisherZ,
-    /// A likelihood-ratio test for any mix of the two
-    Lr,
-}
-
-impl Test {
-    /// The test to run on the table, or why this one does not fit it.
-    pub(crate) fn resolved(self, table: &Table) -> Result<Self> {
-        let measured = table.columns.iter().find(|column| column.is_measured());
-        let discrete = table.columns.iter().find(|column| column.arity() > 1);
-        let suited = match (measured, discrete) {
-            (None, _) => Self::G2,
-            (_, None) => Self::FisherZ,
-            _ => Self::Lr,
-        };
-        let (needs, column, is) = match (self, measured, discrete) {
-            (Self::Auto, ..) => return Ok(suited),
-            (Self::G2 | Self::Chi2, Some(column), _) => {
-                ("discrete columns", column, "a measurement")
-            }
-            (Self::FisherZ, _, Some(column)) => ("measurements", column, "discrete"),
-            _ => return Ok(self),
-        };
-        let unbinned = match measured {
-            None => message!(", or {} to keep numbers unbinned", Setting::Score.to("auto")),
-            Some(_) => Message::default(),
-        };
-        Err(Error::usage(message!(
-            "{} needs {needs}, and {} is {is}: use {}{}",
-            Setting::Test.to(option_name(self)),
-            quoted(&column.name),
-            Setting::Test.to(option_name(suited)),
-            unbinned
-        )))
-    }
-}
 
 /// The degenerate Gaussian log-likelihood.
 const LIKELIHOOD: ScoreFunction = ScoreFunction { score: Score::Dg, ess: 1.0, penalty: 0.0 };

@@ -1,5 +1,6 @@
 use super::*;
 use crate::data::{Interventions, State, WeightKind, Weights};
+use crate::outcome::option_name;
 use crate::run::ErrorKind;
 use statrs::function::gamma::gamma_ur;
 

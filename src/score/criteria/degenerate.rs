@@ -2,7 +2,8 @@
 //! Cooper, 2019).
 
 use super::gaussian;
-use crate::score::definition::{Columns, Definition, Distributions, Odds};
+use crate::data::Columns;
+use crate::score::definition::{Definition, Distributions, Odds};
 use crate::score::gaussian::{Formula, Line};
 use std::f64::consts::TAU;
 

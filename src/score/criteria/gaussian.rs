@@ -1,7 +1,8 @@
 //! The likelihood of linear regressions as bnlearn has it: with the unbiased variance, and k + 2
 //! parameters for k parents.
 
-use crate::score::definition::{Columns, Definition, Distributions, Odds, PENALISED, Penalty};
+use crate::data::Columns;
+use crate::score::definition::{Definition, Distributions, Odds, PENALISED, Penalty};
 use crate::score::gaussian::{Formula, Line};
 use std::f64::consts::TAU;
 

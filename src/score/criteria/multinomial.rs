@@ -1,8 +1,7 @@
 //! The likelihood of states: f(S) = Σ n ln n over the counts n of S's cells, less a price for each cell.
 
-use crate::score::definition::{
-    Columns, Definition, Distributions, Engine, Odds, PENALISED, Penalty,
-};
+use crate::data::Columns;
+use crate::score::definition::{Definition, Distributions, Engine, Odds, PENALISED, Penalty};
 
 pub const BIC: Definition = Definition {
     title: "BIC",

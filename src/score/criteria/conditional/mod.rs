@@ -5,8 +5,9 @@ mod batch;
 mod engine;
 
 use super::gaussian;
+use crate::data::Columns;
 use crate::graph::VarSet;
-use crate::score::definition::{Columns, Definition, Distributions, Engine};
+use crate::score::definition::{Definition, Distributions, Engine};
 use crate::score::set_function::{Batch, Ceiling, SetFunction};
 use crate::stats::Flaw;
 use engine::Conditional;
