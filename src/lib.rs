@@ -58,7 +58,7 @@ pub use score::{Candidates, Score};
 pub use task::bootstrap::{BootstrapOptions, bootstrap, bootstrap_shard};
 pub use task::compare::{CompareOptions, Comparison, Graph, GraphOptions, Knowledge, compare};
 pub use task::evaluate::{Evaluation, evaluate};
-pub use task::export::{Cuts, Export, export, export_scores, import};
+pub use task::export::{Cuts, Export, export, export_scores, import, import_within};
 pub use task::inspect::{Inspection, Recommendation, inspect, inspect_scores};
 pub use task::learn::{solve, solve_scores};
 pub use task::predict::{Prediction, fit};

@@ -29,7 +29,7 @@ from ._errors import (
     TooLargeError,
     UsageError,
 )
-from ._figures import Figures, Validation
+from ._figures import Figures, Note, Validation
 from ._knowledge import Knowledge
 from ._native import VERSION
 from ._result import Result
@@ -45,6 +45,7 @@ __all__ = [
     "InternalError",
     "InterruptedWarning",
     "Knowledge",
+    "Note",
     "Result",
     "StoppedError",
     "TooLargeError",

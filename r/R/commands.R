@@ -57,7 +57,7 @@ imset_predict <- function(graph, data = NULL, new, target, ...) {
 
 imset_sample <- function(network, rows, ...) {
   arguments <- list(network = as_graph(network, "network"), rows = rows, ...)
-  list2DF(run_job("sample", arguments, table_of(network))$columns)
+  with_order(list2DF(run_job("sample", arguments, table_of(network))$columns), network)
 }
 
 # The dots keep an option from matching these by a part of their names.
@@ -67,7 +67,7 @@ run_on <- function(.command, .data, ...) {
 
 new_figures <- function(reply) {
   fields <- .Call(c_parse_json, reply$json)
-  fields[c("notes", "json", "text")] <- list(as.character(reply$notes), reply$json, reply$text)
+  fields[c("notes", "json", "text")] <- list(notes_of(reply), reply$json, reply$text)
   structure(fields, class = "imset_figures")
 }
 

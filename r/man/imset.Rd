@@ -44,8 +44,10 @@ result, such as \code{top}, \code{edge_support} and \code{bootstrap}, and these:
   \code{"feasible"}.}
 \item{score, bound}{The network's score, and what no DAG exceeds (\code{NULL} if unknown).}
 \item{arcs}{One DAG of the equivalence class, as a matrix with columns \code{from} and \code{to}.}
-\item{arrows, lines}{The arcs that every DAG of the class has, and the other edges.}
-\item{notes}{What was decided on the way, and caveats.}
+\item{arrows, lines}{The edges as printed: those that the class or the knowledge directs, and the
+  others.}
+\item{essential_arrows, essential_lines}{The same for the class alone.}
+\item{notes}{What was decided on the way, and caveats, each named by its kind.}
 \item{json}{The text that the command line writes.}
 }
 \seealso{\code{\link{plot.imset}}, \code{\link{predict.imset}}, \code{\link{as.bn}}.}

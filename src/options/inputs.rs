@@ -102,7 +102,7 @@ impl Options {
             let settings = self.settings(control)?;
             return Ok((graph, only_table(self.read_data(control)?)?, settings));
         };
-        let settings = self.apply_given(Settings::default().scored_like(result))?;
+        let settings = self.apply_given(Settings::default())?;
         let (reading, score) = (self.reading(ReadOptions::default(), control)?, self.score);
         let table = match Setting::Data.needed(self.data.take())? {
             TableSource::File(path) => result.read_table(path, reading, score, control),
@@ -159,8 +159,12 @@ impl GraphSource {
             Self::Result(json, table) => {
                 let result = Outcome::from_json(json)?;
                 result.fitted_network().or_else(|error| {
-                    let settings = Settings::default().scored_like(&result);
-                    fit(&Graph::from(&result), table.as_ref().ok_or(error)?, &settings, control)
+                    fit(
+                        &Graph::from(&result),
+                        table.as_ref().ok_or(error)?,
+                        &Settings::default(),
+                        control,
+                    )
                 })
             }
             Self::Graph(_) => {

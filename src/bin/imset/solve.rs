@@ -33,5 +33,5 @@ pub fn import(options: &Options, control: &Control) -> Result<()> {
     output::check_without_table(options)?;
     let map = Setting::Map.needed(options.map.as_ref())?;
     let solution = Setting::Solution.needed(options.solution.as_ref())?;
-    output::write(options, &imset::import(map, solution)?, None, control)
+    output::write(options, &imset::import_within(map, solution, control)?, None, control)
 }
