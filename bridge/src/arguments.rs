@@ -31,11 +31,15 @@ impl Arguments {
         for (name, value) in &self.values {
             let row = row_named(name, task)?;
             match (&row.kind, value) {
+                // For a limit alone, a null is not the default but no limit.
+                (kind, Value::Null) if *kind != Kind::Limit => {}
                 (Kind::Graph, Value::Object(_)) => {
                     options.set_source(row.setting, graph(row, value, &self.table)?)?;
                 }
                 (Kind::Knowledge, Value::Object(_)) => {
-                    set(&mut options, row, &value["path"])?;
+                    entries(&value["path"])
+                        .iter()
+                        .try_for_each(|path| set(&mut options, row, path))?;
                     options.more_knowledge = Some(Box::new(statements(value)?));
                 }
                 (_, Value::Array(items)) if row.is_list => {
@@ -68,9 +72,7 @@ fn row_named(name: &str, task: Task) -> Result<&'static Row> {
 fn set(options: &mut Options, row: &Row, value: &Value) -> Result<()> {
     let is_infinite = value == "inf";
     let text = match (&row.kind, value) {
-        // Here alone a null is no default, but no limit.
         (Kind::Limit, _) if value.is_null() || is_infinite => Some("none".into()),
-        (_, Value::Null) if !row.is_list => return Ok(()),
         (Kind::Seconds, _) if is_infinite => return Ok(()),
         (Kind::Switch, _) => value.as_bool().map(|is_on| is_on.to_string()),
         (Kind::Number | Kind::Seconds, _) => value.as_f64().map(|number| number.to_string()),

@@ -9,8 +9,8 @@ Options are named after the flags of the \command{imset} program, with underscor
 nor CBC.
 }
 \section{Knowledge from R}{\describe{
-\item{\code{whitelist}, \code{blacklist}}{Arcs that the graph must and must not hold, as in
-  \pkg{bnlearn}: an arc that is listed both ways is an edge, and the whitelist wins.}
+\item{\code{whitelist}, \code{blacklist}}{Arcs that the graph must and must not hold. An arc
+  that is listed both ways is an edge, and the whitelist wins over the blacklist.}
 \item{\code{tiers}}{A list of groups of names. No arc runs from a later one to an earlier one.}
 }
 They are added to the file that \code{knowledge} names.}
