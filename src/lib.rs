@@ -59,7 +59,7 @@ pub use task::bootstrap::{BootstrapOptions, bootstrap, bootstrap_shard};
 pub use task::compare::{CompareOptions, Comparison, Graph, GraphOptions, Knowledge, compare};
 pub use task::evaluate::{Evaluation, evaluate};
 pub use task::export::{Cuts, Export, export, export_scores, import, import_within};
-pub use task::inspect::{Inspection, Recommendation, inspect, inspect_scores};
+pub use task::inspect::{Inspection, Recommendation, inspect};
 pub use task::learn::{solve, solve_scores};
 pub use task::predict::{Prediction, fit};
 pub use task::read::{Decimal, Discretize, Input, Missing, NewRows, Schema, Series, read_input};
@@ -69,10 +69,3 @@ pub use task::shards::{Merged, Shard, merge, score_shard};
 pub use task::validate::{Trial, Validation, ValidationOptions, cross_validate};
 pub use task::write::{Format, Writer};
 pub use task::{Settings, Solver};
-
-use std::path::Path;
-
-/// Reads a table as the command line does. [`Table::notes`] says what was decided on the way.
-pub fn read_table(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Table> {
-    format::table::read_table(path.as_ref(), options, &Control::default())
-}

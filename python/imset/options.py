@@ -232,7 +232,7 @@ class _Raw(TypedDict, total=False):
     header: bool | None
     #: The first row is data; columns are called V1, V2, ....
     no_header: bool | None
-    #: Rows of names; with 2, a name is "question: option".
+    #: Rows of names; with 2, a name is "question: option". It is from 0 to 255.
     header_rows: int | None
     #: Read last rows that hold totals or notes as data.
     keep_footer: bool | None

@@ -327,9 +327,9 @@ They are added to the file that \code{knowledge} names.}
   \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{header_rows}}{
-  Rows of names; with 2, a name is "question: option". For \code{imset}, \code{imset_inspect},
-  \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  Rows of names; with 2, a name is "question: option". It is from 0 to 255. For \code{imset},
+  \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
+  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{keep_footer}}{
   Read last rows that hold totals or notes as data. For \code{imset}, \code{imset_inspect},

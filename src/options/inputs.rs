@@ -2,6 +2,7 @@
 //! hear what was decided on the way.
 
 use super::given::Options;
+use super::row::Caller;
 use super::task::{EXPORT, INSPECT, LEARN, RELAX, SOLVE};
 use super::value::{GraphSource, TableSource};
 use crate::data::{NewRows, Schema, Table};
@@ -30,7 +31,8 @@ impl Options {
                 let (score, ess, penalty) = (Setting::Score, Setting::Ess, Setting::Penalty);
                 let ignored = message!("{}, {} and {} are ignored", score, ess, penalty);
                 let words = message!("a score file is already scored: {}", ignored);
-                report(control, true, &Note::new(NoteKind::SettingIgnored, words));
+                let warns = self.caller == Caller::Package;
+                report(control, warns, &Note::new(NoteKind::SettingIgnored, words));
             }
             Input::Scores(_) => {}
         }

@@ -228,7 +228,8 @@ options! {
         NoHeader(no_header: bool) => layout("").not_with(&[Setting::Header, Setting::HeaderRows]),
             |all: ReadOptions, _| all.header_rows(0);
         /// Rows of names; with 2, a name is "question: option"
-        HeaderRows(header_rows: Option<usize>) => layout("N"), ReadOptions::header_rows;
+        HeaderRows(header_rows: Option<usize>) in From(0.0, 255.0)
+            => layout("N"), ReadOptions::header_rows;
         /// Read last rows that hold totals or notes as data
         KeepFooter(keep_footer: bool) => switch(READING), ReadOptions::keep_footer;
         /// The row below the names gives each column's number of states

@@ -149,7 +149,7 @@ impl Input {
         }
     }
 
-    /// [`inspect`] or [`inspect_scores`], as fits.
+    /// [`inspect`], for local scores too.
     pub fn inspect(&self, settings: &Settings, control: &Control) -> Result<Inspection> {
         match self {
             Self::Table(table) => inspect(table, settings, control),
