@@ -100,7 +100,7 @@ fn graph(row: &Row, value: &Value, table: &Option<Arc<Table>>) -> Result<GraphSo
         (Some(json), _) => Ok(GraphSource::Result(json.into(), table.clone())),
         (None, Some(arcs)) => {
             let (variables, arcs) = (names(name, &value["variables"])?, pairs(name, arcs)?);
-            Graph::from_arcs(variables, arcs).map(GraphSource::Graph)
+            Graph::from_arcs(variables, arcs).map(Box::new).map(GraphSource::Graph)
         }
         (None, None) => Err(wrong(name, row.kind.expected(), value)),
     }

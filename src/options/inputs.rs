@@ -146,7 +146,7 @@ impl Options {
         let graph = match source {
             GraphSource::File(path) => Graph::read_with(path, &layout)?,
             GraphSource::Result(json, _) => Graph::from(&Outcome::from_json(json)?),
-            GraphSource::Graph(graph) => graph.clone(),
+            GraphSource::Graph(graph) => Graph::clone(graph),
         };
         tell(control, graph.notes());
         Ok(graph)

@@ -98,7 +98,7 @@ pub enum GraphSource {
     /// A result as JSON, and the table that it was learned from if that is still in memory.
     Result(String, Option<Arc<Table>>),
     /// A graph in memory.
-    Graph(Graph),
+    Graph(Box<Graph>),
 }
 
 /// How a task that gives figures prints them.
