@@ -115,15 +115,22 @@ impl<'a> Unit<'a> {
 
     /// Whether it is surely a unit, and not part of a label such as `3a` or `4WD`.
     pub fn is_known(&self) -> bool {
+        let is_lone_letter =
+            self.key().len() == 1 && !self.is_spaced && !lists("% g m", self.after);
+        self.is_money() || self.before == "%" || self.is_listed() && !is_lone_letter
+    }
+
+    /// Whether it is one after a number with decimals, as in `1.5h` and `1.5 acres`.
+    pub fn is_likely(&self) -> bool {
+        self.is_spaced || self.is_listed()
+    }
+
+    fn is_listed(&self) -> bool {
         let key = self.key();
-        let is_lone_letter = key.len() == 1 && !self.is_spaced && !lists("% g m", self.after);
         let first = key.split('/').next().unwrap_or_default().trim_end_matches(['²', '³']);
-        let is_listed = lists(MEASURES, first) || lists(SPANS, first);
-        self.is_money()
-            || self.before == "%"
-            || lists(CASED, &key)
-            || key.starts_with(['°', 'µ', 'μ'])
-            || !is_lone_letter && (is_listed || Unit::named(first).is_money())
+        [MEASURES, SPANS, CASED].iter().any(|list| lists(list, first))
+            || first.starts_with(['°', 'µ', 'μ'])
+            || Unit::named(first).is_money()
     }
 
     pub fn is_money(&self) -> bool {

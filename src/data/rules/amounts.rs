@@ -63,7 +63,7 @@ pub fn find(column: &Census, is_wanted: bool) -> Result<Option<(String, String)>
                 Ok(None)
             }
         }
-        ([(unit, example)], _) if is_known || is_many || has_fraction => {
+        ([(unit, example)], _) if is_known || is_many || has_fraction && unit.is_likely() => {
             found(&unit.to_string(), example)
         }
         ([(_, first), (_, second), ..], _) => {

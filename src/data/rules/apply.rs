@@ -36,7 +36,10 @@ pub fn apply(
     let is_kept = |column: &&Census| settings[column.position].exclude != Some(true);
     sheet.columns.iter().filter(is_kept).try_for_each(|column| column.check_readable(watch))?;
     let is_state = |column: &Census, text: &str| settings[column.position].names_state(text);
-    if !rules.keep_footer && (rules.raw || !footer::leave_out(&mut sheet, is_state, notices)) {
+    // An earlier columns file that covers every column reads the table as its release did.
+    let tidied =
+        !rules.raw && !sheet.columns.iter().all(|c| settings[c.position].is_from_earlier_file);
+    if !(rules.keep_footer || tidied && footer::leave_out(&mut sheet, is_state, notices)) {
         footer::warn_of_odd_row(&sheet, notices);
     }
     let mut roles = rules.roles.clone();
@@ -60,8 +63,10 @@ pub fn apply(
     let measured = plans.iter().map(|plan| plan.fate == Fate::Measured).collect_vec();
     gaps::handle(&mut sheet, &measured, rules.missing, 2, notices).map_err(|e| watch.error(e))?;
     let design = roles::design(&sheet, rules.missing, notices).map_err(|e| watch.error(e))?;
-    let mut table = build(sheet.columns, &plans, design, rules, watch, notices)?;
-    table.schema.iter_mut().for_each(|schema| schema.recipe.roles = roles.clone());
+    let (mut table, variables) = build(sheet.columns, &plans, design, rules, watch, notices)?;
+    let Rules { raw, ignore_case, keep_footer, na, not_na, .. } = rules.clone();
+    let recipe = Recipe { raw, ignore_case, na, not_na, tidied, keep_footer, missing, roles };
+    table.schema = Some(Schema { variables, recipe });
     if !rules.raw {
         notices.review(&table.columns);
     }
@@ -126,7 +131,7 @@ fn build(
     rules: &Rules,
     watch: &Watch,
     notices: &mut Notices,
-) -> Result<Table> {
+) -> Result<(Table, Vec<Variable>)> {
     let is_cut = |plan: &&Plan| plan.fate == Fate::Binned && plan.settings.cuts.is_none();
     let cut = plans.iter().filter(is_cut).count();
     let mut unbinned = Unbinned::new(rules.binning(), cut * censuses[0].codes.len(), watch);
@@ -148,16 +153,13 @@ fn build(
     }
     let score = if cut == columns.len() { "bic-g" } else { "dg" };
     let remedy = message!("{} keeps measurements as numbers", Setting::Score.to(score));
-    let Rules { raw, ignore_case, missing, keep_footer, .. } = *rules;
-    let (na, not_na, roles) = (rules.na.clone(), rules.not_na.clone(), Roles::default());
-    let recipe = Recipe { raw, ignore_case, na, not_na, tidied: !raw, keep_footer, missing, roles };
-    Ok(Table {
+    let table = Table {
         design,
-        schema: Some(Schema { variables, recipe }),
         unbinned: (cut > 0).then(|| unbinned.into()),
         aside: (cut > 0).then(|| Message::from("bins lose detail").advise(remedy)),
         ..Table::new(columns)
-    })
+    };
+    Ok((table, variables))
 }
 
 /// The column, its recipe, and its numbers if they were binned.

@@ -233,6 +233,7 @@ fn amounts_are_numbers() {
         assert_eq!(range(&written(form), ""), json!([low, high, 0]), "{form}");
     }
     assert_eq!(states("5 mg|10 mg|10MG|0|NA", ""), "0|5|10|(missing)");
+    assert_eq!(states("0.5h|1h|12h", ""), "0.5|1|12");
     assert_eq!(states("1 year|2 years|10 years", ""), "1|2|10");
     assert_eq!(range(&cycling("15%|2.5%|40%", 9), ""), json!([2.5, 40.0, 0]));
     for flag in ["--as-written x", "--discrete x", "--include x", "--raw"] {
@@ -253,9 +254,15 @@ fn an_infinite_dose_is_an_error() {
 
 #[test]
 fn labels_that_hold_digits_stay_text() {
-    for cells in
-        ["1st|2nd|3rd", "1a|1b|2a", "1 year|6 months", "10 mg|5 mg|placebo", "2WD|4WD", "1|2|1,2"]
-    {
+    for cells in [
+        "1st|2nd|3rd",
+        "1a|1b|2a",
+        "1 year|6 months",
+        "10 mg|5 mg|placebo",
+        "2WD|4WD",
+        "1.0a|2.0a",
+        "1|2|1,2",
+    ] {
         assert_eq!(states(cells, ""), cells);
     }
 }
@@ -380,6 +387,15 @@ fn an_earlier_columns_file_keeps_its_columns_as_written() {
             ["k", "(missing)"]
         ]);
         assert_eq!(states.collect::<Value>(), expected);
+    }
+}
+
+#[test]
+fn an_earlier_draft_keeps_the_rows_that_it_was_made_from() {
+    let scratch = above("Total,800,780\n");
+    for (columns, rows) in [("group = {}\nx = {}\ny = {}", 41), ("x = {}", 40)] {
+        scratch.write("c.toml", format!("format_version = 2\n[columns]\n{columns}"));
+        assert_eq!(inspect(&scratch, "--columns c.toml")["rows"], rows);
     }
 }
 
