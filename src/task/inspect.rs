@@ -48,7 +48,7 @@ pub fn inspect(table: &Table, settings: &Settings, control: &Control) -> Result<
             cost.quick_limit,
             control,
         ),
-        advice: cost.advice.map(Message::from),
+        advice: cost.advice,
         commands: Vec::new(),
     })
 }

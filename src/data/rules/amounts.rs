@@ -54,9 +54,7 @@ pub fn find(column: &Census, is_wanted: bool) -> Result<Option<(String, String)>
                 _ => Ok(None),
             }
         }
-        ([(unit, example)], Some(bare))
-            if !unit.is_money() && !(is_stated && unit.key() == "%") =>
-        {
+        ([(unit, example)], Some(bare)) if !(unit.is_money() || is_stated && unit.key() == "%") => {
             if is_known && is_many {
                 Err(mixed(example, bare.text))
             } else {

@@ -77,11 +77,12 @@ impl Schema {
             let place = index.find(&column.name);
             place.is_some_and(|place| self.variables[place].cells().any(|(cell, _)| cell == text))
         };
+        if recipe.keep_footer {
+            return;
+        }
         let looks = !recipe.raw && (recipe.tidied || !is_held_out);
-        if !recipe.keep_footer
-            && !(looks && footer::leave_out(sheet, is_state, notices))
-            && is_held_out
-        {
+        let was_found = looks && footer::leave_out(sheet, is_state, notices);
+        if is_held_out && !was_found {
             footer::warn_of_odd_row(sheet, notices);
         }
     }

@@ -1,9 +1,8 @@
 //! What the user may say about how a table is read.
 
-use crate::data::Columns;
 use crate::data::rules::{Decimal, Discretize, Missing, Rules};
 use crate::run::{Error, Result, Setting, message};
-use crate::score::{self, Score};
+use crate::score::Score;
 use encoding_rs::Encoding;
 
 /// How to read a table. The default applies every rule, as the command line does.
@@ -26,11 +25,7 @@ impl ReadOptions {
     /// and otherwise what would have been binned.
     pub fn score(mut self, score: Score) -> Self {
         self.rules.is_for_a_score = true;
-        self.rules.measure = match score.columns() {
-            score::Columns::States => Columns::States,
-            score::Columns::Measurements => Columns::Measurements,
-            score::Columns::Both => Columns::Both,
-        };
+        self.rules.measure = score.columns();
         self
     }
 
