@@ -2,6 +2,7 @@
 
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::network::Network;
+use serde::{Deserialize, Serialize};
 
 /// What one method or analysis found.
 #[derive(Debug, Clone)]
@@ -25,7 +26,7 @@ pub enum Finding {
 }
 
 /// How structural EM ended.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EmReport {
     /// Of the observed cells, under the fitted network.
     pub log_likelihood: f64,
@@ -44,7 +45,7 @@ pub struct BeyondLimit {
 }
 
 /// How well each setting predicts rows that it has not seen.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CrossValidation {
     pub folds: usize,
     pub trials: Vec<Trial>,
@@ -53,7 +54,7 @@ pub struct CrossValidation {
 }
 
 /// One setting of a cross-validation.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trial {
     /// The criterion; never `auto`.
@@ -75,7 +76,7 @@ pub struct Trial {
 }
 
 /// The incumbent and the bound at one moment of the search.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct TracePoint {
     pub seconds: f64,
     pub incumbent: Option<f64>,
@@ -83,7 +84,7 @@ pub struct TracePoint {
 }
 
 /// How good the warm start was.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct WarmStartReport {
     /// The score as given; `None` if a score file does not list one of its families.
     pub given_score: Option<f64>,
@@ -147,21 +148,33 @@ pub struct EdgeSupport {
 }
 
 /// Edge frequencies over resampled tables. The outcome's graph is the averaged one.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Bootstrap {
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Bootstrap<V = usize> {
     pub replicates: usize,
     /// How many replicates were proved optimal.
     pub proved: usize,
     /// Each edge of the averaged graph has at least this strength.
     pub threshold: f64,
     /// Every ordered pair, as in bnlearn's `boot.strength`.
-    pub strengths: Vec<ArcStrength>,
+    pub strengths: Vec<ArcStrength<V>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct ArcStrength {
-    pub from: usize,
-    pub to: usize,
+impl<V> Bootstrap<V> {
+    /// The same, with the variables by name in place of number, or the reverse.
+    pub fn map<W, E>(&self, pair: impl Fn(&V, &V) -> Result<(W, W), E>) -> Result<Bootstrap<W>, E> {
+        let arc = |&ArcStrength { ref from, ref to, strength, direction }| {
+            pair(from, to).map(|(from, to)| ArcStrength { from, to, strength, direction })
+        };
+        let Self { replicates, proved, threshold, .. } = *self;
+        let strengths = self.strengths.iter().map(arc).collect::<Result<_, E>>()?;
+        Ok(Bootstrap { replicates, proved, threshold, strengths })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct ArcStrength<V = usize> {
+    pub from: V,
+    pub to: V,
     /// The share of replicates in which the two are adjacent.
     pub strength: f64,
     /// Among those, the share with `from → to`; a line counts half.

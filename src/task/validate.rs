@@ -1,7 +1,7 @@
 //! Cross-validation: which setting predicts best the rows that it has not seen.
 
 use super::learn::{GRACE, learn, solve_with};
-use super::plan::{Plan, Source};
+use super::plan::Plan;
 use super::settings::{ParentLimit, Settings};
 use crate::analysis::bootstrap::draw::with_counts;
 use crate::analysis::em::member;

@@ -3,7 +3,7 @@
 
 use crate::data::{Reading, Schema};
 use crate::network::Network;
-use crate::outcome::{CrossValidation, EmReport, Status};
+use crate::outcome::{Bootstrap, CrossValidation, EmReport, Status, TracePoint, WarmStartReport};
 use crate::run::{Note, Profile};
 use crate::score::Score;
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,7 @@ pub struct Document {
     /// The same notes with their kinds. Releases up to 0.1.1 stored only the text.
     pub note_details: Vec<Note>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub warm_start: Option<WarmStart>,
+    pub warm_start: Option<WarmStartReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solver_status: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +59,7 @@ pub struct Document {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edge_support: Option<Vec<Support>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub bootstrap: Option<Bootstrap>,
+    pub bootstrap: Option<Bootstrap<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beyond_limit: Option<BeyondLimit>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -106,7 +106,7 @@ pub struct Stats {
     pub warm_start_score: Option<f64>,
     pub seconds: Seconds,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub trace: Vec<Moment>,
+    pub trace: Vec<TracePoint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Profile>,
 }
@@ -116,22 +116,6 @@ pub struct Stats {
 pub struct Seconds {
     pub scoring: f64,
     pub solving: f64,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Moment {
-    pub seconds: f64,
-    pub incumbent: Option<f64>,
-    pub bound: Option<f64>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct WarmStart {
-    pub given_score: Option<f64>,
-    pub score: f64,
-    pub repaired: bool,
-    pub score_gap: f64,
-    pub edge_distance: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -174,22 +158,6 @@ pub enum Known {
     Exact,
     Interval { at_least: f64, at_most: Option<f64> },
     Required,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Bootstrap {
-    pub replicates: usize,
-    pub proved: usize,
-    pub threshold: f64,
-    pub strengths: Vec<Strength>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Strength {
-    pub from: String,
-    pub to: String,
-    pub strength: f64,
-    pub direction: f64,
 }
 
 #[derive(Serialize, Deserialize)]

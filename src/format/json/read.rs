@@ -4,9 +4,8 @@ use super::document::{self as stored, Document, FORMAT_VERSION, Known, Pair};
 use crate::graph::{Dag, Pdag};
 use crate::network::Network;
 use crate::outcome::{
-    ArcStrength, BeyondLimit, Bootstrap, CrossValidation, EdgeSupport, Finding, Loss, Marks,
-    Outcome, Provenance, RankedClass, Ranking, Record, Relaxation, Stats, TracePoint,
-    WarmStartReport, stored_function,
+    BeyondLimit, Bootstrap, CrossValidation, EdgeSupport, Finding, Loss, Marks, Outcome,
+    Provenance, RankedClass, Ranking, Record, Relaxation, Stats, stored_function,
 };
 use crate::run::{Error, Note, Result};
 use itertools::Itertools;
@@ -111,19 +110,7 @@ impl<'a> Numbers<'a> {
     }
 
     fn findings(&self, document: &Document) -> Result<Vec<Finding>> {
-        let trace = document.stats.trace.iter();
-        let trace = trace.map(|&stored::Moment { seconds, incumbent, bound }| TracePoint {
-            seconds,
-            incumbent,
-            bound,
-        });
-        let warm_start = document.warm_start.as_ref().map(|start| WarmStartReport {
-            given_score: start.given_score,
-            score: start.score,
-            repaired: start.repaired,
-            score_gap: start.score_gap,
-            edge_distance: start.edge_distance,
-        });
+        let trace = &document.stats.trace;
         let beyond = |found: &stored::BeyondLimit| {
             Ok(Finding::BeyondLimit(BeyondLimit { score: found.score, dag: self.dag(&found.dag)? }))
         };
@@ -135,9 +122,11 @@ impl<'a> Numbers<'a> {
             true => Ok(Finding::Network(found.clone())),
             false => Err(Error::input("the `network` has other variables than the result")),
         };
+        let bootstrap =
+            |found: &Bootstrap<String>| found.map(|a, b| self.pair(a, b)).map(Finding::Bootstrap);
         let findings = [
-            (trace.len() > 0).then(|| Ok(Finding::Trace(trace.collect()))),
-            warm_start.map(|start| Ok(Finding::WarmStart(start))),
+            (!trace.is_empty()).then(|| Ok(Finding::Trace(trace.clone()))),
+            document.warm_start.clone().map(|start| Ok(Finding::WarmStart(start))),
             document.solver_status.clone().map(|said| Ok(Finding::SolverStatus(said))),
             document.relaxed.as_ref().map(|relaxed| self.relaxed(relaxed).map(Finding::Relaxed)),
             (!document.conflicts.is_empty())
@@ -147,7 +136,7 @@ impl<'a> Numbers<'a> {
                 .edge_support
                 .as_ref()
                 .map(|edges| self.support(edges).map(Finding::EdgeSupport)),
-            document.bootstrap.as_ref().map(|found| self.bootstrap(found).map(Finding::Bootstrap)),
+            document.bootstrap.as_ref().map(bootstrap),
             document.beyond_limit.as_ref().map(beyond),
             document.network.as_ref().map(network),
             document.em.clone().map(|report| Ok(Finding::Em(report))),
@@ -230,18 +219,5 @@ impl<'a> Numbers<'a> {
             Ok(EdgeSupport { from, to, if_absent, if_not_directed })
         });
         numbered.collect()
-    }
-
-    fn bootstrap(&self, stored: &stored::Bootstrap) -> Result<Bootstrap> {
-        let strengths = stored.strengths.iter().map(|arc| {
-            let (from, to) = self.pair(&arc.from, &arc.to)?;
-            Ok(ArcStrength { from, to, strength: arc.strength, direction: arc.direction })
-        });
-        Ok(Bootstrap {
-            replicates: stored.replicates,
-            proved: stored.proved,
-            threshold: stored.threshold,
-            strengths: strengths.collect::<Result<_>>()?,
-        })
     }
 }

@@ -61,7 +61,7 @@ pub fn with_every_part() -> Outcome {
             sha256: "ab".repeat(32),
             decisions: vec![decision],
         }),
-        notes: vec![Note::new(NoteKind::ParentLimit, "<script> is at the parent limit")],
+        notes: vec![Note::new(NoteKind::Other, "<script> is at the parent limit")],
         findings: vec![
             Finding::Trace(vec![
                 TracePoint { seconds: 0.3, incumbent: Some(-104.0), bound: None },

@@ -2,10 +2,11 @@
 
 use super::document::{self as stored, Document, Known, Pair};
 use crate::graph::{Pdag, edges_not_in};
-use crate::outcome::{Bootstrap, EdgeSupport, Loss, Outcome, Ranking, Record, Relaxation};
+use crate::outcome::{EdgeSupport, Loss, Outcome, Ranking, Record, Relaxation};
 use crate::run::Hint;
 use itertools::Itertools;
 use serde_json::Value;
+use std::convert::Infallible;
 
 /// A value that fits in this many bytes stays on one line, so that an edge is one line, not four.
 const INLINE_WIDTH: usize = 100;
@@ -45,11 +46,7 @@ fn indented(value: &Value, indent: &str) -> String {
 fn document(outcome: &Outcome) -> Document {
     let names = Names(&outcome.variables);
     let Record { provenance, stats, marks, .. } = &**outcome;
-    let trace = outcome.trace().into_iter().flatten().map(|point| stored::Moment {
-        seconds: point.seconds,
-        incumbent: point.incumbent,
-        bound: point.bound,
-    });
+    let named = |&a: &usize, &b: &usize| Ok::<_, Infallible>(names.pair((a, b)));
     Document {
         format_version: stored::FORMAT_VERSION,
         imset_version: env!("CARGO_PKG_VERSION").into(),
@@ -91,25 +88,19 @@ fn document(outcome: &Outcome) -> Document {
                 scoring: stats.scoring_seconds,
                 solving: stats.solving_seconds,
             },
-            trace: trace.collect(),
+            trace: outcome.trace().cloned().unwrap_or_default(),
             profile: stats.profile.clone(),
         },
         input: outcome.reading.clone(),
         notes: Vec::new(),
         note_details: outcome.notes.clone(),
-        warm_start: outcome.warm_start().map(|start| stored::WarmStart {
-            given_score: start.given_score,
-            score: start.score,
-            repaired: start.repaired,
-            score_gap: start.score_gap,
-            edge_distance: start.edge_distance,
-        }),
+        warm_start: outcome.warm_start().cloned(),
         solver_status: outcome.solver_status().cloned(),
         relaxed: outcome.relaxed().map(|relaxed| names.relaxed(relaxed)),
         conflicts: names.pairs(outcome.conflicts().into_iter().flatten().copied()),
         top: outcome.ranking().map(|ranking| names.ranking(ranking)),
         edge_support: outcome.edge_support().map(|support| names.support(support)),
-        bootstrap: outcome.bootstrap().map(|bootstrap| names.bootstrap(bootstrap)),
+        bootstrap: outcome.bootstrap().and_then(|found| found.map(named).ok()),
         beyond_limit: outcome.beyond_limit().map(|found| stored::BeyondLimit {
             score: found.score,
             dag: names.pairs(found.dag.arcs()),
@@ -193,18 +184,5 @@ impl Names<'_> {
             }
         });
         named.collect()
-    }
-
-    fn bootstrap(&self, bootstrap: &Bootstrap) -> stored::Bootstrap {
-        let strengths = bootstrap.strengths.iter().map(|arc| {
-            let (from, to) = self.pair((arc.from, arc.to));
-            stored::Strength { from, to, strength: arc.strength, direction: arc.direction }
-        });
-        stored::Bootstrap {
-            replicates: bootstrap.replicates,
-            proved: bootstrap.proved,
-            threshold: bootstrap.threshold,
-            strengths: strengths.collect(),
-        }
     }
 }

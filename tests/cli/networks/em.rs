@@ -108,6 +108,6 @@ fn rows_that_count_for_millions_give_the_true_edges_and_no_others() {
     write_counts(&shell, [states; 3], |[a, b, c]| 0.5 * follows(a, b) * follows(b, c));
     let chain = serde_json::json!([["a", "b"], ["b", "c"]]);
     assert_eq!(edges("--score bdeu --save-table full.csv"), chain);
-    let again = shell.json("solve full.csv --counts n --score bdeu");
+    let again = shell.json("solve full.csv --counts counts --score bdeu");
     assert_eq!(again["essential_graph"]["undirected"], chain);
 }
