@@ -1,6 +1,7 @@
 //! Learning from a table whose gaps are unknowns.
 
 use super::plan::{Plan, Source};
+use super::settings::Solver;
 use super::solve;
 use crate::analysis::em::{self, Ending};
 use crate::data::Table;
@@ -8,11 +9,13 @@ use crate::heuristic::{self, Algorithm};
 use crate::network::{Gaps, Network};
 use crate::outcome::{Completed, EmReport, Finding, Found, Outcome, Stats, Status};
 use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message};
-use crate::score::collinear;
+use crate::score::{collinear, family_count};
 use std::cell::Cell;
 
 /// The work, some seconds' worth, after which a round gives up its proof. EM claims none anyway.
-const ROUND_WORK: u64 = 5_000_000_000;
+const ROUND_WORK: u64 = 2_000_000_000;
+/// Nor does it score the parent sets, if those of up to three parents are more than this.
+const MOST_FAMILIES: f64 = 1e9;
 
 /// Structural EM. It gives the best round's graph with the score of the observed cells, and nothing
 /// that holds only for a completed table. Its status is `Heuristic`, or the limit that cut it short.
@@ -24,7 +27,7 @@ pub fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
     let (gaps, started) = (Gaps::new(table, plan.seed, control)?, control.elapsed());
     let round = plan.for_replicate(plan.seed);
     let Ending { best, judged, rounds, starts, converged, cut_short } =
-        em::search(&gaps, &learner(&round, ROUND_WORK), plan.function, control)?;
+        em::search(&gaps, &learner(&round, table.variables(), ROUND_WORK), plan.function, control)?;
     let solving_seconds = control.elapsed() - started - best.stats.scoring_seconds;
     let conflicts =
         best.findings.into_iter().filter(|found| matches!(found, Finding::Conflicts(_)));
@@ -58,12 +61,17 @@ pub fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
 
 /// The maximising step. Completed tables are much alike, so once exact search has failed to prove
 /// one, the search over orders takes the rest.
-pub(super) fn learner(plan: &Plan, work: u64) -> impl Fn(&Table, &Control) -> Result<Found> {
+pub(super) fn learner(
+    plan: &Plan,
+    variables: usize,
+    work: u64,
+) -> impl Fn(&Table, &Control) -> Result<Found> {
     let Plan { function, max_parents, seed, .. } = *plan;
     let algorithm = Algorithm::Orders;
     let orders =
         heuristic::Options { algorithm, function, max_parents, seed, ..Default::default() };
-    let is_hard = Cell::new(false);
+    let families = family_count(variables, Some(max_parents.unwrap_or(3).min(3)));
+    let is_hard = Cell::new(plan.solver == Solver::Auto && families > MOST_FAMILIES);
     move |completed, control| match plan.heuristic.as_ref().or(is_hard.get().then_some(&orders)) {
         Some(options) => heuristic::learn(completed, &plan.knowledge, options, control),
         None => solve::find(Source::Table(completed), plan, Some(work), control)

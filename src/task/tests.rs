@@ -234,11 +234,13 @@ fn em_seeks_a_proof_only_until_a_round_runs_out_of_work() {
     let table = random_table(&mut seeded(1, 0), 6, 300);
     let plan = Plan { solver: Solver::BranchAndCut, ..usual(6) };
     let statuses = |work| {
-        let learner = em::learner(&plan, work);
+        let learner = em::learner(&plan, 6, work);
         [(); 2].map(|()| learner(&table, &Control::default()).unwrap().status)
     };
     assert_eq!(statuses(u64::MAX), [Status::Optimal; 2]);
     assert_eq!(statuses(0), [Status::Feasible, Status::Heuristic]);
+    let wide = em::learner(&usual(6), 1000, u64::MAX)(&table, &Control::default()).unwrap();
+    assert_eq!(wide.status, Status::Heuristic);
 }
 
 #[test]

@@ -40,7 +40,8 @@ impl Judged {
     ) -> Result<Self> {
         let fitted = gaps.fit(&dag, function.into(), start, steps, control)?;
         let (completed, grace) = (&fitted.completed, &control.with_grace(GRACE));
-        let scorer = Scorer::within(completed, function, grace);
+        // With memory to spare, it would first correlate every pair of columns.
+        let scorer = Scorer::within(completed, function, &grace.clone().with_memory_limit(0));
         let local_scores =
             dag.families().map(|(child, parents)| scorer.local(child, parents)).collect();
         let logs = fitted.network.log_likelihoods(completed, gaps.seed, grace)?;

@@ -1,6 +1,6 @@
 use super::*;
 use crate::Format::{self, *};
-use crate::graph::Dag;
+use crate::graph::{Dag, Pdag};
 use crate::run::seeded;
 use crate::testing::{random_dag, random_table};
 use itertools::Itertools;
