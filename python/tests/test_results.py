@@ -108,6 +108,15 @@ def test_a_prediction_is_a_frame_like_the_new_rows(weather):
     assert imset.predict(result.arcs, weather, new=new, target="season").equals(found)
 
 
+@pytest.mark.filterwarnings("ignore::imset.InputWarning")
+def test_a_last_row_of_totals_is_left_out_of_a_frame(measurements):
+    frame = measurements.abs()
+    summed = pd.concat([frame, frame.sum().to_frame("total").T])
+    result = imset.solve(summed)
+    assert result.score == pytest.approx(imset.solve(frame).score)
+    assert list(result.predict(summed, "c").index) == list(frame.index)
+
+
 def test_a_result_is_fitted_to_other_rows_with_its_own_bins(measurements):
     result = imset.solve(measurements, score="bdeu", bins=4)
     refitted = imset.predict(result, measurements[:100], new=measurements[:1], target="c")
