@@ -222,7 +222,7 @@ fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules
     given.ignore_case |= own.ignore_case;
     given.keep_footer |= own.keep_footer || !schema.recipe.tidied;
     if !given.missing_is_given {
-        given.missing = schema.recipe.missing;
+        (given.missing, given.missing_is_given) = (schema.recipe.missing, true);
     }
     let roles = &mut given.roles;
     if roles.counts.is_none() && roles.weights.is_none() {

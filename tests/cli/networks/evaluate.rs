@@ -53,7 +53,8 @@ fn a_flag_replaces_one_setting_of_a_result_and_keeps_the_rest() {
             "",
             "--score dg --penalty 2 --missing em --seed 3",
         ),
-        ("--missing em", "--missing state", ""),
+        ("--missing em", "--missing state", "--missing state"),
+        ("--missing state", "--bins 2", "--missing state --bins 2"),
         ("--discretize interval", "--discretize quantile", ""),
     ] {
         shell.ok(&format!("solve t.csv {design} {own} -o r.json -o r.modelstring"));
