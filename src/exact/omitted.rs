@@ -104,7 +104,7 @@ fn has_beaten_set(file: &Candidates, knowledge: &Restrictions) -> bool {
         let scores: FxHashMap<_, _> = list.iter().map(|f| (&f.parents, f.score)).collect();
         list.iter().any(|Family { parents, score }| {
             let optional = parents.difference(knowledge.required_neighbours(child));
-            optional.iter().any(|v| scores.get(&parents.without(v)) > Some(&score))
+            optional.iter().any(|v| scores.get(&parents.without(v)) > Some(score))
         })
     })
 }

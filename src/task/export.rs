@@ -89,7 +89,7 @@ impl Export {
     }
 
     /// The files that [`Export::save`] may write for this path, which must end in `.lp` or `.mps`.
-    pub fn files(path: impl AsRef<Path>, with_start: bool) -> Result<Vec<PathBuf>> {
+    pub(crate) fn files(path: impl AsRef<Path>, with_start: bool) -> Result<Vec<PathBuf>> {
         let files = Files::new(path.as_ref())?;
         let starts = StartFormat::ALL.into_iter().filter(|_| with_start).map(StartFormat::ending);
         Ok(["", MAP].into_iter().chain(starts).map(|ending| files.beside(ending)).collect())

@@ -131,7 +131,7 @@ pub fn scored_problem(
 /// The score of any graph; `None` if a score file does not list one of its families.
 pub fn score_of(source: Source, plan: &Plan, dag: &Dag) -> Option<f64> {
     match source {
-        Source::Table(table) => Some(Scorer::new(table, plan.function).total(dag)),
+        Source::Table(table) => Some(Scorer::of_graph(table, plan.function, dag)),
         Source::Scores(scores) => scores.total(dag),
     }
 }

@@ -82,8 +82,7 @@ impl Graph {
 
 impl Settings {
     /// Takes a result's score, equivalent sample size, penalty and seed, where these set none.
-    #[must_use]
-    pub fn scored_like(mut self, outcome: &Outcome) -> Self {
+    fn scored_like(mut self, outcome: &Outcome) -> Self {
         let Provenance { function: Some(own), seed, .. } = outcome.provenance else { return self };
         let from = |setting| if self.is_given(setting) { self.function } else { own };
         self.function = ScoreFunction {
@@ -97,7 +96,7 @@ impl Settings {
 
 impl ReadOptions {
     /// Whether these options say how cells become variables, beyond how the file is laid out.
-    pub(crate) fn has_rules(&self) -> bool {
+    fn has_rules(&self) -> bool {
         let rules = &self.rules;
         let lists = [
             &rules.na,
