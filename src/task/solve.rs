@@ -99,9 +99,6 @@ fn fall_back(
     control: &Control,
 ) {
     let limit = plan.max_parents.unwrap_or(usize::MAX);
-    // The time is up, and with memory to spare it would first correlate every pair of columns.
-    let frugal = &control.clone().with_memory_limit(0);
-    let scorer = source.table().map(|table| Scorer::within(table, plan.function, frugal));
     let is_legal = |dag: &&Dag| {
         dag.families().all(|(_, parents)| parents.len() <= limit) && plan.knowledge.admits(dag)
     };
@@ -115,8 +112,7 @@ fn fall_back(
             Some(dag.clone())
         };
         let Some(dag) = &listed else { continue };
-        let score = scorer.as_ref().map(|scorer| scorer.total(dag));
-        let score = score.or_else(|| score_of(source, plan, dag)).filter(|score| score.is_finite());
+        let score = score_of(source, plan, dag).filter(|score| score.is_finite());
         if score > solution.score() {
             solution.best = score.map(|score| (dag.clone(), score));
         }
