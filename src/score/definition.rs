@@ -72,7 +72,7 @@ pub struct Setup<'a> {
 /// What computes a score on one sample. Local search has short cuts for the first two.
 pub enum Engine<'a> {
     Discrete(Discrete<'a>),
-    Gaussian(Gaussian<'a>),
+    Gaussian(Box<Gaussian<'a>>),
     Other(Box<dyn SetFunction + 'a>),
 }
 
@@ -84,7 +84,13 @@ impl<'a> Setup<'a> {
 
     /// A function of the determinants of one scatter matrix.
     pub fn gaussian(self, formula: Formula) -> Engine<'a> {
-        Engine::Gaussian(Gaussian::new(self.table, formula, self.sample, self.bytes, &self.control))
+        Engine::Gaussian(Box::new(Gaussian::new(
+            self.table,
+            formula,
+            self.sample,
+            self.bytes,
+            &self.control,
+        )))
     }
 }
 
@@ -92,7 +98,7 @@ impl Engine<'_> {
     pub fn function(&self) -> &dyn SetFunction {
         match self {
             Self::Discrete(function) => function,
-            Self::Gaussian(function) => function,
+            Self::Gaussian(function) => &**function,
             Self::Other(function) => &**function,
         }
     }
