@@ -18,8 +18,6 @@ pub use write::{Exchange, render, respellings};
 use super::network::parse_if_network;
 use super::text::parse_within;
 use crate::graph::Graph;
-#[cfg(test)]
-use crate::graph::Pdag;
 use crate::outcome::Outcome;
 use crate::run::{Control, Error, Result};
 use std::path::Path;
