@@ -75,6 +75,7 @@ pub enum DecisionKind {
     Absent,
     Ignored,
     NewStates,
+    Unpredicted,
     /// From another release.
     #[serde(untagged)]
     Other(String),
@@ -100,6 +101,7 @@ impl Decision {
                 | OddRow
                 | Spelling
                 | Subjects
+                | Unpredicted
         )
     }
 

@@ -12,7 +12,7 @@ use crate::data::names::cited;
 use crate::data::schema::Variable;
 use crate::data::{DecisionKind, Design, Form, NewRows, Schema, Table, Watch};
 use crate::graph::{NameIndex, suggestion};
-use crate::run::{Message, Result, message};
+use crate::run::{Message, Result, Setting, message};
 use itertools::Itertools;
 
 impl Schema {
@@ -84,6 +84,12 @@ impl Schema {
         let was_found = looks && footer::leave_out(sheet, is_state, notices);
         if is_held_out && !was_found {
             footer::warn_of_odd_row(sheet, notices);
+        } else if !is_held_out && was_found && !sheet.places.are_lines() {
+            // Callers set a frame's predictions beside its rows, and see no notes.
+            let message =
+                message!("only the first {} rows are data, and get a prediction", sheet.rows());
+            let remedy = message!("{} keeps the totals or notes below them", Setting::KeepFooter);
+            notices.about_file(DecisionKind::Unpredicted, message.advise(remedy));
         }
     }
 

@@ -86,6 +86,10 @@ impl Places {
         }
     }
 
+    pub fn are_lines(&self) -> bool {
+        !self.lines.is_empty()
+    }
+
     /// Such as `line 7`.
     pub fn of(&self, row: usize) -> String {
         let row = self.kept.as_ref().map_or(row, |kept| kept[row]);

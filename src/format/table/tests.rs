@@ -204,6 +204,14 @@ fn a_tick_box_takes_either_gap_in_new_rows() {
 }
 
 #[test]
+fn a_frames_totals_get_a_warning_in_place_of_a_prediction() {
+    let schema = read(&with_cells((0..30).map(|n| format!("{n}.5")))).schema();
+    let rows = vec![Series::numbers("x", [1.0, 2.0, 4.0, 8.0, 3.0, 18.0])];
+    let rows = schema.apply(rows, NewRows::Evidence, &Control::default()).unwrap();
+    assert_eq!((rows.rows(), rows.remarks().filter(|(warns, _)| *warns).count()), (5, 1));
+}
+
+#[test]
 fn a_factor_keeps_its_levels_and_an_unreadable_column_can_be_left_out() {
     let levels = ["yes", "Yes", "-999"];
     let factor = Series::categories("x", levels, [0, 1, 2, 2].map(Some));
