@@ -40,8 +40,9 @@ pub fn to_text(found: &CrossValidation) -> String {
         format!("{}\n", padded.trim_end())
     };
     let title = format!(
-        "Held-out log-likelihood per row, over {} folds; higher is better.\n\n",
-        found.folds
+        "Held-out log-likelihood per row, over {} {}; higher is better.\n\n",
+        found.folds,
+        if found.folds == 1 { "fold" } else { "folds" }
     );
     title + &rows.iter().map(line).join("")
 }

@@ -253,6 +253,7 @@ fn em_and_its_cross_validation_answer_when_no_time_is_left() {
     let found = validate::cross_validate(&table, &settings, &options, late).unwrap();
     let [trial] = found.trials() else { panic!() };
     assert!(trial.status == Status::TimeLimit && trial.log_likelihood.is_finite());
+    assert!(found.to_text().contains("over 1 fold;"));
     let outcome = found.solve_best(&table, late).unwrap();
     assert!(outcome.status == Status::TimeLimit && outcome.dag.is_some());
 

@@ -188,7 +188,7 @@ pub fn cross_validate(
     }
     let by_loss = |a: &&Trial, b: &&Trial| b.log_likelihood.total_cmp(&a.log_likelihood);
     let best = trials.iter().position_min_by(by_loss).unwrap_or(0);
-    let found = CrossValidation { folds: folds.len(), trials, best };
+    let found = CrossValidation { folds: run.folds.len(), trials, best };
     Ok(Validation {
         found,
         best: grid[best].clone(),
@@ -233,6 +233,7 @@ impl Run<'_> {
                     let note = fact.advise(message!("raise {}", Setting::TimeLimit));
                     self.notes.push(Note::new(NoteKind::Unfinished, note));
                     if number > 0 {
+                        self.folds = &self.folds[..number];
                         break;
                     }
                     self.without_edges(fold, plan)

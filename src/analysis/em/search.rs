@@ -15,6 +15,8 @@ const MAX_ROUNDS: usize = 10;
 const RESTARTS: [Change; 4] = [Change::Loosen, Change::Thin, Change::Loosen, Change::Thin];
 /// Under a time limit, the share of what is left that one round's learner may take.
 const ROUND_SHARE: f64 = 0.3;
+/// The first takes more: on a wide table its graph may be the only one.
+const FIRST_SHARE: f64 = 0.6;
 
 /// The maximising step: a graph for a table without gaps.
 pub type Learner<'a> = dyn Fn(&Table, &Control) -> Result<Found> + 'a;
@@ -150,7 +152,8 @@ impl Search<'_> {
         self.rounds += 1;
         let stage = &format!("EM, start {}, round", self.starts);
         self.control.report(Event::Progress { stage, done: self.rounds as u64, total: 0 });
-        let found = (self.learner)(table, &self.control.silent().share_of_time(ROUND_SHARE))?;
+        let share = if self.rounds == 1 { FIRST_SHARE } else { ROUND_SHARE };
+        let found = (self.learner)(table, &self.control.silent().share_of_time(share))?;
         if matches!(found.status, Status::TimeLimit | Status::MemoryLimit) {
             self.cut_short = Some(found.status);
         }
