@@ -6,6 +6,7 @@
 mod budget;
 mod document;
 mod fit;
+mod fit_graph;
 mod gaps;
 mod held_out;
 mod infer;

@@ -15,42 +15,15 @@ mod tests;
 pub use estimator::Estimator;
 
 use super::infer::ColumnReader;
-use super::{Gaps, Local, Network, Node, TableBudget};
+use super::{Local, Network, Node, TableBudget};
 use crate::data::Table;
 use crate::graph::Dag;
-use crate::run::{Control, Phase, Result};
+use crate::run::{Control, Result};
 use crate::stats::{Cells, Sample};
 use family::Family;
 use itertools::Itertools;
 
 impl Network {
-    #[cfg(test)]
-    pub(crate) fn fit(data: &Table, dag: &Dag, estimator: impl Into<Estimator>) -> Result<Self> {
-        Self::fit_within(data, dag, estimator, 0, &Control::default())
-    }
-
-    /// Takes a `ScoreFunction` as its estimator. Gaps that are unknowns are filled by EM, under the
-    /// seed. Fails if the parameters are too many to hold.
-    pub(crate) fn fit_within(
-        data: &Table,
-        dag: &Dag,
-        estimator: impl Into<Estimator>,
-        seed: u64,
-        control: &Control,
-    ) -> Result<Self> {
-        let _meter = control.meter(Phase::Fitting);
-        if !data.design.fills_gaps {
-            return Self::estimate(data, dag, estimator.into(), None, control);
-        }
-        let gaps = Gaps::new(data, seed, control)?;
-        let fitted =
-            gaps.fit(dag, estimator.into(), &gaps.filled_independently(), None, control)?;
-        if !fitted.converged {
-            control.check("fitting")?;
-        }
-        Ok(fitted.network)
-    }
-
     /// For a table without unknowns. Iterative fits start from the network `near`, of the same DAG.
     pub(super) fn estimate(
         data: &Table,
