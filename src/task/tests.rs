@@ -6,7 +6,7 @@ use crate::data::{Column, Table};
 use crate::graph::{Dag, Pdag};
 use crate::network::testing::{Kinds, random_mixed, with_gaps};
 use crate::outcome::Loss;
-use crate::outcome::{BeyondLimit, Completed, Finding, Found, Status};
+use crate::outcome::{BeyondLimit, Completed, Finding, Found, Outcome, Status};
 use crate::run::seeded;
 use crate::run::{Control, ErrorKind};
 use crate::score::{Score, Scorer};
@@ -283,4 +283,19 @@ fn an_edge_made_by_skipped_questions_is_marked() {
         .filter(|&(from, to)| from == 1 || to == 1)
         .collect_vec();
     assert_eq!((touching_b.len(), &outcome.marks.missingness_edges), (1, &touching_b));
+}
+
+#[test]
+fn stored_files_are_read_within_the_memory_limit() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "1\n".repeat(200_000)).unwrap();
+    let (long, tight) = (file.path(), &Control::default().with_memory_limit(1 << 20));
+    let [map, solution] = ["lp.json", "sol"].map(|end| format!("tests/stored/export-v1.{end}"));
+    for read in [
+        export::import_within(long, solution, tight),
+        export::import_within(map, long, tight),
+        Outcome::read_within(long, tight),
+    ] {
+        assert_eq!(read.unwrap_err().kind(), ErrorKind::TooLarge);
+    }
 }
