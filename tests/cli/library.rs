@@ -44,11 +44,11 @@ fn the_score_need_be_given_only_once() -> imset::Result<()> {
     let scratch = Scratch::new();
     let exact = Table::from_series(trial(), &plain.clone().score(Score::BicG), control)?;
     exact.save(scratch.path("trial.csv"))?;
-    let readers: [&dyn Fn(&ReadOptions) -> imset::Result<Table>; 2] =
-        [&|options| Table::from_series(trial(), options, control), &|options| {
-            Table::read(scratch.path("trial.csv"), options, control)
-        }];
-    for read in readers {
+    for from_file in [false, true] {
+        let read = |options: &ReadOptions| match from_file {
+            true => Table::read(scratch.path("trial.csv"), options, control),
+            false => Table::from_series(trial(), options, control),
+        };
         let once = read(plain)?;
         for score in [Score::Bic, Score::BicG, Score::Auto, Score::BicCg] {
             let settings = &Settings::default().score(score);
