@@ -2,7 +2,7 @@
 
 use crate::support::{Scratch, project_file};
 use imset::{BootstrapOptions, Control, Format, Graph, Hint, NoteKind, Outcome, ReadOptions};
-use imset::{Score, Series, Setting, Settings, Table, ValidationOptions};
+use imset::{NewRows, Score, Series, Setting, Settings, Table, ValidationOptions};
 
 fn table(name: &str) -> Table {
     Table::read(project_file(name), &ReadOptions::default(), &Control::default()).unwrap()
@@ -100,5 +100,24 @@ fn notes_keep_their_kinds_in_a_stored_result() -> imset::Result<()> {
     assert_eq!(stored.notes(), outcome.notes());
     let note = &stored.notes()[0];
     assert_eq!((note.kind(), note.variables().is_empty()), (NoteKind::ParentLimit, false));
+    Ok(())
+}
+
+#[test]
+fn an_earlier_result_knows_its_single_precision_states() -> imset::Result<()> {
+    let control = &Control::default();
+    let columns = |doses: [f64; 2]| {
+        let rows = || (0..40).map(|row| row % 2);
+        let dose = Series::numbers("dose", rows().map(|row| doses[row]));
+        vec![dose, Series::booleans("cured", rows().map(|row| Some(row == 1)))]
+    };
+    let widened = columns([0.1f32, 0.7].map(f64::from));
+    let table = Table::from_series(widened, &ReadOptions::default(), control)?;
+    let mut json: serde_json::Value =
+        imset::solve(&table, &Settings::default(), control)?.to_json().parse().unwrap();
+    assert!(json["schema"].as_object_mut().unwrap().remove("tidied").is_some());
+    let network = Outcome::from_json(&json.to_string())?.fitted_network()?;
+    let rows = network.schema().apply(columns([0.1, 0.7]), NewRows::HeldOut, control)?;
+    assert!(rows.codes(0).eq(table.codes(0)));
     Ok(())
 }

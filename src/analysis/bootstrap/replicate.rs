@@ -19,6 +19,7 @@ pub struct Replicate {
     pub seconds: f64,
     /// The note on parent sets that could not be fitted to these rows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "ruled_out_note", alias = "ruled_out")]
     pub ruled_out: Option<Note>,
 }
 

@@ -46,6 +46,13 @@ impl<'a> Spellings<'a> {
             let key = spellings.key(cell, plain(cell));
             spellings.loose.entry(key).or_insert(state);
         }
+        // Releases up to 0.1.1 widened a frame's float32 0.1 to the state 0.10000000149011612.
+        for (cell, state) in variable.cells().filter(|_| !recipe.tidied) {
+            let single = plain(cell).filter(|&number| f64::from(number as f32) == number);
+            if let Some(printed) = single.and_then(|number| plain(&(number as f32).to_string())) {
+                spellings.loose.entry(spell(printed)).or_insert(state);
+            }
+        }
         spellings
     }
 

@@ -41,6 +41,8 @@ pub struct Context {
     pub rows: Option<usize>,
     pub max_parents: Option<usize>,
     pub reading: Option<Reading>,
+    /// Releases up to 0.1.1 stored only their text, under the other name.
+    #[serde(rename = "note_details", alias = "notes")]
     pub notes: Vec<Note>,
     /// `None` is 1.
     pub penalty: Option<f64>,

@@ -47,7 +47,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(task: Task, table: &Table, knowledge: &Restrictions, settings: Provenance) -> Self {
-        let ScoreFunction { score, ess, penalty } = settings.function.unwrap_or_default();
+        let ScoreFunction { score, ess, penalty } = settings.function_or_bdeu();
         Self {
             task,
             imset_version: env!("CARGO_PKG_VERSION").into(),

@@ -27,6 +27,7 @@ pub struct Header {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub statements: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(rename = "note_details", alias = "notes")]
     pub notes: Vec<Note>,
 }
 
