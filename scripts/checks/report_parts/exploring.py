@@ -80,7 +80,7 @@ def the_picture_zooms_and_pans(reader: Reader) -> None:
     reader.open("andes")
     picture, frame, page = reader.find("#viewport svg"), reader.find("#viewport"), reader.page
     widths = [picture.bounding_box()["width"]]
-    assert widths[0] <= frame.bounding_box()["width"]
+    assert widths[0] <= frame.bounding_box()["width"], "the picture overflows at first"
     for _ in range(3):
         reader.press(reader.find("#zoom-in"))
         widths.append(picture.bounding_box()["width"])
@@ -109,9 +109,14 @@ def the_picture_zooms_and_pans(reader: Reader) -> None:
         reader.settle()
     else:
         raise AssertionError("the picture did not pan")
-    assert not reader.find(".panel:visible").count()
+    assert not reader.find(".panel:visible").count(), "the drag picked a variable"
+    # A swipe glides on, and a tap meanwhile would only stop it.
+    places = [start]
+    while len(places) < 5 or len(set(places[-5:])) > 1:
+        reader.settle()
+        places.append(frame.evaluate("frame => frame.scrollLeft"))
     reader.press(reader.find("#zoom-fit"))
-    assert picture.bounding_box()["width"] == widths[0]
+    assert picture.bounding_box()["width"] == widths[0], "the picture does not fit again"
 
 
 def a_focus_opens_on_its_neighbourhood(reader: Reader) -> None:
