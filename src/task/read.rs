@@ -1,6 +1,7 @@
 //! Reading a table, from a file or from memory.
 
 mod cells;
+mod like_result;
 
 pub use crate::data::rules::{Decimal, Discretize, Missing};
 pub use crate::data::{NewRows, Schema, Series};
