@@ -131,7 +131,9 @@ impl Table {
                     seen.insert(cell.to_string(), seen.len() as f64);
                 }
                 if seen.len() > claim.variables[v].states {
-                    return Err(fault(column, "has more states than the certificate declares"));
+                    let cause = "has more states than the certificate declares: give the table as \
+                                 --save-table writes it";
+                    return Err(fault(column, cause));
                 }
                 columns[v].push(seen[cell]);
             }
