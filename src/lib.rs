@@ -68,4 +68,4 @@ pub use task::scores::{ScoreFile, read_scores, score, score_all};
 pub use task::shards::{Merged, Shard, merge, score_shard};
 pub use task::validate::{Trial, Validation, ValidationOptions, cross_validate};
 pub use task::write::{Format, Writer};
-pub use task::{Settings, Solver};
+pub use task::{EdgePenalty, ParentLimit, Settings, Solver};

@@ -86,7 +86,7 @@ pub fn brute_force(variables: usize, score: impl Fn(&Dag) -> Option<f64>) -> Opt
 pub fn random_function(random: &mut Random) -> ScoreFunction {
     let scores = [Score::Bdeu, Score::Bdeu, Score::Bic, Score::Aic, Score::Loglik];
     let ess = *[0.1, 1.0, 10.0].choose(random).unwrap();
-    ScoreFunction { score: *scores.choose(random).unwrap(), ess, penalty: 1.0 }
+    ScoreFunction { score: *scores.choose(random).unwrap(), ess, penalty: 1.0, edge_penalty: 0.0 }
 }
 
 /// Local scores that come from no data: not score equivalent, often tied, and at times without the
@@ -121,6 +121,7 @@ pub fn random_study(random: &mut Random, variables: usize) -> (Table, ScoreFunct
     let scores =
         [Bdeu, Bdeu, Bdeu, Bic, Aic, Loglik, BicG, AicG, LoglikG, Bge, BicCg, AicCg, LoglikCg, Dg];
     let function = ScoreFunction {
+        edge_penalty: 0.0,
         score: *scores.choose(random).unwrap(),
         ess: *[1.0, 10.0, 100.0].choose(random).unwrap(),
         penalty: *[1.0, 1.0, 0.5, 3.0].choose(random).unwrap(),
@@ -131,7 +132,7 @@ pub fn random_study(random: &mut Random, variables: usize) -> (Table, ScoreFunct
         let is_measured = match function.score.columns() {
             Columns::States => false,
             Columns::Measurements => true,
-            Columns::Both => random.random_bool(0.5),
+            Columns::Both | Columns::Judged => random.random_bool(0.5),
         };
         if is_measured {
             let scale = *[1e-6, 0.01, 1.0, 1e4].choose(random).unwrap();

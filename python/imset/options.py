@@ -27,6 +27,7 @@ Score = Literal[
     "aic-cg",
     "loglik-cg",
     "dg",
+    "mixed",
     "auto",
 ]
 Algorithm = Literal[
@@ -85,6 +86,7 @@ _COLUMNS = {
     "exclude",
     "include",
     "interventions",
+    "ordinal",
     "weights",
 }
 _PATHS = {
@@ -100,18 +102,23 @@ _PATHS = {
 
 class _Score(TypedDict, total=False):
     #: The criterion to maximise. One of "bdeu", "bic", "aic", "loglik", "bic-g", "aic-g",
-    #: "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg", "auto". The default is "auto".
+    #: "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg", "mixed", "auto". The default is
+    #: "auto".
     score: Score | str | None
     #: BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is 1.
     ess: float | None
-    #: Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges. It is above 0 and at
-    #: most 1000000. The default is 1.
+    #: Multiplies the penalty of a BIC, an AIC, dg or mixed; more gives fewer edges. It is above 0
+    #: and at most 1000000. The default is 1.
     penalty: float | None
+    #: What each edge costs on top of the score; `auto` is ln(n-1) for n variables. It is from 0 to
+    #: 1000000. The default is auto if the score is auto, otherwise 0.
+    edge_penalty: float | str | None
 
 
 class _MaxParents(TypedDict, total=False):
-    #: Most parents of any variable. The default is 3 for exact search on a table, otherwise none.
-    max_parents: int | None
+    #: Most parents of any variable; `auto` proves as many as a budget of work allows. The default
+    #: is "auto".
+    max_parents: int | str | None
 
 
 class _Knowledge(TypedDict, total=False):
@@ -123,8 +130,6 @@ class _Algorithm(TypedDict, total=False):
     #: Learn with this heuristic in place of exact search. One of "relax", "pc", "edge-opt",
     #: "hybrid", "hill-climb", "ges", "orders".
     algorithm: Algorithm | str | None
-    #: Keep together the rows of each subject, whom this column names.
-    cluster: Hashable | None
 
 
 class _Solver(TypedDict, total=False):
@@ -199,6 +204,8 @@ class _Raw(TypedDict, total=False):
     continuous: Names
     #: Take each value of these columns for a state, however many they are.
     discrete: Names
+    #: Take these columns for ordered levels, which are scored by their ranks.
+    ordinal: Names
     #: Take these columns' cells as written: no merged spellings, missing codes or units.
     as_written: Names
     #: The column that says how many equal rows each row stands for.
@@ -207,6 +214,8 @@ class _Raw(TypedDict, total=False):
     weights: Hashable | None
     #: The column that names the variables set in each row, with ; between them.
     interventions: Hashable | None
+    #: The column that names each row's subject, where a subject has several rows.
+    cluster: Hashable | None
     #: Bins for a column of over 20 distinct numbers. It is from 2 to 1000. The default is 3.
     bins: int | None
     #: How to cut such a column. One of "quantile", "interval", "none". The default is "quantile".
@@ -396,12 +405,15 @@ class Cv(
     """For `cv`."""
 
     #: Scores to try: all discrete, all Gaussian or all mixed. One of "bdeu", "bic", "aic",
-    #: "loglik", "bic-g", "aic-g", "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg", "auto".
-    #: The default is "auto".
+    #: "loglik", "bic-g", "aic-g", "loglik-g", "bge", "bic-cg", "aic-cg", "loglik-cg", "dg",
+    #: "mixed", "auto". The default is "auto".
     score: Score | str | Iterable[Score | str] | None
     #: Equivalent sample sizes to try. The default is 1.
     ess: float | Iterable[float] | None
     #: Multipliers of the penalty to try. The default is 1.
     penalty: float | Iterable[float] | None
-    #: Parent limits to try; `none` is one. The default is 3 for exact search, otherwise none.
-    max_parents: int | Iterable[int | None] | None
+    #: Prices of an edge to try; `auto` is one. The default is auto if the score is auto, otherwise
+    #: 0.
+    edge_penalty: float | str | Iterable[float | str] | None
+    #: Parent limits to try; `none` and `auto` are two. The default is "auto".
+    max_parents: int | str | Iterable[int | str | None] | None

@@ -18,9 +18,9 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{score}}{
   The criterion to maximise. One of \code{"bdeu"}, \code{"bic"}, \code{"aic"}, \code{"loglik"},
   \code{"bic-g"}, \code{"aic-g"}, \code{"loglik-g"}, \code{"bge"}, \code{"bic-cg"}, \code{"aic-cg"},
-  \code{"loglik-cg"}, \code{"dg"}, \code{"auto"}. The default is \code{"auto"}. For \code{imset},
-  \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}.
+  \code{"loglik-cg"}, \code{"dg"}, \code{"mixed"}, \code{"auto"}. The default is \code{"auto"}. For
+  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
 }
 \item{\code{ess}}{
   BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is \code{1}. For
@@ -28,15 +28,22 @@ They are added to the file that \code{knowledge} names.}
   \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
 }
 \item{\code{penalty}}{
-  Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges. It is above 0 and at most
-  1000000. The default is \code{1}. For \code{imset}, \code{imset_inspect}, \code{imset_export},
-  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
+  Multiplies the penalty of a BIC, an AIC, dg or mixed; more gives fewer edges. It is above 0 and at
+  most 1000000. The default is \code{1}. For \code{imset}, \code{imset_inspect},
+  \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
+  \code{imset_bootstrap}.
+}
+\item{\code{edge_penalty}}{
+  What each edge costs on top of the score; \code{auto} is ln(n-1) for n variables. It is from 0 to
+  1000000. The default is auto if the score is auto, otherwise 0. For \code{imset},
+  \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
+  \code{imset_predict}, \code{imset_bootstrap}.
 }
 }}
 \section{Constraints}{\describe{
 \item{\code{max_parents}}{
-  Most parents of any variable. The default is 3 for exact search on a table, otherwise none. For
-  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
+  Most parents of any variable; \code{auto} proves as many as a budget of work allows. The default
+  is \code{"auto"}. For \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
   \code{imset_bootstrap}.
 }
 \item{\code{knowledge}}{
@@ -112,17 +119,13 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{folds}}{
   How many parts the rows are split into. The default is \code{5}. For \code{imset_cv}.
 }
-\item{\code{cluster}}{
-  Keep together the rows of each subject, whom this column names. For \code{imset_bootstrap},
-  \code{imset_cv}.
-}
 }}
 \section{Settings to try}{\describe{
 \item{\code{score}}{
   Scores to try: all discrete, all Gaussian or all mixed. One of \code{"bdeu"}, \code{"bic"},
   \code{"aic"}, \code{"loglik"}, \code{"bic-g"}, \code{"aic-g"}, \code{"loglik-g"}, \code{"bge"},
-  \code{"bic-cg"}, \code{"aic-cg"}, \code{"loglik-cg"}, \code{"dg"}, \code{"auto"}. The default is
-  \code{"auto"}. For \code{imset_cv}.
+  \code{"bic-cg"}, \code{"aic-cg"}, \code{"loglik-cg"}, \code{"dg"}, \code{"mixed"}, \code{"auto"}.
+  The default is \code{"auto"}. For \code{imset_cv}.
 }
 \item{\code{ess}}{
   Equivalent sample sizes to try. The default is \code{1}. For \code{imset_cv}.
@@ -130,8 +133,12 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{penalty}}{
   Multipliers of the penalty to try. The default is \code{1}. For \code{imset_cv}.
 }
+\item{\code{edge_penalty}}{
+  Prices of an edge to try; \code{auto} is one. The default is auto if the score is auto, otherwise
+  0. For \code{imset_cv}.
+}
 \item{\code{max_parents}}{
-  Parent limits to try; \code{none} is one. The default is 3 for exact search, otherwise none. For
+  Parent limits to try; \code{none} and \code{auto} are two. The default is \code{"auto"}. For
   \code{imset_cv}.
 }
 }}
@@ -248,6 +255,11 @@ They are added to the file that \code{knowledge} names.}
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
   \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
 }
+\item{\code{ordinal}}{
+  Take these columns for ordered levels, which are scored by their ranks. For \code{imset},
+  \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
+  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+}
 \item{\code{as_written}}{
   Take these columns' cells as written: no merged spellings, missing codes or units. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
@@ -265,6 +277,11 @@ They are added to the file that \code{knowledge} names.}
 }
 \item{\code{interventions}}{
   The column that names the variables set in each row, with ; between them. For \code{imset},
+  \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
+  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+}
+\item{\code{cluster}}{
+  The column that names each row's subject, where a subject has several rows. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
   \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
 }

@@ -23,13 +23,13 @@ pub struct Roles {
 #[non_exhaustive]
 pub enum Missing {
     /// A missing cell is one more state of its column
-    #[default]
     State,
     /// Leave out every row that has a missing cell
     DropRows,
     /// Refuse the table
     Error,
     /// Structural EM: treat the missing cells as unknowns
+    #[default]
     Em,
 }
 
@@ -74,4 +74,6 @@ pub enum Columns {
     States,
     Measurements,
     Both,
+    /// Both kinds, with numbers taken for numbers unless the table shows otherwise.
+    Judged,
 }

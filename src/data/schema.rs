@@ -57,6 +57,8 @@ pub(crate) enum Form {
     Discrete,
     Binned,
     Continuous,
+    /// A measurement whose numbers are the ranks of its states, from 1.
+    Ordinal,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -72,6 +74,9 @@ pub(crate) struct Variable {
     pub missing_state: Option<State>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<f64>,
+    /// The values of a measurement of whole numbers, in order. What is sampled or filled in snaps to them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub seen: Vec<f64>,
     /// Each state with the cells or bins that it replaced.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub merge: BTreeMap<String, Vec<String>>,
@@ -110,6 +115,7 @@ impl Variable {
             states: column.states.clone(),
             missing_state: column.missing,
             cuts: Vec::new(),
+            seen: Vec::new(),
             merge: BTreeMap::new(),
             missing_codes: Vec::new(),
             unit: None,
@@ -125,7 +131,7 @@ impl Variable {
 impl Schema {
     /// For columns that no reader made, such as the variables of a network.
     pub(crate) fn of_columns(columns: &[Column]) -> Self {
-        let recipe = Recipe { tidied: true, ..Recipe::default() };
+        let recipe = Recipe { tidied: true, missing: Missing::State, ..Recipe::default() };
         Self { variables: columns.iter().map(Variable::of).collect(), recipe }
     }
 

@@ -107,7 +107,8 @@ mod tests {
     fn unpruned(table: &Table, function: ScoreFunction, statements: usize, seed: u64) -> Problem {
         let knowledge = &random_knowledge(&mut seeded(seed, 1), table.variables(), statements);
         let (max_parents, margin) = (Some(3), f64::INFINITY);
-        let request = Request { function, max_parents, knowledge, margin, children: None };
+        let request =
+            Request { function, max_parents, knowledge, margin, children: None, most_work: None };
         Problem::new(&score_families(table, &request, &Control::default()).unwrap(), knowledge)
     }
 

@@ -136,8 +136,14 @@ mod tests {
             let knowledge = &random_knowledge(random, 8, seed as usize % 3);
             let (function, margin) =
                 (random_function(random), [0.0, f64::INFINITY][seed as usize % 2]);
-            let request =
-                Request { function, max_parents: Some(2), knowledge, margin, children: None };
+            let request = Request {
+                function,
+                max_parents: Some(2),
+                knowledge,
+                margin,
+                children: None,
+                most_work: None,
+            };
             let mut problem =
                 Problem::new(&score_families(&table, &request, control).unwrap(), knowledge);
             problem.start = Some(random_dag(random, 8, 2));

@@ -86,7 +86,8 @@ fn the_score_is_linear_in_c() {
     {
         let random = &mut seeded(seed, 0);
         let (table, dag) = (random_table(random, 6, 200), random_dag(random, 6, 4));
-        let scorer = Scorer::new(&table, ScoreFunction { score, ess: 2.5, penalty: 1.0 });
+        let scorer =
+            Scorer::new(&table, ScoreFunction { score, ess: 2.5, penalty: 1.0, edge_penalty: 0.0 });
         let ones = characteristic(&ExtendedImset::of(&Pdag::essential(&dag)));
         let gain: f64 = ones.iter().map(|set| score_weight(set, |t| scorer.set_score(t))).sum();
         let empty: f64 = (0..6).map(|child| scorer.local(child, &VarSet::new())).sum();

@@ -3,7 +3,7 @@
 use super::field::Field;
 use super::row::{Caller, Row, column, layout, operand, row, rule, switch};
 use super::task::*;
-use super::value::{Bytes, Figures, GraphSource, Kind, Limit, Side, TableSource};
+use super::value::{Bytes, Figures, GraphSource, Kind, Side, TableSource};
 use crate::data::rules::{Decimal, Discretize, Missing};
 use crate::exact::model::Formulation;
 use crate::format::table::ReadOptions;
@@ -12,6 +12,7 @@ use crate::knowledge::Knowledge;
 use crate::run::{Control, Error, ErrorKind, Result, Setting, message, quoted};
 use crate::score::Score;
 use crate::task::compare::{CompareOptions, GraphOptions};
+use crate::task::{EdgePenalty, ParentLimit};
 use crate::task::{Settings, Solver, bootstrap::BootstrapOptions, validate::ValidationOptions};
 use crate::task::{export::Cuts, sample::RandomNetwork, shards::Shard, write::Format};
 use std::any::Any;
@@ -117,26 +118,11 @@ impl Options {
         self.field(setting).is_given()
     }
 
-    /// Sets in a builder, such as [`Settings`] or [`ReadOptions`], the caller's defaults and then
-    /// all that was given for it.
+    /// Sets in a builder, such as [`Settings`] or [`ReadOptions`], all that was given for it.
     pub fn apply<B: Any>(&self, builder: B) -> Result<B> {
-        self.apply_given(self.defaults()?.apply_given(builder)?)
-    }
-
-    pub(super) fn apply_given<B: Any>(&self, builder: B) -> Result<B> {
         let mut slot = Some(builder);
         self.pass_to(&mut slot)?;
         Ok(slot.expect("a builder is put back unless its method fails"))
-    }
-
-    /// Those in which the caller differs from the builders.
-    pub(super) fn defaults(&self) -> Result<Self> {
-        let mut defaults = Self::new(self.task, self.caller);
-        let applies = |row: &&Row| self.caller == Caller::Package && self.conflict(row).is_none();
-        for row in Row::of_task(self.task, self.caller).filter(applies) {
-            row.package_default.map_or(Ok(()), |value| defaults.set(row.setting, value))?;
-        }
-        Ok(defaults)
     }
 
     /// A given option that rules this one out.

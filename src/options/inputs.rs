@@ -11,7 +11,9 @@ use crate::graph::Graph;
 use crate::knowledge::Knowledge;
 use crate::network::Network;
 use crate::outcome::Outcome;
-use crate::run::{Control, Error, ErrorKind, Event, Note, NoteKind, Result, Setting, message};
+use crate::run::{
+    Control, Error, ErrorKind, Event, Message, Note, NoteKind, Result, Setting, message,
+};
 use crate::task::{Settings, compare::GraphOptions, predict::fit, read::read_input};
 
 impl Options {
@@ -28,9 +30,9 @@ impl Options {
                 return Err(Error::usage(cause));
             }
             Input::Scores(_) if self.given_beside(Setting::Score).next().is_some() => {
-                let (score, ess, penalty) = (Setting::Score, Setting::Ess, Setting::Penalty);
-                let ignored = message!("{}, {} and {} are ignored", score, ess, penalty);
-                let words = message!("a score file is already scored: {}", ignored);
+                let given = self.given_beside(Setting::Score).map(|given| message!("{}", given));
+                let given = Message::join(given, " and ");
+                let words = message!("a score file is already scored, so it ignores {}", given);
                 let warns = self.caller == Caller::Package;
                 report(control, warns, &Note::new(NoteKind::SettingIgnored, words));
             }
@@ -72,16 +74,13 @@ impl Options {
     /// What was given about reading, on top of `base`.
     fn reading(&self, base: ReadOptions, control: &Control) -> Result<ReadOptions> {
         let described = |reading: ReadOptions, path| reading.columns_within(path, control);
-        self.columns.iter().try_fold(self.apply_given(base)?, described)
+        self.columns.iter().try_fold(self.apply(base)?, described)
     }
 
     fn read_data(&mut self, control: &Control) -> Result<Input> {
-        let defaults = self.defaults()?;
-        let score =
-            |options: &Self| options.score.or(options.scores.iter().flatten().next().copied());
-        let base =
-            ReadOptions::default().score(score(self).or(score(&defaults)).unwrap_or_default());
-        let reading = self.reading(defaults.apply_given(base)?, control)?;
+        let score = self.score.or(self.scores.iter().flatten().next().copied());
+        let reading =
+            self.reading(ReadOptions::default().score(score.unwrap_or_default()), control)?;
         let input = match Setting::Data.needed(self.data.take())? {
             TableSource::File(path) if self.task.is_in(SOLVE | INSPECT | EXPORT) => {
                 read_input(path, &reading, control)?
@@ -104,7 +103,7 @@ impl Options {
             let settings = self.settings(control)?;
             return Ok((graph, only_table(self.read_data(control)?)?, settings));
         };
-        let settings = self.apply_given(Settings::default())?;
+        let settings = self.apply(Settings::default())?;
         let (reading, score) = (self.reading(ReadOptions::default(), control)?, self.score);
         let table = match Setting::Data.needed(self.data.take())? {
             TableSource::File(path) => result.read_table(path, reading, score, control),
@@ -128,7 +127,7 @@ impl Options {
                 String::new(),
             ),
             TableSource::File(path) => {
-                let reading = self.apply_given(ReadOptions::default())?;
+                let reading = self.apply(ReadOptions::default())?;
                 (schema.read(&path, purpose, &reading, control)?, format!("{}: ", path.display()))
             }
         };

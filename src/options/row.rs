@@ -32,7 +32,6 @@ pub struct Row {
     /// The options that it cannot be given with.
     pub conflicts: &'static [Setting],
     pub(super) is_for_files: bool,
-    pub(super) package_default: Option<&'static str>,
     default: Option<&'static str>,
     shell: Tasks,
     packages: Tasks,
@@ -67,8 +66,8 @@ impl Row {
     }
 
     /// What holds when it is not given: a value, or several words.
-    pub fn default_for(&self, caller: Caller) -> Option<&'static str> {
-        self.package_default.filter(|_| caller == Caller::Package).or(self.default)
+    pub fn usual(&self) -> Option<&'static str> {
+        self.default
     }
 
     /// Adds what the rest of the table's line says. A kind that `of` gave stays.
@@ -85,11 +84,6 @@ impl Row {
 
     pub(super) fn default(self, value: &'static str) -> Self {
         Self { default: Some(value), ..self }
-    }
-
-    /// Unlike the other default, which only describes the builder's, this one is applied.
-    pub(super) fn package_default(self, value: &'static str) -> Self {
-        Self { package_default: Some(value), ..self }
     }
 
     pub(super) fn of(self, kind: Kind) -> Self {
@@ -137,7 +131,6 @@ pub fn row(tasks: Tasks, placeholder: &'static str) -> Row {
         bare: None,
         conflicts: &[],
         is_for_files: false,
-        package_default: None,
         default: None,
         shell: tasks,
         packages: tasks,

@@ -35,18 +35,21 @@ options! {
     "Score" {
         /// The criterion to maximise
         Score(score: Option<Score>)
-            => row(SCORED, "SCORE").default("bdeu").package_default("auto"), Settings::score;
+            => row(SCORED, "SCORE").default("auto"), Settings::score;
         /// BDeu's equivalent sample size
         // Outside this range, BDeu's terms lose the digits that a proof needs.
         Ess(ess: Option<f64>) in From(1e-12, 1e6) => row(SCORED, "X").default("1"), Settings::ess;
-        /// Multiplies the penalty of a BIC, an AIC or dg; more gives fewer edges
+        /// Multiplies the penalty of a BIC, an AIC, dg or mixed; more gives fewer edges
         Penalty(penalty: Option<f64>) in Above(0.0, 1e6)
             => row(SCORED, "X").default("1"), Settings::penalty;
+        /// What each edge costs on top of the score; `auto` is ln(n-1) for n variables
+        EdgePenalty(edge_penalty: Option<EdgePenalty>) in From(0.0, 1e6) => row(SCORED, "X|auto")
+            .default("auto if the score is auto, otherwise 0"), Settings::edge_penalty;
     }
     "Constraints" {
-        /// Most parents of any variable
-        MaxParents(max_parents: Option<Limit>) => row(CONSTRAINED & !CV, "K|none")
-            .default("3 for exact search on a table, otherwise none"), Settings::max_parents;
+        /// Most parents of any variable; `auto` proves as many as a budget of work allows
+        MaxParents(max_parents: Option<ParentLimit>)
+            => row(CONSTRAINED & !CV, "K|none|auto").default("auto"), Settings::max_parents;
         /// Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's
         Knowledge(knowledge: Option<PathBuf>) => row(CONSTRAINED, "FILE").of(Kind::Knowledge);
     }
@@ -99,24 +102,24 @@ options! {
             => row(BOOTSTRAP, "FILE").written(), BootstrapOptions::journal;
         /// How many parts the rows are split into
         Folds(folds: Option<usize>) => row(CV, "K").default("5"), ValidationOptions::folds;
-        /// Keep together the rows of each subject, whom this column names
-        Cluster(cluster: Option<String>)
-            => row(BOOTSTRAP | CV, "COLUMN").of(Kind::Column), ReadOptions::cluster;
     }
     "Settings to try" {
         /// Scores to try: all discrete, all Gaussian or all mixed
         Scores(scores as "score": Option<Vec<Score>>)
-            => row(CV, "LIST").default("bdeu").package_default("auto"), ValidationOptions::scores;
+            => row(CV, "LIST").default("auto"), ValidationOptions::scores;
         /// Equivalent sample sizes to try
         SampleSizes(sample_sizes as "ess": Option<Vec<f64>>)
             => row(CV, "LIST").default("1"), ValidationOptions::ess;
         /// Multipliers of the penalty to try
         Penalties(penalties as "penalty": Option<Vec<f64>>)
             => row(CV, "LIST").default("1"), ValidationOptions::penalties;
-        /// Parent limits to try; `none` is one
-        ParentLimits(parent_limits as "max_parents": Option<Vec<Limit>>)
-            => row(CV, "LIST").default("3 for exact search, otherwise none"),
-            ValidationOptions::max_parents;
+        /// Prices of an edge to try; `auto` is one
+        EdgePenalties(edge_penalties as "edge_penalty": Option<Vec<EdgePenalty>>)
+            => row(CV, "LIST").default("auto if the score is auto, otherwise 0"),
+            ValidationOptions::edge_penalties;
+        /// Parent limits to try; `none` and `auto` are two
+        ParentLimits(parent_limits as "max_parents": Option<Vec<ParentLimit>>)
+            => row(CV, "LIST").default("auto"), ValidationOptions::max_parents;
     }
     "Graphs and networks" {
         /// Also give the log-likelihood of these held-out rows once fitted to the table, and their BDeu
@@ -170,7 +173,7 @@ options! {
         Raw(raw: bool) => switch(READING), ReadOptions::raw;
         /// What to do about missing cells
         Missing(missing: Option<Missing>)
-            => rule("HOW").default("state").package_default("em"), ReadOptions::missing;
+            => rule("HOW").default("em"), ReadOptions::missing;
         /// More cells that mean missing, such as -99,unknown
         Na(na: Vec<String>) => rule("LIST"), ReadOptions::na;
         /// Cells that are data although they look missing, such as NA or -999
@@ -185,6 +188,8 @@ options! {
         Continuous(continuous: Vec<String>) => column("NAMES"), ReadOptions::continuous;
         /// Take each value of these columns for a state, however many they are
         Discrete(discrete: Vec<String>) => column("NAMES"), ReadOptions::discrete;
+        /// Take these columns for ordered levels, which are scored by their ranks
+        Ordinal(ordinal: Vec<String>) => column("NAMES"), ReadOptions::ordinal;
         /// Take these columns' cells as written: no merged spellings, missing codes or units
         AsWritten(as_written: Vec<String>) => column("NAMES"), ReadOptions::as_written;
         /// The column that says how many equal rows each row stands for
@@ -195,6 +200,8 @@ options! {
         /// The column that names the variables set in each row, with ; between them
         Interventions(interventions: Option<String>)
             => column("COLUMN"), ReadOptions::interventions;
+        /// The column that names each row's subject, where a subject has several rows
+        Cluster(cluster: Option<String>) => column("COLUMN"), ReadOptions::cluster;
         /// Bins for a column of over 20 distinct numbers
         Bins(bins: Option<usize>) in From(2.0, 1000.0) => rule("N").default("3"), ReadOptions::bins;
         /// How to cut such a column

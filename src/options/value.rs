@@ -8,7 +8,7 @@ use crate::heuristic::{Algorithm, Test};
 use crate::run::{Message, Setting, message};
 use crate::score::Score;
 use crate::task::export::Cuts;
-use crate::task::{Solver, shards::Shard, write::Format};
+use crate::task::{EdgePenalty, ParentLimit, Solver, shards::Shard, write::Format};
 use itertools::Itertools;
 use serde::{Deserialize, de};
 use std::ffi::OsStr;
@@ -23,8 +23,10 @@ pub enum Kind {
     Switch,
     /// A whole number, 0 or more.
     Whole,
-    /// A whole number, or `none`.
+    /// A whole number, `none` or `auto`.
     Limit,
+    /// A number, or `auto`.
+    Price,
     /// Any number.
     Number,
     /// A length of time.
@@ -57,7 +59,7 @@ impl Kind {
         Message::from(match self {
             Self::Limit => {
                 return message!(
-                    "a whole number, or {} for no limit",
+                    "a whole number, \"auto\", or {} for no limit",
                     Setting::MaxParents.to("none")
                 );
             }
@@ -68,6 +70,7 @@ impl Kind {
             Self::Switch => "true or false",
             Self::Whole => "a whole number, 0 or more",
             Self::Number => "a finite number",
+            Self::Price => "a number, or \"auto\"",
             Self::Seconds => "a number of seconds, 0 or more",
             Self::Size => "a number of megabytes, or a size such as 500M or 4G",
             Self::Text => "a string",
@@ -129,8 +132,6 @@ pub enum Side {
 #[derive(Clone, Copy)]
 pub struct Bytes(pub usize);
 
-pub type Limit = Option<usize>;
-
 pub trait Value: Clone + 'static {
     fn kind() -> Kind;
     fn parse(text: &OsStr) -> Option<Self>;
@@ -161,7 +162,15 @@ values! {
     Shard: Kind::Shard, |text| text.parse().ok();
     Bytes: Kind::Size, bytes;
     Duration: Kind::Seconds, |text| Duration::try_from_secs_f64(text.parse().ok()?).ok();
-    Limit: Kind::Limit, |text| text.parse().ok().map(Some).or(text.eq_ignore_ascii_case("none").then_some(None));
+    ParentLimit: Kind::Limit, |text| match &*text.to_ascii_lowercase() {
+        "auto" => Some(ParentLimit::Auto),
+        "none" => Some(ParentLimit::Given(None)),
+        number => number.parse().ok().map(|limit| ParentLimit::Given(Some(limit))),
+    };
+    EdgePenalty: Kind::Price, |text| match text.eq_ignore_ascii_case("auto") {
+        true => Some(EdgePenalty::Auto),
+        false => text.parse().ok().map(EdgePenalty::Given),
+    };
 }
 
 macro_rules! choices {

@@ -22,6 +22,7 @@ pub enum Finding {
     Network(Network),
     Em(EmReport),
     BeyondLimit(BeyondLimit),
+    ProvedTo(ProvedTo),
     CrossValidation(CrossValidation),
 }
 
@@ -35,6 +36,27 @@ pub struct EmReport {
     pub rounds: usize,
     pub starts: usize,
     pub missing_cells: usize,
+    /// `None` if a heuristic ran it, or EM was stopped before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_round: Option<LastRound>,
+}
+
+/// What the exact solve of EM's completed table came to. Its figures are that table's.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct LastRound {
+    pub status: super::Status,
+    pub score: Option<f64>,
+    pub bound: Option<f64>,
+    /// The limit that the status and the bound speak of.
+    pub max_parents: Option<usize>,
+}
+
+/// What was proved, where the result's graph has more parents than the proof covers.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct ProvedTo {
+    pub max_parents: usize,
+    /// No graph within that limit scores higher.
+    pub bound: f64,
 }
 
 /// A graph that breaks the parent limit and scores higher than the optimum within it.
@@ -63,6 +85,9 @@ pub struct Trial {
     pub ess: f64,
     /// The multiplier of the penalty.
     pub penalty: f64,
+    /// What each edge cost.
+    #[serde(default)]
+    pub edge_penalty: f64,
     /// The parent limit.
     pub max_parents: Option<usize>,
     /// Held out, for each row.

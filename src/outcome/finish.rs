@@ -46,6 +46,7 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
     let meter = control.meter(Phase::Checking);
     let Question { mut provenance, truth, regimes, stated, knowledge, .. } = question;
     provenance.extra.extend(found.settings);
+    provenance.max_parents = found.max_parents.unwrap_or(provenance.max_parents);
     let mut record = Record {
         status: found.status,
         score: found.score,

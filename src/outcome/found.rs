@@ -11,6 +11,8 @@ pub struct Found {
     pub status: Status,
     pub score: Option<f64>,
     pub bound: Option<f64>,
+    /// The parent limit that the status and the bound speak of, if the learner chose one.
+    pub max_parents: Option<Option<usize>>,
     /// `None` when the graph has no member DAG, as can happen with PC.
     pub dag: Option<Dag>,
     pub essential: Pdag,
@@ -52,6 +54,7 @@ impl Found {
             status: Status::Heuristic,
             score: None,
             bound: None,
+            max_parents: None,
             dag,
             essential,
             missingness_edges: Vec::new(),

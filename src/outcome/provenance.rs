@@ -20,13 +20,19 @@ pub struct Provenance {
 impl Provenance {
     /// What parameters are fitted by. A result that names no score stands for BDeu.
     pub fn function_or_bdeu(&self) -> ScoreFunction {
-        self.function.unwrap_or(stored_function(Score::Bdeu, None, None))
+        self.function.unwrap_or(stored_function(Score::Bdeu, None, None, None))
     }
 }
 
-/// The function that a stored file names. What it leaves out is 1, whatever the defaults become.
-pub fn stored_function(score: Score, ess: Option<f64>, penalty: Option<f64>) -> ScoreFunction {
-    ScoreFunction { score, ess: ess.unwrap_or(1.0), penalty: penalty.unwrap_or(1.0) }
+/// The function that a stored file names. What it leaves out is neutral, whatever the defaults become.
+pub fn stored_function(
+    score: Score,
+    ess: Option<f64>,
+    penalty: Option<f64>,
+    edge_penalty: Option<f64>,
+) -> ScoreFunction {
+    let (ess, penalty) = (ess.unwrap_or(1.0), penalty.unwrap_or(1.0));
+    ScoreFunction { score, ess, penalty, edge_penalty: edge_penalty.unwrap_or(0.0) }
 }
 
 /// A choice as users spell it.

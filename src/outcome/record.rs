@@ -57,5 +57,6 @@ getters! {
     network: Network(Network);
     em: Em(EmReport);
     beyond_limit: BeyondLimit(BeyondLimit);
+    proved_to: ProvedTo(ProvedTo);
     cross_validation: CrossValidation(CrossValidation);
 }

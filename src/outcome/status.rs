@@ -12,6 +12,8 @@ pub enum Status {
     Optimal,
     /// Time ran out; this is the best graph found.
     TimeLimit,
+    /// The default budget of work ended; this is the best graph found.
+    WorkLimit,
     /// Memory ran short; this is the best graph found.
     MemoryLimit,
     /// The run was interrupted; this is the best graph found.
@@ -27,6 +29,7 @@ impl From<Stop> for Status {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::TimeLimit => Self::TimeLimit,
+            Stop::WorkLimit => Self::WorkLimit,
             Stop::MemoryLimit => Self::MemoryLimit,
             Stop::Interrupted => Self::Interrupted,
         }

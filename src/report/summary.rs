@@ -26,6 +26,7 @@ fn status_gloss(outcome: &Outcome) -> &'static str {
         }
         Status::Optimal => "proved: no DAG under these settings scores higher",
         Status::TimeLimit => "time ran out: the best found so far",
+        Status::WorkLimit => "the budget of work ended: the best found so far",
         Status::MemoryLimit => "memory ran short: the best found so far",
         Status::Interrupted => "stopped early: the best found so far",
         Status::Heuristic => "not proved to be the best",

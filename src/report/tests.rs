@@ -155,6 +155,7 @@ fn each_reason_for_a_direction_is_in_every_view() {
 fn other_settings_and_em_are_in_the_text_and_the_page() {
     let mut outcome = proved(3, [(0, 2)]);
     let trial = |ess, log_likelihood| Trial {
+        edge_penalty: 0.0,
         score: Score::Bdeu,
         ess,
         penalty: 1.0,
@@ -174,6 +175,7 @@ fn other_settings_and_em_are_in_the_text_and_the_page() {
             rounds: 4,
             starts: 2,
             missing_cells: 9,
+            last_round: None,
         }),
     ];
     let [text, _, _, page] = views(view(&outcome));

@@ -13,6 +13,8 @@ pub enum Stop {
     TimeLimit,
     MemoryLimit,
     Interrupted,
+    /// The budget of work that a run has when it is given no limit.
+    WorkLimit,
 }
 
 impl Stop {
@@ -24,6 +26,12 @@ impl Stop {
             }
             Self::MemoryLimit => {
                 message!("memory ran short while {doing}; raise {}", Setting::MemoryLimit)
+            }
+            Self::WorkLimit => {
+                message!(
+                    "the budget of work ended while {doing}; {} replaces it",
+                    Setting::TimeLimit
+                )
             }
             Self::Interrupted => message!("interrupted while {doing}"),
         };

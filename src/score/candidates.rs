@@ -27,6 +27,8 @@ pub struct Candidates {
     /// How far pruning's ties and the arithmetic may have lowered the optimum. A bound on these
     /// families is a bound on the problem only with this added.
     pub(crate) given_up: f64,
+    /// What listing them took, in the units of [`Request::most_work`](super::Request::most_work).
+    pub(crate) work: u64,
     /// Caveats for the user, one line each.
     pub(crate) notes: Vec<Note>,
 }

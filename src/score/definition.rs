@@ -64,6 +64,8 @@ pub struct Setup<'a> {
     pub ess: f64,
     /// What one parameter costs in this sample.
     pub price: f64,
+    /// What each parent costs besides.
+    pub edge_penalty: f64,
     /// The memory that it may keep.
     pub bytes: usize,
     pub control: Control,

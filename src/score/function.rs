@@ -14,6 +14,8 @@ pub struct ScoreFunction {
     pub ess: f64,
     /// What multiplies the penalty of a BIC, an AIC or `dg`.
     pub penalty: f64,
+    /// What each parent costs besides, whatever the score.
+    pub edge_penalty: f64,
 }
 
 impl Score {
@@ -77,6 +79,6 @@ impl std::fmt::Display for ScoreFunction {
 
 impl Default for ScoreFunction {
     fn default() -> Self {
-        Self { score: Score::Bdeu, ess: 1.0, penalty: 1.0 }
+        Self { score: Score::Bdeu, ess: 1.0, penalty: 1.0, edge_penalty: 0.0 }
     }
 }

@@ -33,7 +33,7 @@ pub use families::score_families;
 pub use function::ScoreFunction;
 pub use nearby::Nearby;
 pub use recovery::Recovered;
-pub use relations::{collinear, linear_relations};
+pub use relations::{Derived, collinear, linear_relations};
 pub use request::Request;
 pub use scorer::Scorer;
 pub use size::{check_size, family_count};

@@ -10,6 +10,13 @@ use crate::run::{Control, Error, Setting, message};
 use crate::stats::{Coding, Factor, Moments, Sample, codes};
 use itertools::Itertools;
 
+/// A measurement that other columns determine. It takes no part in the search.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Derived {
+    pub variable: usize,
+    pub from: VarSet,
+}
+
 /// More would not fit in a message.
 const MOST_FOUND: usize = 20;
 

@@ -15,6 +15,8 @@ pub struct Request<'a> {
     pub margin: f64,
     /// The children to score; the others get no families. `None` scores them all.
     pub children: Option<&'a VarSet>,
+    /// A listing that needs more work than this is given up. A unit is about a nanosecond.
+    pub most_work: Option<u64>,
 }
 
 impl Request<'_> {

@@ -72,7 +72,8 @@ impl<'a> Scorer<'a> {
             let sample = Sample::new(table, &set_in);
             let (ess, price, control) =
                 (function.ess, function.price(sample.size), control.clone());
-            let setup = Setup { table, sample, ess, price, bytes, control };
+            let edge_penalty = function.edge_penalty;
+            let setup = Setup { table, sample, ess, price, edge_penalty, bytes, control };
             let engine = (function.score.definition().engine)(setup);
             Group { children, engine, known: RwLock::default() }
         };

@@ -13,7 +13,7 @@ use rand::prelude::*;
 use statrs::function::gamma::ln_gamma;
 
 fn request(function: ScoreFunction, knowledge: &Restrictions) -> Request<'_> {
-    Request { function, max_parents: None, knowledge, margin: 0.0, children: None }
+    Request { function, max_parents: None, knowledge, margin: 0.0, children: None, most_work: None }
 }
 
 /// Every allowed family, scored one at a time and pruned by the definition.
@@ -177,7 +177,9 @@ fn set_scores_follow_their_formulas() {
         (Score::Aic, 1.0, likelihood - q),
         (Score::Bic, 1.0, likelihood - q * 20_000f64.ln() / 2.0),
     ] {
-        let found = Scorer::new(&table, ScoreFunction { score, ess, penalty: 1.0 }).set_score(&set);
+        let found =
+            Scorer::new(&table, ScoreFunction { score, ess, penalty: 1.0, edge_penalty: 0.0 })
+                .set_score(&set);
         assert!((found - expected).abs() < 1e-8, "{score}, {ess}: {found} against {expected}");
     }
 }

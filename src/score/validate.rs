@@ -47,7 +47,7 @@ fn check_columns(table: &Table, function: ScoreFunction) -> Result<()> {
                 Setting::Exclude
             )
         }),
-        Columns::Both => None,
+        Columns::Both | Columns::Judged => None,
     };
     let odd = |value: &f64| value.is_infinite() || value.is_nan() && !table.design.fills_gaps;
     let has_odd = |column: &Column| column.values.as_ref().is_some_and(|all| all.iter().any(odd));

@@ -128,7 +128,7 @@ impl Run {
         control: &Control,
     ) -> Result<Self> {
         options.check()?;
-        let (table, plan) = Plan::for_table(table, settings, control)?;
+        let (ref table, plan) = Plan::for_table(table, settings, control)?;
         plan.refuse_analyses("a bootstrap")?;
         let header = header(table, &plan, options, shard);
         let open = |path: &PathBuf| match options.is_journal_temporary {

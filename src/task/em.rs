@@ -53,7 +53,8 @@ pub fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
     }
     found.score = found.dag.as_ref().map(|_| judged.score());
     let (log_likelihood, missing_cells) = (judged.fitted.log_likelihood, gaps.count());
-    let report = EmReport { log_likelihood, converged, rounds, starts, missing_cells };
+    let report =
+        EmReport { log_likelihood, converged, rounds, starts, missing_cells, last_round: None };
     found.findings.extend([Finding::Em(report), Finding::Network(judged.fitted.network)]);
     found.completed = Some(Completed { table: judged.fitted.completed, entropy: judged.entropy });
     Ok(found)

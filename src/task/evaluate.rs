@@ -35,7 +35,7 @@ pub fn evaluate(
     settings: &Settings,
     control: &Control,
 ) -> Result<Evaluation> {
-    let (table, plan, dag) = graph.planned(table, settings, control)?;
+    let (ref table, plan, dag) = graph.planned(table, settings, control)?;
     let (function, seed) = (plan.function, plan.seed);
     let em = table.design.fills_gaps.then(|| {
         let gaps = Gaps::new(table, seed, control)?;
@@ -86,7 +86,7 @@ fn held_out(
     let log_likelihood =
         logs.iter().enumerate().map(|(row, log)| test.design.weight(row) * log).sum();
     let has_bdeu = !test.design.fills_gaps && !test.columns.iter().any(Column::is_measured);
-    let bdeu = ScoreFunction { score: Score::Bdeu, penalty: 1.0, ..function };
+    let bdeu = ScoreFunction { score: Score::Bdeu, penalty: 1.0, edge_penalty: 0.0, ..function };
     let bdeu = has_bdeu.then(|| local_scores(test, dag, bdeu, control)).transpose()?;
     let (bdeu, per_row) = (bdeu.map(|scores| scores.iter().sum()), log_likelihood / test.size());
     Ok(HeldOut { rows: test.rows(), bdeu, log_likelihood, per_row })

@@ -44,7 +44,8 @@ pub struct Export {
 
 /// The integer program for a table, in the settings' formulation.
 pub fn export(table: &Table, settings: &Settings, cuts: Cuts, control: &Control) -> Result<Export> {
-    Export::new(Source::Table(table), settings, cuts, control)
+    let (table, plan) = Plan::for_table(table, settings, control)?;
+    Export::new(Source::Table(&table), plan, cuts, control)
 }
 
 /// The integer program over the given parent sets.
@@ -54,12 +55,11 @@ pub fn export_scores(
     cuts: Cuts,
     control: &Control,
 ) -> Result<Export> {
-    Export::new(Source::Scores(scores), settings, cuts, control)
+    Export::new(Source::Scores(scores), Plan::for_scores(scores, settings, control)?, cuts, control)
 }
 
 impl Export {
-    fn new(source: Source, settings: &Settings, cuts: Cuts, control: &Control) -> Result<Self> {
-        let (source, plan) = Plan::resolve(source, settings, control)?;
+    fn new(source: Source, plan: Plan, cuts: Cuts, control: &Control) -> Result<Self> {
         plan.refuse_analyses("an export")?;
         if plan.heuristic.is_some() || source.table().is_some_and(|table| table.design.fills_gaps) {
             return Err(Error::usage(message!(

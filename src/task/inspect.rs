@@ -6,7 +6,7 @@ mod recommend;
 
 pub use recommend::Recommendation;
 
-use super::{Plan, Settings, Source};
+use super::{Plan, Settings};
 use crate::data::{Reading, Table};
 use crate::run::{Control, Hint, Message, Result, message, reword};
 use crate::score::Candidates;
@@ -30,7 +30,7 @@ pub struct Inspection {
 
 /// Describes a table, and checks the settings against it, without solving.
 pub fn inspect(table: &Table, settings: &Settings, control: &Control) -> Result<Inspection> {
-    let (table, plan) = Plan::for_table(table, settings, control)?;
+    let (ref table, plan) = Plan::for_table(table, settings, control)?;
     let cost = Cost::of(table, &plan);
     let decisions = table.reading.iter().flat_map(|reading| &reading.decisions);
     let left_out = decisions.filter(|decision| decision.leaves_out()).map(|d| d.message.clone());
@@ -59,7 +59,7 @@ pub fn inspect_scores(
     settings: &Settings,
     control: &Control,
 ) -> Result<Inspection> {
-    Plan::resolve(Source::Scores(scores), settings, control)?;
+    Plan::for_scores(scores, settings, control)?;
     let (contents, facts) = describe::scores(scores);
     let (findings, recommendations, commands) = Default::default();
     Ok(Inspection {

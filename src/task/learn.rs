@@ -35,7 +35,7 @@ pub(super) fn solve_with(
     besides: Option<Finding>,
     control: &Control,
 ) -> Result<Outcome> {
-    let (table, ref plan) = Plan::for_table(table, settings, control)?;
+    let (ref table, ref plan) = Plan::for_table(table, settings, control)?;
     let mut found = find(table, plan, control)?;
     if !table.design.fills_gaps {
         add_network(&mut found, table, plan, control);
@@ -51,7 +51,7 @@ pub fn solve_scores(
     settings: &Settings,
     control: &Control,
 ) -> Result<Outcome> {
-    let (source, plan) = Plan::resolve(Source::Scores(scores), settings, control)?;
+    let (source, plan) = (Source::Scores(scores), Plan::for_scores(scores, settings, control)?);
     if plan.heuristic.is_some() {
         return Err(Error::usage(message!(
             "{} needs data, and these are local scores",
@@ -67,11 +67,14 @@ pub(super) fn learn(table: &Table, plan: &Plan, control: &Control) -> Result<Out
 }
 
 fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
+    let usual = Plan { max_parents: plan.max_parents.or(Some(3)), ..plan.clone() };
+    let plan = if plan.finds_limit { &usual } else { plan };
     let found = match &plan.heuristic {
         _ if table.design.fills_gaps => em::find(table, plan, control),
         Some(options) => heuristic::learn(table, &plan.knowledge, options, control),
         None => solve::find(Source::Table(table), plan, None, control),
     };
+    let found = found.map(|found| Found { max_parents: Some(plan.max_parents), ..found });
     Ok(annotate(found?, Source::Table(table), plan))
 }
 

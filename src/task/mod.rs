@@ -26,4 +26,4 @@ pub mod validate;
 pub mod write;
 
 pub use plan::{Plan, Source};
-pub use settings::{Settings, Solver};
+pub use settings::{EdgePenalty, ParentLimit, Settings, Solver};

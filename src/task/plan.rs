@@ -1,7 +1,7 @@
 //! The one step from an input and settings to the model that is learned, whoever calls: the table
 //! as the score takes it, `auto` resolved, values checked, and names turned into numbers.
 
-use super::settings::{ParentLimit, Settings, Solver, WarmStart};
+use super::settings::{EdgePenalty, ParentLimit, Settings, Solver, WarmStart};
 use crate::data::{Column, Table};
 use crate::exact::mip::Backend;
 use crate::exact::model::Formulation;
@@ -10,12 +10,13 @@ use crate::heuristic::{self, Algorithm};
 use crate::knowledge::{Restrictions, Statement};
 use crate::outcome::{Provenance, option_name};
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message};
-use crate::score::{self, Candidates, Columns, Penalty, Score, ScoreFunction};
+use crate::score::{self, Candidates, Columns, Derived, Penalty, Score, ScoreFunction};
 use itertools::Itertools;
+use std::borrow::Cow;
 use std::path::PathBuf;
 
-/// The parent limit of exact search, unless the user gives one.
-pub const DEFAULT_MAX_PARENTS: usize = 3;
+/// Under `auto`, a regression needs this many rows for each parameter.
+const ROWS_PER_PARAMETER: f64 = 3.0;
 
 /// What a problem is made from.
 #[derive(Clone, Copy)]
@@ -50,6 +51,11 @@ pub struct Plan {
     /// Never `auto`, for a table.
     pub function: ScoreFunction,
     pub max_parents: Option<usize>,
+    /// Whether exact search chooses the limit that it proves. `max_parents` is then the most that
+    /// the rows allow.
+    pub finds_limit: bool,
+    /// The columns that others determine. The search's table has a constant in place of each.
+    pub derived: Vec<Derived>,
     /// The one that will run.
     pub solver: Solver,
     pub formulation: Formulation,
@@ -71,27 +77,20 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The input as the settings' score takes it, and the plan for that input.
-    pub fn resolve<'a>(
-        source: Source<'a>,
-        settings: &Settings,
-        control: &Control,
-    ) -> Result<(Source<'a>, Self)> {
-        let Source::Table(table) = source else {
-            settings.check()?;
-            return Ok((source, Self::new(source, settings, control)?));
-        };
-        Self::for_table(table, settings, control).map(|(table, plan)| (Source::Table(table), plan))
-    }
-
+    /// The table as the search sees it, and the plan for that table.
     pub fn for_table<'a>(
         table: &'a Table,
         settings: &Settings,
         control: &Control,
-    ) -> Result<(&'a Table, Self)> {
+    ) -> Result<(Cow<'a, Table>, Self)> {
         settings.check()?;
         let table = table.for_score(settings.function.score, control)?;
-        Ok((table, Self::new(Source::Table(table), settings, control)?))
+        Ok((Cow::Borrowed(table), Self::new(Source::Table(table), settings, control)?))
+    }
+
+    pub fn for_scores(scores: &Candidates, settings: &Settings, control: &Control) -> Result<Self> {
+        settings.check()?;
+        Self::new(Source::Scores(scores), settings, control)
     }
 
     fn new(source: Source, settings: &Settings, control: &Control) -> Result<Self> {
@@ -99,20 +98,25 @@ impl Plan {
         let mut notes = Vec::new();
         let function = match source {
             Source::Table(table) => {
-                let function = function_for(table, settings.function, &mut notes);
+                let function = function_for(table, settings, &mut notes);
                 score::validate_within(table, function, control)?;
                 function
             }
             Source::Scores(_) => settings.function,
         };
-        let heuristic = settings.algorithm.map(|algorithm| heuristic::Options {
-            function,
-            ..settings.heuristic(algorithm, &mut notes)
-        });
-        let max_parents = match source {
-            Source::Table(_) => heuristic.as_ref().map_or(settings.limit(), |h| h.parent_limit()),
+        let limit = match source {
+            Source::Table(table) => limit_for(table, function, settings, &mut notes),
             Source::Scores(scores) => limit_within(scores, settings.max_parents, &mut notes),
         };
+        let heuristic = settings.algorithm.map(|algorithm| heuristic::Options {
+            function,
+            max_parents: limit,
+            ..settings.heuristic(algorithm, &mut notes)
+        });
+        let max_parents = heuristic.as_ref().map_or(limit, heuristic::Options::parent_limit);
+        let finds_limit = settings.max_parents == ParentLimit::Auto
+            && heuristic.is_none()
+            && source.table().is_some();
         notes.iter().for_each(|message| control.report(Event::Note { message }));
 
         let (stated, warnings) = match &settings.knowledge {
@@ -129,6 +133,8 @@ impl Plan {
         Ok(Self {
             function,
             max_parents,
+            finds_limit,
+            derived: Vec::new(),
             solver: settings.solver_to_run()?,
             formulation: settings.formulation,
             seed: settings.seed,
@@ -206,6 +212,9 @@ impl Settings {
     pub fn check(&self) -> Result<()> {
         Setting::Ess.check(self.function.ess)?;
         Setting::Penalty.check(self.function.penalty)?;
+        if let Some(EdgePenalty::Given(price)) = self.edge_penalty {
+            Setting::EdgePenalty.check(price)?;
+        }
         self.top.map_or(Ok(()), |top| Setting::Top.check(top as f64))?;
         self.alpha.map_or(Ok(()), |alpha| Setting::Alpha.check(alpha))?;
         let is_exact = self.algorithm.is_none();
@@ -264,13 +273,6 @@ impl Settings {
         faults.into_iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Error::usage(fault.1)))
     }
 
-    fn limit(&self) -> Option<usize> {
-        match self.max_parents {
-            ParentLimit::Given(limit) => limit,
-            ParentLimit::Usual => self.algorithm.is_none().then_some(DEFAULT_MAX_PARENTS),
-        }
-    }
-
     fn sets_tests(&self) -> bool {
         self.test.is_some() || self.alpha.is_some() || self.max_depth.is_some()
     }
@@ -290,7 +292,6 @@ impl Settings {
         let usual = heuristic::Options::default();
         heuristic::Options {
             algorithm,
-            max_parents: self.limit(),
             seed: self.seed,
             test: self.test.unwrap_or(usual.test),
             alpha: self.alpha.unwrap_or(usual.alpha),
@@ -329,11 +330,13 @@ impl Solver {
 }
 
 /// The score that was asked for as it applies to this table.
-fn function_for(
-    table: &Table,
-    mut function: ScoreFunction,
-    notes: &mut Vec<Note>,
-) -> ScoreFunction {
+fn function_for(table: &Table, settings: &Settings, notes: &mut Vec<Note>) -> ScoreFunction {
+    let mut function = settings.function;
+    function.edge_penalty = match settings.edge_penalty {
+        Some(EdgePenalty::Given(price)) => price,
+        None if function.score != Score::Auto => 0.0,
+        None | Some(EdgePenalty::Auto) => (varying(table).saturating_sub(1).max(1) as f64).ln(),
+    };
     if function.score == Score::Auto {
         let (score, reason) = Score::suited_to(table);
         let name = Setting::Score.to(option_name(score));
@@ -355,6 +358,35 @@ fn function_for(
         ignore(&mut function.ess, Setting::Ess, "prior on states");
     }
     function
+}
+
+fn varying(table: &Table) -> usize {
+    table.columns.iter().filter(|column| !column.is_constant()).count()
+}
+
+/// The stated limit, or the one that the rows set: with nearly as many parameters as rows, a
+/// regression would win on noise.
+fn limit_for(
+    table: &Table,
+    function: ScoreFunction,
+    settings: &Settings,
+    notes: &mut Vec<Note>,
+) -> Option<usize> {
+    let stated = match settings.max_parents {
+        ParentLimit::Given(limit) => limit,
+        ParentLimit::Auto => None,
+    };
+    // Rescaled weights may sum to a hair below a whole number.
+    let parameters = (table.size() / ROWS_PER_PARAMETER + 1e-9) as usize;
+    let most = parameters.saturating_sub(2);
+    let applies = settings.function.score == Score::Auto && function.score == Score::BicG;
+    if !applies || most + 1 >= varying(table) || stated.is_some_and(|limit| limit <= most) {
+        return stated;
+    }
+    let message =
+        message!("a regression needs three rows for each parameter, so the parent limit is {most}");
+    notes.push(Note::new(NoteKind::ParentLimit, message));
+    Some(most)
 }
 
 /// Local scores bring their own limit, and hold no optimum for a higher one.

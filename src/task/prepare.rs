@@ -120,7 +120,14 @@ pub fn scored_problem(
     let Plan { function, max_parents, seed, .. } = *plan;
     let problem = match source {
         Source::Table(table) => {
-            let request = Request { function, max_parents, knowledge, margin, children: None };
+            let request = Request {
+                function,
+                max_parents,
+                knowledge,
+                margin,
+                children: None,
+                most_work: None,
+            };
             Problem::new(&score::score_families(table, &request, control)?, knowledge)
         }
         Source::Scores(scores) => Problem::of_listed(scores, knowledge, max_parents),

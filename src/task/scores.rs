@@ -36,7 +36,7 @@ fn score_within(
     margin: f64,
     control: &Control,
 ) -> Result<Candidates> {
-    let (table, plan) = Plan::for_table(table, settings, control)?;
+    let (ref table, plan) = Plan::for_table(table, settings, control)?;
     Ok(scored_problem(Source::Table(table), &plan, margin, control)?.candidates)
 }
 
@@ -49,6 +49,7 @@ pub(super) fn cut_short(stop: Stop, consequence: &str) -> Error {
     let (cause, limit) = match stop {
         Stop::TimeLimit => ("reached the time limit", Some(Setting::TimeLimit)),
         Stop::MemoryLimit => ("reached the memory limit", Some(Setting::MemoryLimit)),
+        Stop::WorkLimit => ("used up its budget of work", Some(Setting::TimeLimit)),
         Stop::Interrupted => ("was interrupted", None),
     };
     let remedy = limit.map(|limit| message!("raise {} or lower {}", limit, Setting::MaxParents));

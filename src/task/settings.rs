@@ -35,26 +35,57 @@ pub enum WarmStart<G> {
     Graph(G),
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+/// The most parents that a variable may have.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum ParentLimit {
-    /// Three for exact search, and none for a heuristic.
+    /// Any number, with a proof for as many as a budget of work allows.
     #[default]
-    Usual,
+    Auto,
+    /// This many, or with `None` any number, however long the proof takes.
     Given(Option<usize>),
+}
+
+impl From<Option<usize>> for ParentLimit {
+    fn from(limit: Option<usize>) -> Self {
+        Self::Given(limit)
+    }
+}
+
+/// What each edge costs, on top of the score.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum EdgePenalty {
+    /// ln(n − 1) for n variables, which makes one true neighbour as likely as none beforehand.
+    Auto,
+    /// This much.
+    Given(f64),
+}
+
+impl From<f64> for EdgePenalty {
+    fn from(price: f64) -> Self {
+        Self::Given(price)
+    }
 }
 
 /// Declares each plain setting's field, and its method of the same name.
 macro_rules! settings {
     ($($(#[$doc:meta])* $field:ident($value:ident: $given:ty): $type:ty = $stored:expr;)*) => {
-        /// What to learn, and how. The default is exact search for BDeu, with at most three parents.
+        /// What to learn, and how. The default is exact search for the score that suits the table.
         /// A run first checks each value against its range in the table of [`options`](crate::options).
-        #[derive(Debug, Clone, Default)]
+        #[derive(Debug, Clone)]
         pub struct Settings {
+            /// Its price on edges is the plan's to set.
             pub(crate) function: ScoreFunction,
             pub(crate) seed: u64,
             /// Which of the score, its parameters and the seed the caller set.
             pub(crate) given: Vec<Setting>,
             $(pub(crate) $field: $type,)*
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                let function = ScoreFunction { score: Score::Auto, ..ScoreFunction::default() };
+                Self { function, seed: 0, given: Vec::new(), $($field: Default::default(),)* }
+            }
         }
 
         impl Settings {$(
@@ -67,9 +98,12 @@ macro_rules! settings {
 }
 
 settings! {
-    /// The most parents of any variable, or `None` for no limit. The default is 3 for exact search
-    /// on a table, and otherwise no limit.
-    max_parents(limit: Option<usize>): ParentLimit = ParentLimit::Given(limit);
+    /// The most parents of any variable, or `None` for no limit. The default is
+    /// [`ParentLimit::Auto`].
+    max_parents(limit: impl Into<ParentLimit>): ParentLimit = limit.into();
+    /// What each edge costs. The default is [`EdgePenalty::Auto`] under [`Score::Auto`], and 0
+    /// under a named score.
+    edge_penalty(price: impl Into<EdgePenalty>): Option<EdgePenalty> = Some(price.into());
     /// The exact solver.
     solver(solver: Solver): Solver = solver;
     /// The integer program. Any but the lifted one needs a general MIP solver.
@@ -111,7 +145,7 @@ impl Settings {
         self.giving(Setting::Ess)
     }
 
-    /// What multiplies the penalty of a BIC, an AIC or `dg`.
+    /// What multiplies the penalty of a BIC, an AIC, `dg` or `mixed`.
     pub fn penalty(mut self, penalty: f64) -> Self {
         self.function.penalty = penalty;
         self.giving(Setting::Penalty)

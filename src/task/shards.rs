@@ -31,11 +31,18 @@ pub fn score_shard(
     shard: Shard,
     control: &Control,
 ) -> Result<String> {
-    let (table, plan) = Plan::for_table(table, settings, control)?;
+    let (ref table, plan) = Plan::for_table(table, settings, control)?;
     let Plan { function, max_parents, ref knowledge, .. } = plan;
     let children: VarSet = shard.items(table.variables()).collect();
     let margin = if prune { 0.0 } else { f64::INFINITY };
-    let request = Request { function, max_parents, knowledge, margin, children: Some(&children) };
+    let request = Request {
+        function,
+        max_parents,
+        knowledge,
+        margin,
+        children: Some(&children),
+        most_work: None,
+    };
     let candidates = score_families(table, &request, control)?;
     if let Some(stop) = candidates.cut_short {
         return Err(super::scores::unfinished(stop));

@@ -2,7 +2,7 @@
 
 use super::learn::{GRACE, learn, solve_with};
 use super::plan::Plan;
-use super::settings::{ParentLimit, Settings};
+use super::settings::{EdgePenalty, ParentLimit, Settings};
 use crate::analysis::bootstrap::draw::with_counts;
 use crate::analysis::em::member;
 use crate::analysis::validation::{Fold, HeldOut, mean_and_error, split};
@@ -26,7 +26,8 @@ pub struct ValidationOptions {
     scores: Vec<Score>,
     ess: Vec<f64>,
     penalties: Vec<f64>,
-    max_parents: Vec<Option<usize>>,
+    edge_penalties: Vec<Option<EdgePenalty>>,
+    max_parents: Vec<ParentLimit>,
 }
 
 impl Default for ValidationOptions {
@@ -36,6 +37,7 @@ impl Default for ValidationOptions {
             scores: vec![],
             ess: vec![],
             penalties: vec![],
+            edge_penalties: vec![],
             max_parents: vec![],
         }
     }
@@ -62,9 +64,17 @@ impl ValidationOptions {
         Self { penalties: Vec::from_iter(penalties), ..self }
     }
 
+    /// Prices of an edge.
+    pub fn edge_penalties(self, prices: impl IntoIterator<Item: Into<EdgePenalty>>) -> Self {
+        Self {
+            edge_penalties: prices.into_iter().map(|price| Some(price.into())).collect(),
+            ..self
+        }
+    }
+
     /// Parent limits.
-    pub fn max_parents(self, limits: impl IntoIterator<Item = Option<usize>>) -> Self {
-        Self { max_parents: Vec::from_iter(limits), ..self }
+    pub fn max_parents(self, limits: impl IntoIterator<Item: Into<ParentLimit>>) -> Self {
+        Self { max_parents: limits.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Refuses values that are out of range or cannot be ranked together, before any input is read.
@@ -90,16 +100,17 @@ impl ValidationOptions {
         fn or<T: Copy>(list: &[T], usual: T) -> Vec<T> {
             if list.is_empty() { vec![usual] } else { list.into() }
         }
-        let ScoreFunction { score, ess, penalty } = settings.function;
-        let limits = self.max_parents.iter().copied().map(ParentLimit::Given).collect_vec();
+        let ScoreFunction { score, ess, penalty, .. } = settings.function;
         let grid = iproduct!(
             or(&self.scores, score),
             or(&self.ess, ess),
             or(&self.penalties, penalty),
-            or(&limits, settings.max_parents)
+            or(&self.edge_penalties, settings.edge_penalty),
+            or(&self.max_parents, settings.max_parents)
         );
-        let vary = |(score, ess, penalty, max_parents)| Settings {
-            function: ScoreFunction { score, ess, penalty },
+        let vary = |(score, ess, penalty, edge_penalty, max_parents)| Settings {
+            function: ScoreFunction { score, ess, penalty, ..settings.function },
+            edge_penalty,
             max_parents,
             ..settings.clone()
         };
@@ -253,13 +264,14 @@ impl Run<'_> {
             }
         }
         let (log_likelihood, standard_error) = mean_and_error(self.table, &held);
-        let (ScoreFunction { score, ess, penalty }, max_parents) =
+        let (ScoreFunction { score, ess, penalty, edge_penalty }, max_parents) =
             (plan.function, plan.max_parents);
         let edges = edges.iter().sum::<f64>() / edges.len() as f64;
         Ok(Trial {
             score,
             ess,
             penalty,
+            edge_penalty,
             max_parents,
             log_likelihood,
             standard_error,

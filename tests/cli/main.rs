@@ -2,6 +2,7 @@
 
 mod bootstrap;
 mod claims;
+mod defaults;
 mod degenerate;
 mod designs;
 mod endings;

@@ -32,7 +32,7 @@ pub fn sentences(row: &Row, caller: Caller, code: impl Fn(&str) -> String) -> St
         general.map(|&task| row.wording(task).1.to_string()),
         (!names.is_empty()).then(|| format!("One of {names}")),
         row.range().map(|range| format!("It is {range}")),
-        row.default_for(caller).map(|default| format!("The default is {}", shown(default))),
+        row.usual().map(|default| format!("The default is {}", shown(default))),
     ];
     all.into_iter().flatten().map(|sentence| sentence + ".").join(" ")
 }

@@ -42,8 +42,7 @@ fn every_choice_is_read_and_every_default_is_a_value_or_a_phrase() {
     for row in Row::all() {
         let choices = if let Kind::Choice(choices) = &row.kind { &choices[..] } else { &[] };
         assert_eq!(choices.len() > 1, matches!(row.kind, Kind::Choice(_)), "{row:?}");
-        let defaults = [Caller::Shell, Caller::Package].map(|caller| row.default_for(caller));
-        let values = defaults.into_iter().flatten().filter(|default| !default.contains(' '));
+        let values = row.usual().filter(|default| !default.contains(' '));
         for value in choices.iter().map(|choice| choice.0).chain(values) {
             Options::new(Task::Solve, Caller::Shell).set(row.setting, value).unwrap();
         }
@@ -68,7 +67,7 @@ fn ranges_hold_at_their_ends() {
 }
 
 #[test]
-fn a_packages_default_gives_way_to_an_option_that_rules_it_out() {
+fn every_caller_leaves_gaps_to_em_unless_the_table_is_raw() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.csv");
     std::fs::write(&path, "a,b\n".to_string() + &"x,y\ny,x\n,x\n".repeat(10)).unwrap();
@@ -78,6 +77,7 @@ fn a_packages_default_gives_way_to_an_option_that_rules_it_out() {
         options.raw = raw;
         options.table(&Control::default()).unwrap().0.has_unknowns()
     };
-    assert!(has_unknowns(Caller::Package, false));
-    assert!(!has_unknowns(Caller::Package, true) && !has_unknowns(Caller::Shell, false));
+    for caller in [Caller::Shell, Caller::Package] {
+        assert!(has_unknowns(caller, false) && !has_unknowns(caller, true));
+    }
 }

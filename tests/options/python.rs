@@ -74,9 +74,10 @@ fn alias(row: &Row) -> String {
 fn field(row: &Row) -> String {
     let one = match row.kind {
         Kind::Switch => "bool",
-        Kind::Whole | Kind::Limit => "int",
+        Kind::Whole => "int",
+        Kind::Limit => "int | str",
         Kind::Number | Kind::Seconds => "float",
-        Kind::Size => "float | str",
+        Kind::Size | Kind::Price => "float | str",
         Kind::Text | Kind::Shard => "str | int",
         Kind::Column => "Hashable",
         Kind::Choice(_) => &format!("{} | str", alias(row)),
@@ -87,7 +88,7 @@ fn field(row: &Row) -> String {
     let annotation = match row.kind {
         Kind::Table | Kind::Graph => one.into(),
         Kind::Text | Kind::Column if row.is_list => "Names".into(),
-        Kind::Limit if row.is_list => "int | Iterable[int | None] | None".into(),
+        Kind::Limit if row.is_list => "int | str | Iterable[int | str | None] | None".into(),
         _ if row.is_list => format!("{one} | Iterable[{one}] | None"),
         _ => format!("{one} | None"),
     };

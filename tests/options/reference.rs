@@ -31,10 +31,7 @@ pub fn page() -> String {
 fn lines(row: &Row) -> String {
     let (commands, code) = (tasks(row, Caller::Shell), |value: &str| format!("`{value}`"));
     let mut meaning = sentences(row, Caller::Shell, code);
-    let in_packages = row.default_for(Caller::Package);
-    if let Some(default) = in_packages.filter(|_| in_packages != row.default_for(Caller::Shell)) {
-        meaning += &format!(" In Python and R it is `{default}`.");
-    } else if tasks(row, Caller::Package).is_empty() {
+    if tasks(row, Caller::Package).is_empty() {
         meaning += " Only in the shell.";
     }
     let general = commands.iter().find(|&&task| !row.is_needed(task)).unwrap_or(&commands[0]);

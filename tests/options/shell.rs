@@ -44,7 +44,7 @@ fn stating_every_default_changes_nothing() {
         let rows = Row::of_task(task, Caller::Shell);
         let stated = rows.filter(|row| ![Setting::Format, Setting::Solver].contains(&row.setting));
         let flags = stated.filter_map(|row| {
-            let value = row.default_for(Caller::Shell).filter(|value| !value.contains(' '))?;
+            let value = row.usual().filter(|value| !value.contains(' '))?;
             Some(format!(" --{} {value}", row.setting.name().replace('_', "-")))
         });
         let expected = run(&plain);

@@ -62,6 +62,7 @@ fn agrees_with_brute_force_under_knowledge_and_interventions() {
                 knowledge,
                 margin,
                 children: None,
+                most_work: None,
             };
             Ok(Problem::new(&score::score_families(&table, &request, control)?, knowledge))
         };

@@ -32,7 +32,7 @@ pub fn program() -> Command {
 fn argument(row: &Row, task: Task) -> Arg {
     let ((placeholder, help), name) = (row.wording(task), row.setting.name());
     let range = row.range().map(|range| format!(" [{range}]"));
-    let default = row.default_for(Caller::Shell).map(|default| format!(" [default: {default}]"));
+    let default = row.usual().map(|default| format!(" [default: {default}]"));
     let help: String = [Some(help.into()), range, default].into_iter().flatten().collect();
     let mut argument = Arg::new(name).help(help).required(row.is_needed(task));
     if !row.is_operand {

@@ -51,9 +51,7 @@ pub fn apply(
     let own = |column: &Census| std::mem::take(&mut settings[column.position]);
     let mut settings = sheet.columns.iter().map(own).collect_vec();
     let said = tidy_all(&mut sheet.columns, &mut settings, rules, watch)?;
-    // As a state, a code that several columns share would join them as it did as a number.
-    let has_codes = sheet.columns.iter().any(|column| !column.missing_codes.is_empty());
-    let missing = if has_codes && !rules.missing_is_given { Missing::Em } else { rules.missing };
+    let missing = if rules.raw && !rules.missing_is_given { Missing::State } else { rules.missing };
     let rules = &Rules { missing, ..rules.clone() };
     let plans = decide(&mut sheet, settings, said, rules, watch, notices)?;
     if !rules.raw {

@@ -41,8 +41,8 @@ impl Cells {
     pub fn new(name: &str, style: Style, rules: &Rules) -> Self {
         // Row names are known by never repeating, and a guessed decimal mark by the spellings.
         let is_plain = !name.is_empty() && !matches!(style, Style::PointOrComma);
-        let stays_numbers =
-            rules.measure == Columns::Measurements || rules.measure == Columns::Both && !rules.raw;
+        let stays_numbers = rules.measure == Columns::Measurements
+            || rules.measure != Columns::States && !rules.raw;
         let mut labelling = rules.roles.cluster.iter().chain(&rules.roles.interventions);
         let is_labels = labelling.any(|role| composed(role.trim()) == composed(name));
         let listed = match is_labels {

@@ -76,7 +76,7 @@ pub fn of(
         }
         (_, Columns::Measurements) => Fate::Measured,
         _ if settings.cuts.is_some() => Fate::Binned,
-        (Nature::Numbers, Columns::Both) => Fate::Measured,
+        (Nature::Numbers, Columns::Both | Columns::Judged) => Fate::Measured,
         (Nature::Numbers, Columns::States) if rules.discretize != Discretize::None => Fate::Binned,
         _ => Fate::States,
     };
@@ -136,7 +136,7 @@ fn nature(
             identifier::notice_few_subjects(column, notices);
         }
         // The earlier columns files say nothing of a column of few states.
-        let is_measured = rules.measure == Columns::Both
+        let is_measured = matches!(rules.measure, Columns::Both | Columns::Judged)
             && !settings.is_from_earlier_file
             && has_fractions(column);
         return if is_measured { numbers } else { Nature::States };

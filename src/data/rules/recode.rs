@@ -127,7 +127,9 @@ pub fn column(
     let too_many =
         |census: &Census| census.about(format!("has more than the limit of {MAX_STATES} states"));
     let labels = match variable.kind {
-        Form::Continuous => return Ok(Column::measured(&variable.name, census.take_numbers())),
+        Form::Continuous | Form::Ordinal => {
+            return Ok(Column::measured(&variable.name, census.take_numbers()));
+        }
         _ if variable.states.len().max(variable.cuts.len()) > 2 * MAX_STATES => {
             return Err(too_many(&census));
         }

@@ -75,11 +75,17 @@ fn agrees_with_brute_force_on_data_under_knowledge() {
         let n = [2, 3, 4, 4, 4, 5][seed as usize % 6];
         let table = random_table(random, n, 60);
         let score = *[Score::Bdeu, Score::Bic, Score::Aic, Score::Loglik].choose(random).unwrap();
-        let function = ScoreFunction { score, ess: 2.0, penalty: 1.0 };
+        let function = ScoreFunction { score, ess: 2.0, penalty: 1.0, edge_penalty: 0.0 };
         let (statements, limit) = (random.random_range(0..5), random.random_range(1..=4));
         let knowledge = &random_knowledge(random, n, statements);
-        let request =
-            Request { function, max_parents: Some(limit), knowledge, margin: 0.0, children: None };
+        let request = Request {
+            function,
+            max_parents: Some(limit),
+            knowledge,
+            margin: 0.0,
+            children: None,
+            most_work: None,
+        };
         let candidates = score_families(&table, &request, &Control::default()).unwrap();
         let scorer = Scorer::new(&table, function);
         let unpruned = all_families(n, limit, |child, parents| scorer.local(child, parents));

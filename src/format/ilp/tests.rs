@@ -37,7 +37,14 @@ fn export(
         .zip(variables)
         .for_each(|(column, name)| column.name = name.to_string());
     let (function, control) = (ScoreFunction::default(), Control::default());
-    let request = Request { function, max_parents: Some(2), knowledge, margin, children: None };
+    let request = Request {
+        function,
+        max_parents: Some(2),
+        knowledge,
+        margin,
+        children: None,
+        most_work: None,
+    };
     let problem = Problem::new(&score_families(&table, &request, &control).unwrap(), knowledge);
     let scorer = Scorer::new(&table, function);
     let optimum = brute_force(variables.len(), |dag| {

@@ -3,7 +3,9 @@
 
 use crate::data::{Reading, Schema};
 use crate::network::Network;
-use crate::outcome::{Bootstrap, CrossValidation, EmReport, Status, TracePoint, WarmStartReport};
+use crate::outcome::{
+    Bootstrap, CrossValidation, EmReport, ProvedTo, Status, TracePoint, WarmStartReport,
+};
 use crate::run::{Note, Profile};
 use crate::score::Score;
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,8 @@ pub struct Document {
     pub status: Status,
     pub score: Option<f64>,
     pub bound: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proved_to: Option<ProvedTo>,
     pub variables: Vec<String>,
     pub dag: Option<Vec<Pair>>,
     pub essential_graph: Option<Graph>,
@@ -87,6 +91,7 @@ pub struct Settings {
     /// Left out where it is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub penalty: Option<f64>,
+    pub edge_penalty: Option<f64>,
     pub max_parents: Option<usize>,
     pub method: String,
     pub seed: u64,

@@ -40,8 +40,9 @@ fn outcome(document: Document) -> Result<Outcome> {
     };
     let (marks, findings) = (numbers.marks(&document)?, numbers.findings(&document)?);
     let Document { settings, stats, .. } = document;
-    let function =
-        settings.score.map(|score| stored_function(score, settings.ess, settings.penalty));
+    let function = settings
+        .score
+        .map(|score| stored_function(score, settings.ess, settings.penalty, settings.edge_penalty));
     Ok(Outcome::stored(Record {
         lacks_certificate: false,
         status: document.status,
@@ -140,6 +141,7 @@ impl<'a> Numbers<'a> {
             document.beyond_limit.as_ref().map(beyond),
             document.network.as_ref().map(network),
             document.em.clone().map(|report| Ok(Finding::Em(report))),
+            document.proved_to.map(|proved| Ok(Finding::ProvedTo(proved))),
             document.cross_validation.as_ref().map(validation),
         ];
         findings.into_iter().flatten().collect()

@@ -41,7 +41,7 @@ pub fn with_every_part() -> Outcome {
         },
         schema: None,
         provenance: Provenance {
-            function: Some(stored_function(Score::Bdeu, Some(2.5), None)),
+            function: Some(stored_function(Score::Bdeu, Some(2.5), None, Some(1.5))),
             max_parents: Some(2),
             method: "highs".into(),
             seed: u64::MAX,

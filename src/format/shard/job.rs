@@ -47,7 +47,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(task: Task, table: &Table, knowledge: &Restrictions, settings: Provenance) -> Self {
-        let ScoreFunction { score, ess, penalty } = settings.function_or_bdeu();
+        let ScoreFunction { score, ess, penalty, .. } = settings.function_or_bdeu();
         Self {
             task,
             imset_version: env!("CARGO_PKG_VERSION").into(),
@@ -116,7 +116,12 @@ impl Job {
     }
 
     fn function(&self) -> ScoreFunction {
-        ScoreFunction { score: self.score, ess: self.ess, penalty: self.penalty.unwrap_or(1.0) }
+        ScoreFunction {
+            score: self.score,
+            ess: self.ess,
+            penalty: self.penalty.unwrap_or(1.0),
+            edge_penalty: 0.0,
+        }
     }
 
     /// What the local scores of this job were made with.

@@ -123,7 +123,7 @@ pub fn draft_columns_file(table: &Table) -> String {
             column.states.iter().filter(|&state| state != MISSING_LABEL).cloned().collect_vec();
         let states = format!("states = {}\n", array(&answers));
         text += &match variable.kind {
-            Form::Continuous => "kind = \"continuous\"\n".into(),
+            Form::Continuous | Form::Ordinal => "kind = \"continuous\"\n".into(),
             Form::Binned => format!("cuts = {:?}\n", variable.cuts),
             Form::Discrete if answers.len() > FEW_VALUES || variable.is_declared => {
                 "kind = \"discrete\"\n".into()

@@ -92,8 +92,7 @@ impl ReadOptions {
         self
     }
 
-    /// What to do about missing cells. By default they are a state, or unknowns for EM in a
-    /// table that has a missing code such as -999.
+    /// What to do about missing cells. By default they are unknowns, for EM.
     pub fn missing(mut self, missing: Missing) -> Self {
         (self.rules.missing, self.rules.missing_is_given) = (missing, true);
         self
@@ -138,6 +137,12 @@ impl ReadOptions {
     /// Takes each of a column's values for a state, however many they are.
     pub fn discrete(mut self, name: impl Into<String>) -> Self {
         self.rules.discrete.push(name.into());
+        self
+    }
+
+    /// Takes a column for ordered levels, which are scored by their ranks.
+    pub fn ordinal(mut self, name: impl Into<String>) -> Self {
+        self.rules.ordinal.push(name.into());
         self
     }
 

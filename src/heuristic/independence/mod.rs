@@ -20,7 +20,8 @@ use itertools::Itertools;
 use statistic::{Statistic, fisher_z};
 
 /// The degenerate Gaussian log-likelihood.
-const LIKELIHOOD: ScoreFunction = ScoreFunction { score: Score::Dg, ess: 1.0, penalty: 0.0 };
+const LIKELIHOOD: ScoreFunction =
+    ScoreFunction { score: Score::Dg, ess: 1.0, penalty: 0.0, edge_penalty: 0.0 };
 
 pub struct Tester<'a> {
     table: &'a Table,

@@ -60,7 +60,7 @@ impl<'a> Family<'a> {
     pub fn price(&self) -> f64 {
         self.function.penalty
             * match self.function.score {
-                Score::Bic | Score::BicG | Score::BicCg | Score::Dg => {
+                Score::Bic | Score::BicG | Score::BicCg | Score::Dg | Score::Mixed => {
                     self.size(&self.rows).max(1.0).ln() / 2.0
                 }
                 Score::Aic | Score::AicG | Score::AicCg => 1.0,

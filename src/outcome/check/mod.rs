@@ -109,7 +109,7 @@ impl Truth<'_> {
             Self::Data(table, function) => {
                 let family = &Family::new(table, function, child, parents);
                 match function.score {
-                    Score::Dg | Score::Auto => gaussian::degenerate(family),
+                    Score::Dg | Score::Mixed | Score::Auto => gaussian::degenerate(family),
                     Score::Bdeu | Score::Bic | Score::Aic | Score::Loglik => {
                         discrete::local(family)
                     }

@@ -61,6 +61,9 @@ fn proved(outcome: &Outcome) -> Markup {
 fn unproved(outcome: &Outcome) -> Markup {
     let ending = match outcome.status {
         Status::TimeLimit => "Time ran out, so this is the best network found until then.",
+        Status::WorkLimit => {
+            "The budget of work ended, so this is the best network found until then."
+        }
         Status::MemoryLimit => "Memory ran short, so this is the best network found until then.",
         Status::Interrupted => {
             "The search was stopped, so this is the best network found until then."

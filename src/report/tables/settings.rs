@@ -26,8 +26,8 @@ pub fn limit_cost(outcome: &Outcome, notation: Notation) -> Option<Findings> {
 }
 
 /// A trial's score with its parameter.
-pub fn trial_score(&Trial { score, ess, penalty, .. }: &Trial) -> String {
-    ScoreFunction { score, ess, penalty }.to_string()
+pub fn trial_score(&Trial { score, ess, penalty, edge_penalty, .. }: &Trial) -> String {
+    ScoreFunction { score, ess, penalty, edge_penalty }.to_string()
 }
 
 pub fn cross_validation(found: &CrossValidation) -> Findings {

@@ -11,6 +11,12 @@ pub enum NoteKind {
     Reading,
     /// Which score suits the table.
     ScoreChosen,
+    /// A column is a function of others, and took no part in the search.
+    Derived,
+    /// An analysis or a file holds for the table that EM completed.
+    Completed,
+    /// An analysis or a file holds for the parent limit that the budget reached.
+    LimitReached,
     /// A setting has no effect on this run.
     SettingIgnored,
     /// The knowledge names something that is no variable.

@@ -5,6 +5,7 @@ mod bge;
 mod conditional;
 mod degenerate;
 mod gaussian;
+mod mixed;
 mod multinomial;
 
 use super::definition::Definition;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! scores {
     ($($(#[$about:meta])* $name:ident = $definition:expr,)*) => {
-        /// The criterion to maximise. Logarithms are natural, and there is no structure prior.
+        /// The criterion to maximise. Logarithms are natural.
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
         #[serde(rename_all = "kebab-case")]
@@ -35,7 +36,6 @@ macro_rules! scores {
 
 scores! {
     /// Bayesian Dirichlet equivalent uniform
-    #[default]
     Bdeu = bdeu::BDEU,
     /// Bayesian information criterion
     Bic = multinomial::BIC,
@@ -59,13 +59,16 @@ scores! {
     LoglikCg = conditional::LOGLIK,
     /// Degenerate Gaussian, for mixed data with arrows either way
     Dg = degenerate::DG,
-    /// bdeu with no measurements, bic-g with only measurements, and otherwise dg
+    /// The best of a few regressions and tables for each variable of a mixed table
+    Mixed = mixed::MIXED,
+    /// bdeu with no measurements, bic-g with only measurements, otherwise mixed; with a price on edges
+    #[default]
     Auto = UNRESOLVED,
 }
 
 /// Until a table is there, `auto` must allow for the most general of its choices.
 const UNRESOLVED: Definition =
-    Definition { title: "the score that suits the table", ..degenerate::DG };
+    Definition { title: "the score that suits the table", ..mixed::MIXED };
 
 impl Score {
     /// What `auto` comes to for a table with these kinds of column, and why.
@@ -73,7 +76,7 @@ impl Score {
         match (has_measurements, has_states) {
             (false, _) => (Self::Bdeu, "no column is a measurement"),
             (true, false) => (Self::BicG, "every column is a measurement"),
-            (true, true) => (Self::Dg, "the table has both states and measurements"),
+            (true, true) => (Self::Mixed, "the table has both states and measurements"),
         }
     }
 }

@@ -57,14 +57,14 @@ impl Evaluation {
 
     /// As JSON.
     pub fn to_json(&self) -> String {
-        let ScoreFunction { score, ess, penalty } = self.function;
+        let ScoreFunction { score, ess, penalty, edge_penalty } = self.function;
         let local_scores =
             self.local_scores().map(|(name, score)| (name.to_string(), json!(score)));
         let mut report = json!({
             "format_version": 1,
             "score": self.score(),
             "local_scores": local_scores.collect::<Map<_, _>>(),
-            "settings": {"score": score, "ess": ess},
+            "settings": {"score": score, "ess": ess, "edge_penalty": edge_penalty},
             "stats": {"rows": self.rows},
             "reading": self.reading,
         });

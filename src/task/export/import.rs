@@ -33,7 +33,8 @@ pub fn import_within(
 fn verified(map: &ColumnMap, solution: &SolutionFile, control: &Control) -> Result<Outcome> {
     let (dag, score) = map.verify(solution)?;
     let (context, stated, candidates) = (&map.context, map.knowledge(), map.candidates());
-    let function = context.score.map(|score| stored_function(score, context.ess, context.penalty));
+    let function =
+        context.score.map(|score| stored_function(score, context.ess, context.penalty, None));
     let knowledge = match function {
         Some(function) => {
             with_model(stated.clone(), &map.variables, &context.measured, function.score)?

@@ -21,7 +21,14 @@ pub struct Cost {
 impl Cost {
     pub fn of(table: &Table, plan: &Plan) -> Self {
         let Plan { function, max_parents, ref knowledge, .. } = *plan;
-        let request = Request { function, max_parents, knowledge, margin: 0.0, children: None };
+        let request = Request {
+            function,
+            max_parents,
+            knowledge,
+            margin: 0.0,
+            children: None,
+            most_work: None,
+        };
         let count = |limit| score::family_count(table.variables(), limit);
         let rows = if function.score.definition().visits_rows { table.rows() as f64 } else { 1.0 };
         let is_quick = |limit| count(limit) <= SLOW_FAMILIES.min(SLOW_ROW_VISITS / rows);

@@ -8,6 +8,7 @@ use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message
 use crate::score::ScoreFunction;
 use crate::task::{Plan, Settings};
 use itertools::Itertools;
+use std::borrow::Cow;
 
 impl From<ScoreFunction> for Estimator {
     fn from(function: ScoreFunction) -> Self {
@@ -24,7 +25,7 @@ pub fn fit(
     settings: &Settings,
     control: &Control,
 ) -> Result<Network> {
-    let (table, plan, dag) = graph.planned(table, settings, control)?;
+    let (ref table, plan, dag) = graph.planned(table, settings, control)?;
     Network::fit_within(table, &dag, plan.function, plan.seed, control)
 }
 
@@ -35,13 +36,13 @@ impl Graph {
         table: &'a Table,
         settings: &Settings,
         control: &Control,
-    ) -> Result<(&'a Table, Plan, Dag)> {
+    ) -> Result<(Cow<'a, Table>, Plan, Dag)> {
         let settings = self.result().into_iter().fold(settings.clone(), Settings::scored_like);
         let (table, plan) = Plan::for_table(table, &settings, control)?;
         let (mut dag, mut drawn) =
             (self.dag_over(&table.names())?, self.printed_over(&table.names())?);
         let is_ruled_out =
-            |&(from, to): &(usize, usize)| !plan.function.allows_arc(table, from, to);
+            |&(from, to): &(usize, usize)| !plan.function.allows_arc(&table, from, to);
         if dag.arcs().any(|arc| is_ruled_out(&arc)) {
             let directions = drawn.lines().flat_map(|(a, b)| [(a, b), (b, a)]).collect_vec();
             for (from, to) in directions.into_iter().filter(is_ruled_out) {
@@ -86,7 +87,11 @@ impl Settings {
             score: from(Setting::Score).score,
             ess: from(Setting::Ess).ess,
             penalty: from(Setting::Penalty).penalty,
+            ..own
         };
+        if !self.is_given(Setting::Score) {
+            self.edge_penalty.get_or_insert(own.edge_penalty.into());
+        }
         if self.is_given(Setting::Seed) { self } else { Self { seed, ..self } }
     }
 }

@@ -24,7 +24,7 @@ fn claims_from_scores_hold_for_their_table() {
             continue;
         }
         let settings = Settings::default().max_parents(Some(limit));
-        let (_, free) = Plan::resolve(Source::Table(&table), &settings, control).unwrap();
+        let (_, free) = Plan::for_table(&table, &settings, control).unwrap();
         let knowledge = random_knowledge(random, 4, seed as usize % 4);
         let known =
             Plan { knowledge: knowledge.clone(), stated: knowledge.clone(), ..free.clone() };

@@ -1,0 +1,10 @@
+//! What a run with no options does.
+
+mod checker;
+mod columns;
+mod gaps;
+mod leaps;
+mod limit;
+mod lp;
+mod mixed;
+mod network;
