@@ -48,7 +48,8 @@ pub fn conclude(found: Found, source: Source, plan: &Plan, control: &Control) ->
 }
 
 fn limit_note(dag: &Dag, names: &[String], plan: &Plan) -> Option<Note> {
-    let limit = plan.max_parents.filter(|&limit| limit < dag.variables() - 1)?;
+    let limit =
+        plan.max_parents.filter(|&limit| !plan.finds_limit && limit < dag.variables() - 1)?;
     let full = dag.families().filter(|(_, parents)| parents.len() == limit).collect_vec();
     let names = full.iter().map(|(child, _)| &names[*child]);
     let more = match full.len() {

@@ -68,7 +68,7 @@ pub(super) fn learn(table: &Table, plan: &Plan, control: &Control) -> Result<Out
 
 fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
     let usual = Plan { max_parents: plan.max_parents.or(Some(3)), ..plan.clone() };
-    let plan = if plan.finds_limit { &usual } else { plan };
+    let plan = if plan.finds_limit && plan.heuristic.is_none() { &usual } else { plan };
     let found = match &plan.heuristic {
         _ if table.design.fills_gaps => em::find(table, plan, control),
         Some(options) => heuristic::learn(table, &plan.knowledge, options, control),

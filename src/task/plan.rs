@@ -51,8 +51,8 @@ pub struct Plan {
     /// Never `auto`, for a table.
     pub function: ScoreFunction,
     pub max_parents: Option<usize>,
-    /// Whether exact search chooses the limit that it proves. `max_parents` is then the most that
-    /// the rows allow.
+    /// Whether no limit was stated, so that the run ends on a budget of work. `max_parents` is then
+    /// the most that the rows allow.
     pub finds_limit: bool,
     /// The columns that others determine. The search's table has a constant in place of each.
     pub derived: Vec<Derived>,
@@ -114,9 +114,7 @@ impl Plan {
             ..settings.heuristic(algorithm, &mut notes)
         });
         let max_parents = heuristic.as_ref().map_or(limit, heuristic::Options::parent_limit);
-        let finds_limit = settings.max_parents == ParentLimit::Auto
-            && heuristic.is_none()
-            && source.table().is_some();
+        let finds_limit = settings.max_parents == ParentLimit::Auto && source.table().is_some();
         notes.iter().for_each(|message| control.report(Event::Note { message }));
 
         let (stated, warnings) = match &settings.knowledge {
