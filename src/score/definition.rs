@@ -64,14 +64,13 @@ pub struct Setup<'a> {
     pub ess: f64,
     /// What one parameter costs in this sample.
     pub price: f64,
-    /// What each parent costs besides.
-    pub edge_penalty: f64,
     /// The memory that it may keep.
     pub bytes: usize,
     pub control: Control,
 }
 
-/// What computes a score on one sample. Local search has short cuts for the first two.
+/// What computes a score on one sample, without the price on edges. Local search has short cuts
+/// for the first two.
 pub enum Engine<'a> {
     Discrete(Discrete<'a>),
     Gaussian(Box<Gaussian<'a>>),

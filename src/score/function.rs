@@ -31,6 +31,12 @@ impl Score {
     }
 }
 
+/// A local score less the price on edges. Every listing takes it off in this way, to agree to the bit.
+#[inline(always)]
+pub fn priced(local: f64, edge_penalty: f64, parents: usize) -> f64 {
+    local - edge_penalty * parents as f64
+}
+
 impl ScoreFunction {
     /// False if the model has no such arc.
     #[inline]
@@ -55,25 +61,33 @@ impl ScoreFunction {
         ess.or((self.penalty != 1.0).then_some(("penalty", self.penalty)))
     }
 
-    /// The AIC of the same distributions, or if they have none, a penalty of about that size.
+    /// The AIC of the same distributions, or if they have none, a penalty of about that size. Edges
+    /// cost nothing more.
     pub fn lenient(self) -> Self {
         let own = self.score.definition().distributions;
         let is_aic = |score: &&Score| {
             score.definition().distributions == own && score.definition().penalty == Penalty::Aic
         };
         match Score::ALL.iter().find(is_aic) {
-            Some(&score) => Self { score, penalty: 1.0, ..self },
-            None => Self { penalty: LENIENT_PENALTY, ..self },
+            Some(&score) => Self { score, penalty: 1.0, edge_penalty: 0.0, ..self },
+            None => Self { penalty: LENIENT_PENALTY, edge_penalty: 0.0, ..self },
         }
     }
 }
 
 impl std::fmt::Display for ScoreFunction {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self.parameter() {
-            Some((name, value)) => write!(formatter, "{} with {name} {value}", self.score),
-            None => self.score.fmt(formatter),
+        // The default is a logarithm, and all its digits would be noise.
+        let price = (self.edge_penalty != 0.0).then(|| match self.edge_penalty {
+            small if small < 0.01 => ("edge penalty", small),
+            price => ("edge penalty", (price * 1e3).round() / 1e3),
+        });
+        self.score.fmt(formatter)?;
+        let parameters = self.parameter().into_iter().chain(price).zip(["with", "and"]);
+        for ((name, value), word) in parameters {
+            write!(formatter, " {word} {name} {value}")?;
         }
+        Ok(())
     }
 }
 

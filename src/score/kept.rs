@@ -72,16 +72,21 @@ pub fn unpack(
             std::mem::take(entries)
         });
         let mut list = entries.map(family).collect_vec();
-        for family in least {
-            if list.iter().all(|other| other.parents != family.parents) {
-                list.push(family.clone());
-            }
-        }
-        sort_best_first(&mut list);
+        complete(&mut list, least);
         list
     };
     let children = alike.par_chunks_mut(sizes).zip(least);
     children.map(|child| (!must_stop()).then(|| list(child))).collect()
+}
+
+/// Adds those of `least` that the list lacks, and sorts it.
+pub fn complete(list: &mut Vec<Family>, least: &[Family]) {
+    for family in least {
+        if list.iter().all(|other| other.parents != family.parents) {
+            list.push(family.clone());
+        }
+    }
+    sort_best_first(list);
 }
 
 /// Keeps the best `quota`, and returns the best score that it dropped.

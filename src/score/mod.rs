@@ -1,6 +1,8 @@
 //! Scores as set functions, and the pruned candidate families made from them.
 
 mod alike;
+mod budget;
+mod by_child;
 mod candidates;
 mod criteria;
 mod definition;
@@ -11,6 +13,7 @@ mod flaws;
 mod function;
 mod gaussian;
 mod kept;
+mod listing;
 mod names;
 mod nearby;
 mod recovery;

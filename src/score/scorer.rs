@@ -5,6 +5,7 @@
 
 use super::alike::Alike;
 use super::definition::{Engine, Setup};
+use super::function::priced;
 use super::{Score, ScoreFunction};
 use crate::data::Table;
 use crate::graph::{Dag, VarSet};
@@ -72,8 +73,7 @@ impl<'a> Scorer<'a> {
             let sample = Sample::new(table, &set_in);
             let (ess, price, control) =
                 (function.ess, function.price(sample.size), control.clone());
-            let edge_penalty = function.edge_penalty;
-            let setup = Setup { table, sample, ess, price, edge_penalty, bytes, control };
+            let setup = Setup { table, sample, ess, price, bytes, control };
             let engine = (function.score.definition().engine)(setup);
             Group { children, engine, known: RwLock::default() }
         };
@@ -96,7 +96,7 @@ impl<'a> Scorer<'a> {
         self.local_from(group, self.value(group, &parents.with(child)), child, parents)
     }
 
-    /// The same for allowed arcs, given the family's f(S).
+    /// The same for allowed arcs, given the engine's f(S) of the family.
     pub(super) fn local_from(
         &self,
         group: &Group<'a>,
@@ -108,6 +108,7 @@ impl<'a> Scorer<'a> {
             difference if !difference.is_nan() || family.is_infinite() => difference,
             _ => group.engine.function().local(child, parents),
         };
+        let local = priced(local, self.function.edge_penalty, parents.len());
         if local.is_finite() { local } else { f64::NEG_INFINITY }
     }
 
@@ -130,14 +131,15 @@ impl<'a> Scorer<'a> {
     /// f(S), if there is one set function. It is not finite if S has no value.
     pub fn set_score(&self, set: &VarSet) -> f64 {
         debug_assert!(self.is_one_set_function());
-        self.value(&self.groups[0], set)
+        let pairs = set.len() * set.len().saturating_sub(1) / 2;
+        priced(self.value(&self.groups[0], set), self.function.edge_penalty, pairs)
     }
 
     pub(super) fn group(&self, child: usize) -> &Group<'a> {
         &self.groups[self.group_of[child]]
     }
 
-    /// A group's f(S), remembered until memory is short.
+    /// A group's f(S) without the price on edges, remembered until memory is short.
     pub(super) fn value(&self, group: &Group<'a>, set: &VarSet) -> f64 {
         let known = group.known.read().unwrap_or_else(PoisonError::into_inner);
         if let Some(&value) = known.values.get(set) {

@@ -1,9 +1,10 @@
 //! What a score's engine answers: a set function f, with local(i|B) = f(B ∪ {i}) − f(B).
 
+use super::listing::Lister;
 use crate::graph::VarSet;
 use crate::stats::Flaw;
 
-/// A score on one sample of rows.
+/// A score on one sample of rows, without the price on edges. It needs a batch or a lister.
 pub trait SetFunction: Send + Sync {
     /// f(S), or −∞ if the model cannot be fitted to S, and so to no superset either. It is NaN where
     /// the families of S are no such differences, and equivalent DAGs may then score differently.
@@ -23,10 +24,19 @@ pub trait SetFunction: Send + Sync {
     fn is_idle(&self, variable: usize) -> bool;
 
     /// A bound on the child's families that have at least this many parents which are not idle.
-    fn ceiling(&self, child: usize, parents: usize) -> Ceiling;
+    fn ceiling(&self, _child: usize, _parents: usize) -> Ceiling {
+        Ceiling::NONE
+    }
 
     /// A quick way to the values of many sets of these variables, in about `bytes` of memory.
-    fn batch(&self, variables: Vec<usize>, bytes: usize) -> Box<dyn Batch + '_>;
+    fn batch(&self, _variables: Vec<usize>, _bytes: usize) -> Option<Box<dyn Batch + '_>> {
+        None
+    }
+
+    /// Its own way to list a child's families.
+    fn lister(&self) -> Option<&dyn Lister> {
+        None
+    }
 }
 
 /// What no family of one child scores above, given the least that its table holds.
@@ -71,7 +81,8 @@ pub trait Batch: Sync {
 
 pub trait Stem {
     /// Scores the stem with `last` and each later position in turn. `last` rises from call to call.
-    fn extend(&mut self, last: usize, sets: Extensions);
+    /// Returns the work, in about nanoseconds.
+    fn extend(&mut self, last: usize, sets: Extensions) -> f64;
 
     /// Writes what f gains at most by each later position, if that is much quicker than scoring.
     fn bound(&mut self, _last: usize, _wanted: &[bool], _gains: &mut [f64]) -> bool {

@@ -22,7 +22,8 @@ fn subsets(items: usize, largest: usize) -> f64 {
     (0..=items.min(largest).min(MOST_SUMMED)).map(|size| binomial(items as u64, size as u64)).sum()
 }
 
-/// The refusal that scoring gives without a time limit, if the problem is too large.
+/// The refusal that scoring gives without a limit on its time or work, if the problem is too large
+/// and a trial shows that pruning does not make up for it.
 pub fn check_size(table: &Table, request: &Request) -> Result<()> {
     let variables = || 0..table.variables();
     let idle: Vec<bool> = table.columns.iter().map(|c| c.arity() == 1).collect();

@@ -1,5 +1,6 @@
 mod limits;
 mod pooling;
+mod price;
 
 use super::*;
 use crate::data::{Column, Table, WeightKind, Weights};
@@ -57,10 +58,11 @@ fn the_sweep_keeps_what_the_definition_keeps_bit_for_bit() {
             (random.random_range(2..=7), *[2, 9, 60, 1500].choose(random).unwrap());
         let table = random_table(random, variables, rows);
         let knowledge = random_knowledge(random, variables, seed as usize % 4);
+        let edge_penalty = [0.0, 0.3, 2.0][seed as usize % 3];
         let request = Request {
             max_parents: *[None, Some(0), Some(1), Some(2), Some(3)].choose(random).unwrap(),
             margin: *[0.0, 0.0, 3.0, f64::INFINITY].choose(random).unwrap(),
-            ..request(random_function(random), &knowledge)
+            ..request(ScoreFunction { edge_penalty, ..random_function(random) }, &knowledge)
         };
         let found = score_families(&table, &request, &Control::default()).unwrap();
         assert_eq!(found.families, by_definition(&table, &request).families, "seed {seed}");
@@ -131,7 +133,7 @@ fn no_set_gains_more_than_its_bound() {
     for seed in 0..60 {
         let (table, function) = many_states(seed, 50);
         let scorer = Scorer::new(&table, function);
-        let batch = scorer.groups[0].engine.function().batch((0..8).collect(), 1 << 30);
+        let batch = scorer.groups[0].engine.function().batch((0..8).collect(), 1 << 30).unwrap();
         let (variables, mut gains) = (batch.variables(), [0.0; 5]);
         if batch.stem(&[seed as usize % 2]).bound(2, &[true; 5], &mut gains) {
             bounded += 1;
@@ -150,6 +152,7 @@ fn sparse_and_dense_tables_keep_what_the_definition_keeps() {
     for seed in 0..72 {
         let (table, function) = many_states(seed, [3, 12, 40][seed as usize / 24]);
         let knowledge = random_knowledge(&mut seeded(seed, 1), 8, seed as usize % 4);
+        let function = ScoreFunction { edge_penalty: (seed % 7 / 3) as f64, ..function };
         let request = Request {
             max_parents: Some(2 + seed as usize % 2),
             margin: if seed % 5 == 0 { 200.0 } else { 0.0 },
@@ -200,6 +203,8 @@ fn pruned_equals_unpruned_equals_brute_force_for_every_score_and_design() {
     for seed in 0..900 {
         let random = &mut seeded(seed, 0);
         let (table, function) = random_study(random, 4);
+        let function =
+            ScoreFunction { edge_penalty: [0.0, 1.1, 6.0][seed as usize % 3], ..function };
         let knowledge = random_knowledge(random, 4, seed as usize % 2);
         let scored = |margin| {
             score_families(

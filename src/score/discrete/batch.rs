@@ -22,6 +22,7 @@ const MOST_SPLIT_BYTES: usize = 16 << 20;
 const PER_ROW: f64 = 4.0;
 const PER_TERM: f64 = 1.5;
 const PER_BYTE: f64 = 0.04;
+const CYCLES_PER_WORK: f64 = 3.0;
 /// A prefix with at least this many rows for each cell is dense, and one with fewer than twice as
 /// many for each filled cell is sparse.
 const ROWS_PER_CELL: usize = 8;
@@ -125,7 +126,7 @@ struct Split {
 }
 
 impl<T: Count> Stem for CountedStem<'_, T> {
-    fn extend(&mut self, last: usize, mut sets: Extensions) {
+    fn extend(&mut self, last: usize, mut sets: Extensions) -> f64 {
         self.meet(last);
         let is_dense = self.corners_pay(last, sets.wanted);
         let from = if is_dense { last + 1 } else { self.first_by_lanes(last, sets.wanted) };
@@ -136,6 +137,7 @@ impl<T: Count> Stem for CountedStem<'_, T> {
                 false => self.by_lanes::<false>(last, from, is_dense, &mut sets),
             }
         }
+        self.cycles(last, from, is_dense, sets.wanted) / CYCLES_PER_WORK
     }
 
     fn bound(&mut self, last: usize, wanted: &[bool], gains: &mut [f64]) -> bool {
@@ -244,6 +246,26 @@ impl<T: Count> CountedStem<'_, T> {
         let passes = count(&wanted[from - last - 1..]) + 2;
         let all_lanes = per_lane * (lanes.lanes_from(from) + end - from) as f64;
         if all_lanes <= per_pass * passes as f64 { from } else { end }
+    }
+
+    /// About what counting took: by passes before `from`, and from there by corners or lanes.
+    fn cycles(&self, last: usize, from: usize, is_dense: bool, wanted: &[bool]) -> f64 {
+        let Counting { rows, lanes, .. } = self.batch;
+        let (end, per_pass) = (rows.arities.len(), PER_ROW * rows.count() as f64);
+        let passes = count(&wanted[..from - last - 1]);
+        let by_passes = per_pass * if passes > 0 { passes + 2 } else { 0 } as f64;
+        if from == end {
+            return by_passes;
+        }
+        let (cells, visits) = match &self.split {
+            Some(split) if !is_dense => {
+                (split.shared_cells as f64, lanes.visits(last).unwrap_or(0))
+            }
+            _ => (self.q * self.last_arity as f64, rows.count() >> self.prefix.len().min(4)),
+        };
+        let (width, bytes) = (lanes.lanes_from(from), (visits * size_of::<T>()) as f64);
+        let per_lane = PER_TERM * cells + PER_BYTE * bytes;
+        by_passes + PER_ROW * visits as f64 + per_lane * (width + end - from) as f64
     }
 
     fn by_passes(&mut self, last: usize, end: usize, sets: &mut Extensions) {

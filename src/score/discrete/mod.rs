@@ -37,14 +37,14 @@ impl SetFunction for Discrete<'_> {
         }
     }
 
-    fn batch(&self, variables: Vec<usize>, bytes: usize) -> Box<dyn Batch + '_> {
+    fn batch(&self, variables: Vec<usize>, bytes: usize) -> Option<Box<dyn Batch + '_>> {
         let fits = |most: f64| self.terms.is_whole() && self.terms.size <= most;
-        if fits(u16::MAX.into()) {
+        Some(if fits(u16::MAX.into()) {
             Box::new(Counting::<u16>::new(self, variables, bytes))
         } else if fits(u32::MAX.into()) {
             Box::new(Counting::<u32>::new(self, variables, bytes))
         } else {
             Box::new(Counting::<u64>::new(self, variables, bytes))
-        }
+        })
     }
 }

@@ -25,6 +25,11 @@ impl Worst {
     }
 }
 
+/// The work of taking a factor to this width by one column.
+pub fn work_of_set(width: usize) -> f64 {
+    (20 + 5 * width + width * width) as f64
+}
+
 /// A factor that grows and shrinks by whole variables.
 #[derive(Clone)]
 pub struct Walk<'a> {
@@ -105,12 +110,14 @@ struct JointStem<'a> {
 }
 
 impl Stem for JointStem<'_> {
-    fn extend(&mut self, last: usize, sets: Extensions) {
+    fn extend(&mut self, last: usize, sets: Extensions) -> f64 {
         let (Joint { variables, worst, .. }, width) = (self.batch, self.walk.factor.len());
         let fits = self.fits && self.walk.push(variables[last]);
         for (value, &variable) in sets.values.iter_mut().zip(&variables[last + 1..]) {
             *value = if fits { self.walk.value_with(variable, worst) } else { f64::NEG_INFINITY };
         }
+        let work = work_of_set(self.walk.factor.len() + 1) * (sets.values.len() + 1) as f64;
         self.walk.factor.truncate(width);
+        work
     }
 }

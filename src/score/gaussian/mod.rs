@@ -6,7 +6,7 @@ mod batch;
 mod engine;
 mod formula;
 
-pub use batch::{Walk, Worst};
+pub use batch::{Walk, Worst, work_of_set};
 pub use engine::{Gaussian, MOST_FACTORED};
 pub use formula::{Formula, Line};
 
@@ -39,8 +39,8 @@ impl SetFunction for Gaussian<'_> {
         })
     }
 
-    fn batch(&self, variables: Vec<usize>, _bytes: usize) -> Box<dyn Batch + '_> {
-        Box::new(batch::Joint::new(self, variables))
+    fn batch(&self, variables: Vec<usize>, _bytes: usize) -> Option<Box<dyn Batch + '_>> {
+        Some(Box::new(batch::Joint::new(self, variables)))
     }
 
     fn flaw(&self, set: &VarSet) -> Option<Flaw> {

@@ -5,32 +5,33 @@
 //! Infinity there means that the family and all its supersets are ruled out.
 
 mod level;
+mod outlook;
 mod rules;
 mod state;
 mod step;
 
-#[cfg(test)]
 pub use rules::tie;
-pub use state::Sweep;
+pub use state::{MOST_FLAWED, Sweep};
 
 use super::Request;
+use super::budget::Budget;
 use super::kept::Kept;
 use super::scorer::{Group, Scorer};
 use super::set_function::Batch;
 use crate::graph::VarSet;
-use crate::run::{Control, Event, Stop};
+use crate::run::Event;
 use level::{Level, Prefix, RULED_OUT};
+use outlook::Outlook;
 use rayon::prelude::*;
 use rules::Rules;
 use smallvec::SmallVec;
-use state::{Harvest, MOST_FLAWED, Stage};
+use state::{Harvest, Stage};
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use step::Step;
 
-/// What a kept family comes to cost, with the copies that the solvers make.
-const BYTES_PER_FAMILY: usize = 256;
+/// A thread tells the budget of its work in amounts of about this.
+const WORK_PER_REPORT: f64 = 50_000.0;
 /// The pairs all grow from one stem, so their work is cut into this many parts for the threads.
 const PARTS_OF_FIRST_STEM: usize = 16;
 /// Up to this parent limit, a sweep for a few children counts every set of parents.
@@ -38,7 +39,6 @@ const MOST_PARENTS_ALL_COUNTED: usize = 4;
 
 /// What the sweep has found, besides the families.
 pub struct Swept {
-    pub stop: Option<Stop>,
     pub given_up: f64,
     /// Some sets that a family needed and that the model cannot be fitted to, smallest first.
     pub flawed: Vec<VarSet>,
@@ -50,23 +50,24 @@ impl<'a> Sweep<'a> {
         group: &'a Group,
         batch: &'a dyn Batch,
         request: &'a Request,
-        bytes: &'a AtomicUsize,
-        control: &'a Control,
+        budget: &'a Budget,
     ) -> Self {
         let rules = Rules::new(scorer.table, group.engine.function(), request, batch.variables());
-        let memory_limit = control.memory_limit().saturating_sub(batch.bytes());
-        Self { scorer, group, batch, rules, control, bytes, memory_limit, stop: OnceLock::new() }
+        Self { scorer, group, batch, rules, budget }
     }
 
     /// Adds every kept family that has a parent to `families`.
     pub fn run(self, families: &mut Vec<Kept>) -> Swept {
         let most_parents = self.rules.max_parents.min(self.rules.variables.len().saturating_sub(1));
+        let budget = self.budget;
+        budget.hold(self.batch.bytes());
         let (mut level, mut flawed) = (self.first_level(), Vec::new());
+        let mut outlook = Outlook::new(self.rules.variables.len(), most_parents);
         for parents in 1..=most_parents {
-            if level.prefixes.is_empty() || self.must_stop() {
+            if level.prefixes.is_empty() || budget.stopped().is_some() {
                 break;
             }
-            let is_last = parents == most_parents;
+            let (is_last, before) = (parents == most_parents, budget.spent());
             let harvest = self.next_level(&Stage {
                 level: &level,
                 parents,
@@ -79,12 +80,17 @@ impl<'a> Sweep<'a> {
             });
             families.extend(harvest.families);
             flawed.extend(harvest.flawed);
-            self.bytes.fetch_sub(level.bytes(), Relaxed);
+            budget.release(level.bytes());
             level = Level::new(harvest.prefixes, level.prefixes.len());
+            if let Some(work) = budget.work_left().filter(|_| !level.prefixes.is_empty()) {
+                outlook.record(harvest.sets, budget.spent().saturating_sub(before), level.bytes());
+                let room = budget.bytes_left().saturating_add(level.bytes());
+                outlook.obstacle(work, room).into_iter().for_each(|stop| budget.give_up(stop));
+            }
         }
-        self.bytes.fetch_sub(level.bytes(), Relaxed);
+        budget.release(level.bytes() + self.batch.bytes());
         flawed.truncate(MOST_FLAWED);
-        Swept { given_up: self.rules.given_up(), stop: self.stop.into_inner(), flawed }
+        Swept { given_up: self.rules.given_up(), flawed }
     }
 
     fn first_level(&self) -> Level {
@@ -100,7 +106,7 @@ impl<'a> Sweep<'a> {
         let best = values.iter().enumerate().map(best).collect();
         let records = [values, filled, open, best].concat();
         let empty = Prefix { members: SmallVec::new(), next: 0, without: SmallVec::new(), records };
-        self.bytes.fetch_add(empty.bytes(), Relaxed);
+        self.budget.hold(empty.bytes());
         Level::new(vec![empty], 0)
     }
 
@@ -122,7 +128,7 @@ impl<'a> Sweep<'a> {
             let percent = |work: u64| (100.0 * work as f64 / total as f64) as u64;
             if before == 0 || percent(before) != percent(before + work) {
                 let done = percent(before);
-                self.control.report(Event::Progress { stage: &name, done, total: 100 });
+                self.budget.control.report(Event::Progress { stage: &name, done, total: 100 });
             }
             harvest
         };
@@ -138,31 +144,27 @@ impl<'a> Sweep<'a> {
 
     fn grow(&self, stage: &Stage, place: usize, lasts: Range<usize>) -> Harvest {
         let mut harvest = Harvest::default();
-        if lasts.is_empty() || self.stop.get().is_some() {
+        if lasts.is_empty() || self.budget.cut_short().is_some() {
             return harvest;
         }
-        let family_bytes = BYTES_PER_FAMILY + self.scorer.table.variables() / 2;
-        let mut step = Step::new(self, stage, place);
+        let (budget, mut step) = (self.budget, Step::new(self, stage, place));
         for last in lasts {
-            if self.must_stop() {
+            if budget.stopped().is_some() {
                 break;
             }
             let families = harvest.count();
             let prefix = step.take(last, &mut harvest);
-            let bytes = (harvest.count() - families) * family_bytes
+            let bytes = (harvest.count() - families) * budget.family_bytes
                 + prefix.as_ref().map_or(0, Prefix::bytes);
             harvest.prefixes.extend(prefix);
-            if bytes > 0 && self.bytes.fetch_add(bytes, Relaxed) + bytes > self.memory_limit {
-                self.stop.get_or_init(|| Stop::MemoryLimit);
+            if bytes > 0 {
+                budget.hold(bytes);
+            }
+            if step.work > WORK_PER_REPORT {
+                budget.spend(std::mem::take(&mut step.work) as u64);
             }
         }
+        budget.spend(step.work as u64);
         harvest
-    }
-
-    fn must_stop(&self) -> bool {
-        if let Some(stop) = self.control.stopped() {
-            self.stop.get_or_init(|| stop);
-        }
-        self.stop.get().is_some()
     }
 }

@@ -7,6 +7,7 @@
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::score::Request;
+use crate::score::function::priced;
 use crate::score::set_function::{Ceiling, SetFunction};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -28,6 +29,7 @@ pub struct Rules<'a> {
     /// The positions that have requirements, in order.
     pub with_requirements: Vec<usize>,
     pub margin: f64,
+    pub edge_penalty: f64,
     pub max_parents: usize,
     /// Scores this close are tied: more than the rounding in f(S).
     pub tie: f64,
@@ -71,6 +73,7 @@ impl<'a> Rules<'a> {
                 .collect(),
             requirements,
             margin: request.margin,
+            edge_penalty: request.function.edge_penalty,
             max_parents: request.max_parents.unwrap_or(usize::MAX),
             tie: tie(table),
             tied: variables.iter().map(|_| AtomicBool::new(false)).collect(),
@@ -97,7 +100,10 @@ impl<'a> Rules<'a> {
         let idle = self.variables.iter().filter(|&&v| self.function.is_idle(v)).count();
         let ceiling = |(&child, required): (&usize, &Option<Requirements>)| match required {
             Some(required) if !required.protected.is_empty() => Ceiling::NONE,
-            _ => self.function.ceiling(child, parents.saturating_sub(idle)),
+            _ => {
+                let ceiling = self.function.ceiling(child, parents.saturating_sub(idle));
+                Ceiling { top: priced(ceiling.top, self.edge_penalty, parents), ..ceiling }
+            }
         };
         self.variables.iter().zip(&self.requirements).map(ceiling).collect()
     }

@@ -3,12 +3,10 @@
 use super::level::{Level, Prefix};
 use super::rules::Rules;
 use crate::graph::VarSet;
-use crate::run::{Control, Stop};
+use crate::score::budget::Budget;
 use crate::score::kept::Kept;
 use crate::score::scorer::{Group, Scorer};
 use crate::score::set_function::{Batch, Ceiling};
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicUsize;
 
 /// How many of the smallest sets that cannot be fitted are reported.
 pub const MOST_FLAWED: usize = 200;
@@ -19,11 +17,7 @@ pub struct Sweep<'a> {
     pub(super) group: &'a Group<'a>,
     pub(super) batch: &'a dyn Batch,
     pub(super) rules: Rules<'a>,
-    pub(super) control: &'a Control,
-    /// What all the sweeps of a request hold.
-    pub(super) bytes: &'a AtomicUsize,
-    pub(super) memory_limit: usize,
-    pub(super) stop: OnceLock<Stop>,
+    pub(super) budget: &'a Budget<'a>,
 }
 
 /// What is the same for all the sets of one size.
@@ -45,6 +39,8 @@ pub struct Harvest {
     pub(super) prefixes: Vec<Prefix>,
     pub(super) families: Vec<Kept>,
     pub(super) flawed: Vec<VarSet>,
+    /// How many sets were scored.
+    pub(super) sets: u64,
 }
 
 impl Harvest {
@@ -65,6 +61,7 @@ impl Harvest {
         self.families.append(&mut other.families);
         self.flawed.append(&mut other.flawed);
         self.flawed.truncate(MOST_FLAWED);
+        self.sets += other.sets;
         self
     }
 }

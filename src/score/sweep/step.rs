@@ -6,6 +6,7 @@
 use super::level::{AS_PARENTS, BEST, FILLED, Place, Prefix, RULED_OUT, Records, VALUE};
 use super::rules::Requirements;
 use super::state::{Harvest, MOST_FLAWED, Stage, Sweep};
+use crate::score::function::priced;
 use crate::score::set_function::{Ceiling, Extensions, Stem};
 use smallvec::SmallVec;
 
@@ -14,6 +15,12 @@ type Members<T> = SmallVec<[T; 8]>;
 
 /// A stem asks for no more bounds after this many in a row that each left half of the sets.
 const MOST_FRUITLESS: usize = 2;
+
+/// The work of a prefix, and of each pair of members in each of its sets, before any is scored.
+const WORK_PER_PREFIX: f64 = 150.0;
+const WORK_PER_PAIR: f64 = 0.5;
+/// The work of a bound, for each row.
+const WORK_PER_BOUNDED_ROW: f64 = 5.0;
 
 /// Takes one stem through its prefixes.
 pub(super) struct Step<'a> {
@@ -28,6 +35,8 @@ pub(super) struct Step<'a> {
     /// Room for one run.
     spare: Vec<f64>,
     fruitless: usize,
+    /// What it has done that the budget has yet to be told.
+    pub work: f64,
 }
 
 /// A prefix, and the records of the subsets of P ∪ {v} that lack one member.
@@ -38,6 +47,7 @@ struct Subsets<'a> {
     count: usize,
     /// The number of cells of P.
     cells: f64,
+    edge_penalty: f64,
     /// For each member of P, the place of P without it, and its records from `next`.
     places: Members<Place>,
     without: Members<Option<Records<'a>>>,
@@ -67,13 +77,16 @@ impl Subsets<'_> {
     /// Writes each family's score: NaN where a set was not counted.
     #[inline(always)]
     fn scores(&self, slot: usize, values: &[f64], out: &mut [f64]) {
-        let out = out.iter_mut().zip(values);
+        let (out, parents) = (out.iter_mut().zip(values), self.members.len());
+        let local = |family: f64, given: f64| priced(family - given, self.edge_penalty, parents);
         match self.without.get(slot) {
-            Some(Some(parents)) => out.zip(parents.field(VALUE)).for_each(|((s, v), p)| *s = v - p),
+            Some(Some(given)) => {
+                out.zip(given.field(VALUE)).for_each(|((s, &v), &given)| *s = local(v, given));
+            }
             Some(None) => out.for_each(|(score, _)| *score = f64::NAN),
             None => {
                 let of_parents = self.own.field(VALUE)[0];
-                out.for_each(|(score, value)| *score = value - of_parents);
+                out.for_each(|(score, &value)| *score = local(value, of_parents));
             }
         }
     }
@@ -92,6 +105,7 @@ impl<'a> Step<'a> {
             wanted: vec![false; most],
             spare: vec![0.0; most],
             fruitless: 0,
+            work: 0.0,
         }
     }
 
@@ -110,6 +124,7 @@ impl<'a> Step<'a> {
     fn take_inlined(&mut self, last: usize, harvest: &mut Harvest) -> Option<Prefix> {
         let (sweep, stage, subsets) = (self.sweep, self.stage, self.subsets(last));
         let count = subsets.count;
+        self.work += WORK_PER_PREFIX + WORK_PER_PAIR * (count * (stage.parents + 2).pow(2)) as f64;
         let records = &mut self.records[..count * (BEST + stage.parents + 1)];
         let (head, best) = records.split_at_mut(BEST * count);
         let (values, head) = head.split_at_mut(count);
@@ -128,12 +143,14 @@ impl<'a> Step<'a> {
         if !wanted.contains(&true) {
             return None;
         }
+        harvest.sets += wanted.iter().filter(|&&wanted| wanted).count() as u64;
 
         let needs_filled = stage.next_ceilings.is_some();
         let stem = &subsets.members[..stage.parents - 1];
         let stem = self.stem.get_or_insert_with(|| sweep.batch.stem(stem));
         // A bound on these sets says nothing of their supersets, so it serves the last size only.
         if !needs_filled && self.fruitless < MOST_FRUITLESS && stem.bound(last, wanted, values) {
+            self.work += WORK_PER_BOUNDED_ROW * sweep.scorer.table.rows() as f64;
             let before = wanted.iter().filter(|&&wanted| wanted).count();
             let of_prefix = subsets.own.field(VALUE)[0];
             values.iter_mut().for_each(|gain| *gain += of_prefix);
@@ -152,7 +169,8 @@ impl<'a> Step<'a> {
 
         values.fill(f64::NAN);
         filled.fill(0.0);
-        stem.extend(last, Extensions { wanted, values, filled: needs_filled.then_some(filled) });
+        let sets = Extensions { wanted, values, filled: needs_filled.then_some(filled) };
+        self.work += stem.extend(last, sets);
         sweep.rule_out_flawed(&subsets, values, best, harvest);
 
         as_parents.fill(f64::NEG_INFINITY);
@@ -193,6 +211,7 @@ impl<'a> Step<'a> {
             next: last + 1,
             count: end - last - 1,
             cells: members.iter().map(|&member| rules.arities[member]).product(),
+            edge_penalty: rules.edge_penalty,
             without,
             own: stem.records(last, end),
             members,
@@ -316,8 +335,8 @@ impl Sweep<'_> {
     /// The entropy bound of de Campos, Scanagatta, Corani and Zaffalon (2018), for BIC and AIC.
     ///
     /// Beside the other members of a set, one member can add no more to any child's likelihood than
-    /// its own entropy given them, and costs at least its own family's penalty. If that is the
-    /// larger, every parent set that holds the set does better without the member.
+    /// its own entropy given them, and costs at least its own family's penalty and an edge. If
+    /// those are more, every parent set that holds the set does better without the member.
     fn rule_out_as_parents(
         &self,
         subsets: &Subsets,
@@ -327,12 +346,13 @@ impl Sweep<'_> {
         as_parents: &mut [f64],
     ) {
         let rules = &self.rules;
+        let edges = rules.edge_penalty * subsets.members.len() as f64;
         for (at, (score, as_parents)) in scores.iter().zip(as_parents).enumerate() {
             let member = subsets.child(slot, at);
             let others = subsets.cells * rules.arities[subsets.next + at] / rules.arities[member];
             let penalty = others * ceilings[member].per_configuration;
-            let entropy = -score - penalty;
-            if entropy + rules.margin + rules.tie < penalty {
+            let entropy = -score - edges - penalty;
+            if entropy + rules.margin + rules.tie < penalty + rules.edge_penalty {
                 *as_parents = RULED_OUT;
             }
         }

@@ -57,6 +57,55 @@ fn limits_refuse_or_cut_short() {
     assert_eq!(partial.unwrap().cut_short, Some(Stop::MemoryLimit));
 }
 
+#[test]
+fn work_is_the_same_on_any_threads_and_a_listing_fits_it_exactly() {
+    let (discrete, measured) = (random_table(&mut seeded(4, 0), 12, 200), correlated(12, 200));
+    let knowledge = Restrictions::none(12);
+    for (table, score) in [(&discrete, Score::Bdeu), (&measured, Score::BicG)] {
+        let request = request(ScoreFunction { score, ..ScoreFunction::default() }, &knowledge);
+        let list = |threads: usize, most_work: Option<u64>| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let request = Request { most_work, ..request };
+            pool.install(|| score_families(table, &request, &Control::default())).unwrap()
+        };
+        let whole = list(1, None);
+        assert!(whole.cut_short.is_none() && whole.work > 100_000, "{}", whole.work);
+        assert!(list(3, Some(whole.work)) == whole);
+        for most in [whole.work - 1, whole.work / 10] {
+            let short = list(1, Some(most));
+            assert_eq!((short.cut_short, short.count()), (Some(Stop::WorkLimit), 12));
+            assert!(short.work <= most);
+            assert!(list(3, Some(most)) == short);
+        }
+    }
+}
+
+#[test]
+fn a_hopeless_sweep_gives_up_long_before_its_work_ends() {
+    let table = random_table(&mut seeded(4, 0), 80, 200);
+    let knowledge = Restrictions::none(80);
+    let request =
+        Request { most_work: Some(1 << 30), ..request(ScoreFunction::default(), &knowledge) };
+    let found = score_families(&table, &request, &Control::default()).unwrap();
+    assert!(found.cut_short.is_some() && found.work < 1 << 25, "{}", found.work);
+}
+
+#[test]
+fn what_pruning_makes_small_is_not_refused() {
+    let (table, knowledge) = (random_table(&mut seeded(4, 0), 60, 20), Restrictions::none(60));
+    let function =
+        ScoreFunction { score: Score::Bdeu, edge_penalty: 12.0, ..ScoreFunction::default() };
+    let request = request(function, &knowledge);
+    assert!(check_size(&table, &request).is_err());
+    let found = score_families(&table, &request, &Control::default()).unwrap();
+    let limited = Request { max_parents: Some(3), ..request };
+    assert_eq!(found.cut_short, None);
+    assert_eq!(
+        found.families,
+        score_families(&table, &limited, &Control::default()).unwrap().families
+    );
+}
+
 /// Each column is one factor and noise, so that nearly every family is kept.
 fn correlated(variables: usize, rows: usize) -> Table {
     let random = &mut seeded(0, 0);

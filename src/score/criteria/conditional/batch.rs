@@ -3,9 +3,12 @@
 use super::engine::Conditional;
 use crate::graph::VarSet;
 use crate::score::criteria::gaussian::UNPRICED;
-use crate::score::gaussian::Walk;
+use crate::score::gaussian::{Walk, work_of_set};
 use crate::score::set_function::{Batch, Extensions, SetFunction, Stem};
 use itertools::izip;
+
+/// A set with short configurations is fitted alone, and again for each child: about this often.
+const POOLED_FITS: f64 = 8.0;
 
 /// The discrete variables come first, so that a prefix fixes the configurations of its extensions.
 pub struct Mixed<'a> {
@@ -15,17 +18,17 @@ pub struct Mixed<'a> {
 }
 
 impl<'a> Mixed<'a> {
-    pub fn new(conditional: &'a Conditional, variables: Vec<usize>, bytes: usize) -> Self {
+    pub fn new(conditional: &'a Conditional, variables: Vec<usize>, bytes: usize) -> Option<Self> {
         let is_measured = |&v: &usize| conditional.discrete.table.columns[v].is_measured();
         let (measured, discrete): (Vec<usize>, Vec<usize>) =
             variables.into_iter().partition(is_measured);
-        let counting = conditional.discrete.batch(discrete, bytes);
+        let counting = conditional.discrete.batch(discrete, bytes)?;
         let variables = [counting.variables(), &measured].concat();
-        Self { conditional, counting, variables }
+        Some(Self { conditional, counting, variables })
     }
 
-    /// Writes f of `prefix` with each of `measurements`, which all come after it.
-    fn add_measurements(&self, prefix: &VarSet, measurements: &[usize], sets: Extensions) {
+    /// Writes f of `prefix` with each of `measurements`, which all come after it. Returns the work.
+    fn add_measurements(&self, prefix: &VarSet, measurements: &[usize], sets: Extensions) -> f64 {
         let Extensions { wanted, values, .. } = sets;
         let Conditional { coding, worst, .. } = self.conditional;
         let split = self.conditional.split(&self.conditional.discrete_members(prefix));
@@ -43,17 +46,28 @@ impl<'a> Mixed<'a> {
             }
         }
         let width: usize = prefix.iter().map(|member| coding.columns(member).len()).sum();
+        let fits = split.parts.as_ref().map_or(0, Vec::len) as f64 * work_of_set(width + 1);
+        let mut work = fits * (width + measurements.len()) as f64;
+        if width == 0 {
+            // The rows are split anew, and each part gets its scatter matrix.
+            let (rows, all) = (coding.source.table.rows(), coding.source.codes.len());
+            work += (rows * (10 + 4 * all + all * all / 8)) as f64;
+        }
         for (value, &v, &wanted) in izip!(values, measurements, wanted) {
             *value = match width + coding.columns(v).len() {
                 0 => split.value,
                 // Some configuration is short, and may take the pooled fit.
                 _ if split.parts.is_some() && value.is_infinite() => match wanted {
-                    true => self.conditional.value(&prefix.with(v)),
+                    true => {
+                        work += POOLED_FITS * fits * (width + 1) as f64;
+                        self.conditional.value(&prefix.with(v))
+                    }
                     false => f64::NAN,
                 },
                 width => self.conditional.finish(&split, width, *value),
             };
         }
+        work
     }
 }
 
@@ -82,20 +96,23 @@ struct MixedStem<'a> {
 }
 
 impl Stem for MixedStem<'_> {
-    fn extend(&mut self, last: usize, sets: Extensions) {
+    fn extend(&mut self, last: usize, sets: Extensions) -> f64 {
+        let mut work = 0.0;
         let Mixed { counting, variables, .. } = self.batch;
         let discrete = counting.variables().len().saturating_sub(last + 1);
         let (counted, measured) = sets.values.split_at_mut(discrete);
         if sets.wanted[..discrete].contains(&true) {
             let sets =
                 Extensions { wanted: &sets.wanted[..discrete], values: counted, filled: None };
-            self.counted.get_or_insert_with(|| counting.stem(&self.members)).extend(last, sets);
+            work +=
+                self.counted.get_or_insert_with(|| counting.stem(&self.members)).extend(last, sets);
         }
         if sets.wanted[discrete..].contains(&true) {
             let prefix = self.members.iter().chain([&last]).map(|&p| variables[p]).collect();
             let sets =
                 Extensions { wanted: &sets.wanted[discrete..], values: measured, filled: None };
-            self.batch.add_measurements(&prefix, &variables[last + 1 + discrete..], sets);
+            work += self.batch.add_measurements(&prefix, &variables[last + 1 + discrete..], sets);
         }
+        work
     }
 }

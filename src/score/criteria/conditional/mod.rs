@@ -51,8 +51,8 @@ impl SetFunction for Conditional<'_> {
         }
     }
 
-    fn batch(&self, variables: Vec<usize>, bytes: usize) -> Box<dyn Batch + '_> {
-        Box::new(batch::Mixed::new(self, variables, bytes))
+    fn batch(&self, variables: Vec<usize>, bytes: usize) -> Option<Box<dyn Batch + '_>> {
+        Some(Box::new(batch::Mixed::new(self, variables, bytes)?))
     }
 
     fn flaw(&self, set: &VarSet) -> Option<Flaw> {
