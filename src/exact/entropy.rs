@@ -7,101 +7,99 @@
 //!
 //! If P is the incumbent's fitted network, the incumbent is tight and the row is nearly parallel to
 //! the likelihood. So a fractional point can no longer gain likelihood in proportion to the rows.
+//! No score enters the inequality, so it holds under every one.
 
+use super::data::Data;
 use super::families::Families;
 use super::tuning::entropy::{
     FIRST_WORK, FIRST_WORK_PER_FAMILY, LEAST_COST_PER_PARAMETER, WORK_PER_FAMILY,
 };
-use crate::data::Table;
+use crate::data::Column;
 use crate::graph::{Dag, VarSet};
-use crate::network::{Entropies, Network};
+use crate::network::{Entropies, Estimator, Network};
 use crate::run::Control;
-use crate::score::ScoreFunction;
+use itertools::Itertools;
 
 /// The largest table that inference may make.
 const MOST_CELLS: usize = 1 << 18;
 /// Generously more than the rounding in two entropies, in nats.
 const ROUNDING: f64 = 1e-10;
 
-/// The rows behind a problem.
-#[derive(Clone)]
-pub struct Data<'a> {
-    table: &'a Table,
-    /// By variable of the problem: its column.
-    columns: Vec<usize>,
-}
-
 /// Σ weight(family)·x(family) ≥ least.
 pub struct EntropyCut {
     pub weights: Vec<f64>,
     pub least: f64,
-    pub work: u64,
 }
 
-impl<'a> Data<'a> {
-    pub fn new(table: &'a Table) -> Self {
-        Self { table, columns: (0..table.variables()).collect() }
-    }
+/// Whether a graph of this cost has rows enough, for its parameters, that the cut pays. A mixed
+/// network has no entropies in closed form.
+pub fn pays(data: &Data, dag: &Dag, cost: f64) -> bool {
+    let states = |column: &Column| (!column.is_measured()).then_some(column.arity() as f64);
+    let states = data.columns().map(states).collect_vec();
+    let parameters = |(child, parents): (usize, &VarSet)| match states[child] {
+        Some(own) => (own - 1.0) * parents.iter().filter_map(|v| states[v]).product::<f64>(),
+        None => parents.len() as f64 + 2.0,
+    };
+    states.iter().map(Option::is_some).all_equal()
+        && cost > LEAST_COST_PER_PARAMETER * dag.families().map(parameters).sum::<f64>()
+}
 
-    pub fn of(&self, members: &[usize]) -> Self {
-        Self { table: self.table, columns: members.iter().map(|&v| self.columns[v]).collect() }
-    }
+/// The cut at which the graph is tight, unless inference is too dear, and the work that it took.
+pub fn cut(
+    data: &Data,
+    families: &Families,
+    dag: &Dag,
+    most_work: u64,
+    control: &Control,
+) -> (Option<EntropyCut>, u64) {
+    let network = Network::fit_within(&data.to_table(), dag, Estimator::default(), 0, control).ok();
+    let Some(mut entropies) = network.as_ref().and_then(|found| Entropies::new(found, MOST_CELLS))
+    else {
+        return (None, 0);
+    };
+    let weights = weights(&mut entropies, families, dag, most_work, control);
+    let least = -ROUNDING * dag.variables() as f64;
+    (weights.map(|weights| EntropyCut { weights, least }), entropies.work())
+}
 
-    /// Whether a graph of this cost has rows enough, for its parameters, that the cut pays.
-    pub fn is_ample_for(&self, dag: &Dag, cost: f64) -> bool {
-        let states = |variable: usize| {
-            let column = &self.table.columns[self.columns[variable]];
-            column.values.is_none().then_some(column.states.len() as f64)
+/// Each family's conditional entropy, less that of its child's family in the graph.
+fn weights(
+    entropies: &mut Entropies,
+    families: &Families,
+    dag: &Dag,
+    most_work: u64,
+    control: &Control,
+) -> Option<Vec<f64>> {
+    let mut weights = vec![0.0; families.count()];
+    let first_work = FIRST_WORK.min(FIRST_WORK_PER_FAMILY * families.count() as u64);
+    for (child, own_parents) in dag.families() {
+        let mut given = |parents: &VarSet| {
+            let both = entropies.of(&parents.with(child))?;
+            Some((both - entropies.of(parents)?, entropies.work()))
         };
-        let parameters = |(child, parents): (usize, &VarSet)| match states(child) {
-            Some(own) => (own - 1.0) * parents.iter().filter_map(states).product::<f64>(),
-            None => parents.len() as f64 + 2.0,
-        };
-        cost > LEAST_COST_PER_PARAMETER * dag.families().map(parameters).sum::<f64>()
-    }
-
-    /// The cut at which the graph is tight. `None` if inference is too dear.
-    pub fn cut(&self, families: &Families, dag: &Dag, control: &Control) -> Option<EntropyCut> {
-        let columns = |set: &VarSet| -> VarSet { set.iter().map(|v| self.columns[v]).collect() };
-        let mut graph = Dag::empty(self.table.variables());
-        dag.families()
-            .for_each(|(v, parents)| graph.set_parents(self.columns[v], columns(parents)));
-        let network =
-            Network::fit_within(self.table, &graph, ScoreFunction::default(), 0, control).ok()?;
-        let mut entropies = Entropies::new(&network, MOST_CELLS)?;
-        let mut weights = vec![0.0; families.count()];
-        let first_work = FIRST_WORK.min(FIRST_WORK_PER_FAMILY * families.count() as u64);
-        for (child, own_parents) in dag.families() {
-            let mut given = |parents: &VarSet| {
-                let parents = columns(parents);
-                let both = entropies.of(&parents.with(self.columns[child]))?;
-                Some((both - entropies.of(&parents)?, entropies.work()))
-            };
-            let (own, alone) = (given(own_parents)?.0, given(&VarSet::new())?);
-            for family in families.of(child) {
-                // No conditional entropy is above the plain one, which so stands in for any.
-                let (entropy, work) = given(families.parent_set(family)).unwrap_or(alone);
-                weights[family] = entropy - own;
-                if work > first_work + WORK_PER_FAMILY * family as u64
-                    || control.stopped().is_some()
-                {
-                    return None;
-                }
+        let (own, alone) = (given(own_parents)?.0, given(&VarSet::new())?);
+        for family in families.of(child) {
+            // No conditional entropy is above the plain one, which so stands in for any.
+            let (entropy, work) = given(families.parent_set(family)).unwrap_or(alone);
+            weights[family] = entropy - own;
+            let allowed = most_work.min(first_work + WORK_PER_FAMILY * family as u64);
+            if work > allowed || control.stopped().is_some() {
+                return None;
             }
         }
-        let least = -ROUNDING * dag.variables() as f64;
-        Some(EntropyCut { weights, least, work: entropies.work() })
     }
+    Some(weights)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::Table;
     use crate::exact::tests::plain_dp;
     use crate::exact::{Engine, Method, Problem};
     use crate::outcome::optimality_tolerance;
     use crate::run::seeded;
-    use crate::score::{Request, score_families};
+    use crate::score::{Request, ScoreFunction, score_families};
     use crate::testing::{all_dags, random_dag, random_knowledge, random_study, random_table};
 
     fn unpruned(table: &Table, function: ScoreFunction, statements: usize, seed: u64) -> Problem {
@@ -120,7 +118,7 @@ mod tests {
             let (table, function) = random_study(random, 4);
             let problem = unpruned(&table, function, 0, seed);
             let (families, own) = (&Families::new(&problem), &random_dag(random, 4, 2));
-            let Some(cut) = Data::new(&table).cut(families, own, &Control::default()) else {
+            let (Some(cut), _) = cut(&Data::new(&table), families, own, u64::MAX, &Control::default()) else {
                 continue;
             };
             made[usize::from(table.columns[0].is_measured())] += 1;
@@ -150,7 +148,7 @@ mod tests {
                 "seed {seed}"
             );
             let cost = Families::new(&problem).ideal - score;
-            fired += usize::from(Data::new(table).is_ample_for(&dag, cost));
+            fired += usize::from(pays(&Data::new(table), &dag, cost));
         }
         assert!(fired > 12, "{fired}");
     }

@@ -2,6 +2,7 @@
 
 mod branch_and_cut;
 pub mod cuts;
+mod data;
 mod dp;
 mod entropy;
 mod families;

@@ -31,7 +31,7 @@ pub fn root_cuts(problem: &Problem, control: &Control) -> Result<Vec<Cut>> {
     with_orders(problem, |families, orders, incumbent| {
         orders.descend(orders.greedy_order(), incumbent, control);
         let tree = Tree::new(families, orders, incumbent);
-        cuts = tree.keeping_all_families().solve_root(incumbent, control, |_, _| {}).cuts;
+        cuts = tree.keeping_all_families().solve_root(incumbent, problem.work_allowed(), control, |_, _| {}).cuts;
     });
     Ok(cuts)
 }
@@ -71,7 +71,7 @@ pub fn within_reach(problem: &Problem, control: &Control) -> Problem {
         if branch_and_cut::least_bytes(families) <= control.memory_limit() {
             let incumbent = &mut incumbent.clone().frozen();
             let mut tree = Tree::new(families, orders, incumbent);
-            root = Some(tree.solve_root(incumbent, control, |_, _| {}));
+            root = Some(tree.solve_root(incumbent, problem.work_allowed(), control, |_, _| {}));
         }
     });
     let Some(Root { live, cuts }) = root else { return problem.clone() };

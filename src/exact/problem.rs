@@ -22,7 +22,8 @@ pub struct Problem {
     /// Graphs that score no more than this are not looked for, though one may be returned.
     pub floor: f64,
     pub seed: u64,
-    /// The native solver gives up the proof of a connected part once it has cost this much work.
+    /// The solve ends with [`Stop::WorkLimit`] at about this much work, a unit being about a
+    /// nanosecond of one core. Setting up and finding a first graph are done whatever it is.
     pub most_work: Option<u64>,
     /// How the parent sets that the candidates lack bear on a claim.
     pub omitted: Omitted,
@@ -64,8 +65,13 @@ impl Problem {
             cuts: self.cuts.clone(),
             floor: self.floor,
             seed: self.seed,
+            most_work: self.most_work,
             ..Self::of_allowed(self.candidates.filtered(keep), self.knowledge.clone())
         }
+    }
+
+    pub(super) fn work_allowed(&self) -> u64 {
+        self.most_work.unwrap_or(u64::MAX)
     }
 
     /// Whether some variable has no family at all.
@@ -113,6 +119,8 @@ pub struct Solution {
     pub bound: f64,
     pub stop: Option<Stop>,
     pub nodes: u64,
+    /// What the solve cost, in the unit of [`Problem::most_work`].
+    pub work: u64,
     /// Cuts worth handing to a related solve.
     pub cuts: Vec<Cut>,
 }
@@ -120,7 +128,7 @@ pub struct Solution {
 impl Solution {
     /// No graph, and none that scores more than `bound`.
     pub fn none(bound: f64) -> Self {
-        Self { best: None, bound, stop: None, nodes: 0, cuts: Vec::new() }
+        Self { best: None, bound, stop: None, nodes: 0, work: 0, cuts: Vec::new() }
     }
 
     pub fn score(&self) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! What one search works under, and how its reports count in the search that it is part of.
 
-use super::entropy::Data;
+use super::data::Data;
 use super::problem::{Problem, Solution};
 use super::proof::Recorder;
 use crate::run::{Control, Event, Result};
@@ -16,7 +16,8 @@ pub struct Scope<'a> {
     pub method: Method,
     /// By how much a node may be pruned early, to close ties.
     pub allowance: f64,
-    pub most_work: Option<u64>,
+    /// What this search may spend.
+    pub most_work: u64,
     pub data: Option<Data<'a>>,
     pub control: Control,
     /// With one, only techniques that a certificate can hold are used.
@@ -33,6 +34,8 @@ pub struct Surroundings {
     /// A bound on the graphs that the inner search no longer sees.
     pub ruled_out: f64,
     pub nodes: u64,
+    /// The work that the inner search must leave alone: spent already, or kept for later.
+    pub work: u64,
 }
 
 impl Scope<'_> {
@@ -62,7 +65,8 @@ impl Scope<'_> {
             }
         });
         let (allowance, data) = (share * self.allowance, self.data.clone());
-        Self { allowance, data, control, ..*self }
+        let most_work = self.most_work.saturating_sub(around.work);
+        Self { allowance, most_work, data, control, ..*self }
     }
 
     /// The same for a search of some of the variables.

@@ -1,7 +1,7 @@
 //! The native solver: split the problem into independent parts, solve each, and start again on
 //! whatever a search has made smaller.
 
-use super::entropy::Data;
+use super::data::Data;
 use super::parts::{self, Part};
 use super::problem::{Problem, Solution, rounding_in_sum, sum_of_bounds};
 use super::proof::Recorder;
@@ -11,7 +11,7 @@ use super::twins::without_copies;
 use crate::data::Table;
 use crate::graph::Dag;
 use crate::outcome::optimality_tolerance;
-use crate::run::{Control, Error, Event, Result};
+use crate::run::{Control, Error, Event, Result, Stop};
 use itertools::Itertools;
 
 /// The share of a proof's tolerance by which a node may be pruned early, to close ties.
@@ -43,10 +43,10 @@ impl Engine<'_> {
         let held = BYTES_PER_FAMILY * problem.candidates.count();
         let control = reporting_full_bounds(problem, control)
             .with_memory_limit(control.memory_limit().saturating_sub(held));
-        // A certificate holds neither symmetry nor the entropy cut.
+        // A certificate holds neither symmetry nor the cuts that come from the table.
         let smaller = recorder.is_none().then(|| without_copies(problem, &control)).flatten();
         let data = self.table.filter(|_| recorder.is_none()).map(Data::new);
-        let (allowance, most_work) = (allowance(problem), problem.most_work);
+        let (allowance, most_work) = (allowance(problem), problem.work_allowed());
         let scope = Scope { method: self.method, allowance, most_work, data, recorder, control };
         scope.run(search, smaller.as_ref().unwrap_or(problem), 0..problem.variables())
     }
@@ -95,11 +95,13 @@ fn search_connected(scope: &Scope, problem: &Problem) -> Result<Solution> {
         Ending::Done(solution) => return Ok(solution),
         Ending::Restart(restart) => *restart,
     };
-    let around = Surroundings { score: Some(0.0), bound: 0.0, ruled_out, nodes: so_far.nodes };
+    let Solution { nodes, work, .. } = so_far;
+    let around = Surroundings { score: Some(0.0), bound: 0.0, ruled_out, nodes, work };
     let rest = scope.nested(1.0, around).run(search, &smaller, 0..smaller.variables())?;
     Ok(Solution {
         bound: so_far.bound.min(rest.bound.max(ruled_out)),
-        nodes: so_far.nodes + rest.nodes,
+        nodes: nodes + rest.nodes,
+        work: work + rest.work,
         stop: rest.stop,
         best: if rest.score() > so_far.score() { rest.best } else { so_far.best },
         cuts: so_far.cuts,
@@ -135,13 +137,17 @@ fn search_parts(scope: &Scope, problem: &Problem, mut parts: Vec<Part>) -> Resul
         scores[number] = Some(part.problem.candidates.families[0][0].score);
         part.embed(problem, &Dag::empty(1), &mut dag);
     }
+    let last = parts.len() - 1;
     for (number, part) in parts.iter_mut().enumerate().filter(|(_, part)| part.members.len() > 1) {
+        // A hard part must not starve the larger ones that follow it.
+        let kept = if number < last { scope.most_work.saturating_sub(whole.work) / 2 } else { 0 };
         (bounds[number], scores[number]) = (0.0, Some(0.0));
         let around = Surroundings {
             score: scores.iter().copied().sum(),
             bound: sum_of_bounds(bounds.iter().copied()),
             ruled_out: problem.floor,
             nodes: whole.nodes,
+            work: whole.work + kept,
         };
         let rounding = rounding_in_sum(2, problem.floor.abs() + around.bound.abs());
         part.problem.floor = problem.floor - around.bound - rounding;
@@ -149,6 +155,7 @@ fn search_parts(scope: &Scope, problem: &Problem, mut parts: Vec<Part>) -> Resul
         let inner = scope.of_part(&part.members, share, around);
         let solution = inner.run(search_connected, &part.problem, part.members.iter().copied())?;
         whole.nodes += solution.nodes;
+        whole.work += solution.work;
         if solution.best.is_none() && solution.bound <= part.problem.floor {
             return Ok(Solution { stop: None, ..whole });
         }
@@ -156,7 +163,7 @@ fn search_parts(scope: &Scope, problem: &Problem, mut parts: Vec<Part>) -> Resul
         solution.best.iter().for_each(|(graph, _)| part.embed(problem, graph, &mut dag));
         let cuts = solution.cuts.iter();
         whole.cuts.extend(cuts.filter_map(|cut| cut.renumbered(|v| Some(part.members[v]))));
-        whole.stop = whole.stop.or(solution.stop);
+        whole.stop = whole.stop.filter(|&stop| stop != Stop::WorkLimit).or(solution.stop).or(whole.stop);
     }
     if scores.iter().all(Option::is_some) {
         let score = problem

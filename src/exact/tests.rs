@@ -10,6 +10,7 @@ use crate::knowledge::Restrictions;
 use crate::outcome::optimality_tolerance;
 use crate::run::{Control, seeded};
 use crate::run::{Random, Stop};
+use crate::score::{Candidates, Family};
 use crate::testing::{all_dags, brute_force, random_candidates, random_knowledge};
 use itertools::Itertools;
 use rand::prelude::*;
@@ -107,9 +108,9 @@ fn a_huge_penalty_that_every_graph_pays_ends_the_search_at_once() {
         let mut lists = random_candidates(&mut seeded(seed, 8), 11, 12, 10.0).families;
         for list in &mut lists {
             list.retain(|family| !family.parents.is_empty());
-            list.push(crate::score::Family { parents: VarSet::new(), score: -1e15 });
+            list.push(Family { parents: VarSet::new(), score: -1e15 });
         }
-        let candidates = crate::score::Candidates::new(crate::testing::names(11), lists);
+        let candidates = Candidates::new(crate::testing::names(11), lists);
         let problem = Problem::new(&candidates, &Restrictions::none(11));
         assert_proves(&problem, Method::BranchAndCut, plain_dp(&problem), seed);
         let nodes = solve(&problem, Method::BranchAndCut, &Control::default()).unwrap().nodes;
@@ -151,7 +152,7 @@ fn no_bound_or_fixing_removes_the_optimum() {
         let mut incumbent = Incumbent::none(&families, tolerance / 50.0);
         incumbent.cost = cost + 10.0 * tolerance;
         let mut tree = Tree::new(&families, &orders, &incumbent);
-        let root = tree.solve_root(&mut incumbent, &control, |incumbent, bound| {
+        let root = tree.solve_root(&mut incumbent, u64::MAX, &control, |incumbent, bound| {
             assert!(bound.min(incumbent.cost) <= cost + tolerance, "seed {seed}");
         });
         for cut in root.cuts {
@@ -160,7 +161,7 @@ fn no_bound_or_fixing_removes_the_optimum() {
             );
         }
         while tree.bound().is_finite() {
-            assert_eq!(tree.grow(&mut incumbent, &control), None);
+            assert_eq!(tree.grow(&mut incumbent, u64::MAX, &control), None);
         }
         assert!(incumbent.cost <= cost + tolerance, "seed {seed}");
     }
@@ -242,11 +243,44 @@ fn a_limit_leaves_a_graph_and_a_true_bound() {
 }
 
 #[test]
+fn a_budget_of_work_is_kept_on_any_number_of_threads_and_leaves_a_true_bound() {
+    let candidates = random_candidates(&mut seeded(7, 5), 17, 60, 10.0);
+    let part = Problem::new(&candidates, &Restrictions::none(17));
+    // Three copies side by side, which share the budget.
+    let shifted = |(copy, list): (usize, &Vec<Family>)| {
+        let parents = |family: &Family| family.parents.iter().map(|v| v + 17 * copy).collect();
+        list.iter().map(|f| Family { parents: parents(f), score: f.score }).collect()
+    };
+    let lists = (0..3).cartesian_product(&candidates.families).map(shifted).collect();
+    let mut problem =
+        Problem::new(&Candidates::new(crate::testing::names(51), lists), &Restrictions::none(51));
+    let optimum = 3.0 * plain_dp(&part).unwrap();
+    for method in METHODS {
+        problem.most_work = None;
+        let needed = solve(&problem, method, &Control::default()).unwrap().work;
+        problem.most_work = Some(0);
+        let least = solve(&problem, method, &Control::default()).unwrap().work;
+        for most in [0, needed / 10, needed / 3] {
+            problem.most_work = Some(most);
+            let on = |threads: usize| {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                pool.install(|| solve(&problem, method, &Control::default())).unwrap()
+            };
+            let (one, three) = (on(1), on(3));
+            assert_eq!(one.stop, Some(Stop::WorkLimit), "{method:?}, {most}");
+            assert!(one.work <= least + most * 3 / 2, "{method:?}: {} for {most}", one.work);
+            assert!(one.score().unwrap() <= optimum + 1e-9 && optimum <= one.bound);
+            assert_eq!((one.best, one.bound, one.work), (three.best, three.bound, three.work));
+        }
+    }
+}
+
+#[test]
 fn variables_past_the_first_word_are_solved_too() {
     // Two-way rings whose optimum is known: all arcs one way round but the cheapest.
     let (variables, gain) = (150, |child: usize| 1.0 + ((child * 37 + 5) % 150) as f64);
     let list = |child: usize| {
-        let family = |parents, score| crate::score::Family { parents, score };
+        let family = |parents, score| Family { parents, score };
         let (before, after) = ((child + variables - 1) % variables, (child + 1) % variables);
         vec![
             family(VarSet::new(), 0.0),
@@ -254,7 +288,7 @@ fn variables_past_the_first_word_are_solved_too() {
             family(VarSet::single(after), 0.5),
         ]
     };
-    let candidates = crate::score::Candidates::new(
+    let candidates = Candidates::new(
         crate::testing::names(variables),
         (0..variables).map(list).collect(),
     );

@@ -25,6 +25,8 @@ pub mod turns {
     pub const SHARE_THAT_HURRIES: f64 = 2.0;
     /// What a root is expected to cost for each family, which gives the DP its first turns.
     pub const ROOT_WORK_PER_FAMILY: u64 = 4000;
+    /// Splitting a problem and laying it out, for each family.
+    pub const SETUP_PER_FAMILY: u64 = 200;
     /// Local search before the root, for each family: fixing needs a good incumbent.
     pub const FIRST_WANDER_PER_FAMILY: u64 = 300;
     /// Local search runs when it has had under one part in this many of the work…

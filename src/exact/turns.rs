@@ -37,8 +37,8 @@ enum Step {
     GrowTree,
     /// Restart without the families that alone cost more than the incumbent.
     Rescale,
-    /// Neither method can go on in the memory allowed.
-    GiveUp,
+    /// Neither method can go on within the limits.
+    GiveUp(Stop),
 }
 
 pub fn take(scope: &Scope, problem: &Problem) -> Result<Ending> {
@@ -50,7 +50,7 @@ pub fn take(scope: &Scope, problem: &Problem) -> Result<Ending> {
             Step::Wander(budget) => run.wander(budget),
             Step::AttemptDp => run.attempt_dp(),
             Step::GrowTree => run.grow_tree(),
-            Step::GiveUp => run.give_up(),
+            Step::GiveUp(stop) => run.give_up(stop),
             Step::Rescale => {
                 let cutoff = run.incumbent.cutoff();
                 return Ok(run.restart(|family| families.costs[family] < cutoff));
@@ -77,6 +77,8 @@ struct Run<'a> {
     walk: Walk,
     /// The work that local search has had since the start.
     wandered: u64,
+    /// The work of setting up and of the first graphs, which earns no method a turn.
+    first_work: u64,
     /// The incumbent's cost when local search last ended.
     walked_cost: f64,
     random: Random,
@@ -95,7 +97,7 @@ impl<'a> Run<'a> {
         problem.start.iter().for_each(|start| incumbent.offer_graph(families, start));
         let order = problem.start.as_ref().and_then(Dag::topological_order);
         let order = order.unwrap_or_else(|| orders.greedy_order());
-        let (walk, _) = orders.descend(order, &mut incumbent, &scope.control);
+        let (walk, descent) = orders.descend(order, &mut incumbent, &scope.control);
         Ok(Self {
             scope,
             families,
@@ -106,6 +108,7 @@ impl<'a> Run<'a> {
             incumbent,
             walk,
             wandered: 0,
+            first_work: descent + turns::SETUP_PER_FAMILY * families.count() as u64,
             random: seeded(problem.seed, u64::MAX - 1),
             bound: 0.0,
             ceiling: families.ceiling(),
@@ -119,10 +122,20 @@ impl<'a> Run<'a> {
         let control = &self.scope.control;
         report(control, self.families, &self.incumbent, self.bound, self.nodes());
         let is_open = self.bound < self.incumbent.cutoff();
-        self.stop = self.stop.or(control.stopped()).filter(|_| is_open);
-        is_open && self.stop.is_none() && self.scope.most_work.is_none_or(|most| self.work() < most)
+        let is_spent = (self.work_left() == 0).then_some(Stop::WorkLimit);
+        self.stop = self.stop.or(control.stopped()).or(is_spent).filter(|_| is_open);
+        is_open && self.stop.is_none()
     }
 
+    fn spent(&self) -> u64 {
+        self.first_work + self.wandered + self.work()
+    }
+
+    fn work_left(&self) -> u64 {
+        self.scope.most_work.saturating_sub(self.spent())
+    }
+
+    /// Of the two methods that prove.
     fn work(&self) -> u64 {
         self.tree.as_ref().map_or(0, |tree| tree.work) + self.dp.as_ref().map_or(0, |dp| dp.work)
     }
@@ -136,15 +149,17 @@ impl<'a> Run<'a> {
         if self.is_badly_scaled() {
             Step::Rescale
         } else if work / turns::WANDER_DUE > self.wandered {
-            Step::Wander(work / turns::WANDER_DONE - self.wandered)
+            Step::Wander((work / turns::WANDER_DONE - self.wandered).min(self.work_left()))
         } else if self.dp.as_ref().is_some_and(|dp| self.is_turn_of(dp)) {
             Step::AttemptDp
         } else if self.tree.is_some() {
             Step::GrowTree
         } else if has_room() {
             Step::SolveRoot
+        } else if self.dp.as_ref().is_some_and(|dp| !self.can_afford(dp)) {
+            Step::GiveUp(Stop::WorkLimit)
         } else {
-            Step::GiveUp
+            Step::GiveUp(Stop::MemoryLimit)
         }
     }
 
@@ -154,7 +169,15 @@ impl<'a> Run<'a> {
         self.ceiling > most * (self.incumbent.cost + 1.0)
     }
 
+    /// An attempt that is cut short proves nothing.
+    fn can_afford(&self, dp: &Dp) -> bool {
+        dp.next_work().is_none_or(|next| next <= self.work_left())
+    }
+
     fn is_turn_of(&self, dp: &Dp) -> bool {
+        if !self.can_afford(dp) {
+            return false;
+        }
         if self.scope.method == Method::Dp || self.families.variables() <= dp::FEW_VARIABLES {
             return true;
         }
@@ -204,9 +227,11 @@ impl<'a> Run<'a> {
 
     /// Fixing needs a good incumbent, and so does a run that can prove nothing.
     fn improve_at_first(&mut self) {
-        let problem = self.families.problem;
-        if problem.start.is_none() && problem.floor == f64::NEG_INFINITY {
-            self.improve(turns::FIRST_WANDER_PER_FAMILY * self.families.count() as u64);
+        if self.families.problem.floor == f64::NEG_INFINITY {
+            let wanted = turns::FIRST_WANDER_PER_FAMILY * self.families.count() as u64;
+            let budget = wanted.min(self.work_left() / 2);
+            self.improve(budget);
+            self.first_work += budget;
         }
     }
 
@@ -225,8 +250,9 @@ impl<'a> Run<'a> {
         // A long root would keep a promising DP waiting, and the many solves with a floor are easy.
         let is_alone = self.dp.is_none() || dp_share(families) < turns::SHARE_THAT_HURRIES;
         let is_thorough = is_alone && families.problem.floor == f64::NEG_INFINITY;
+        let most_work = self.work_left();
         let tree = self.tree.insert(tree.thorough(is_thorough));
-        let root = tree.solve_root(&mut self.incumbent, control, |incumbent, bound| {
+        let root = tree.solve_root(&mut self.incumbent, most_work, control, |incumbent, bound| {
             report(control, families, incumbent, bound.max(known), 1);
         });
         (self.cuts, self.bound) = (root.cuts, known.max(tree.bound()));
@@ -234,14 +260,15 @@ impl<'a> Run<'a> {
     }
 
     fn grow_tree(&mut self) {
+        let most_work = self.work_left();
         let Some(tree) = &mut self.tree else { return };
-        self.stop = tree.grow(&mut self.incumbent, &self.scope.control);
+        self.stop = tree.grow(&mut self.incumbent, most_work, &self.scope.control);
         self.bound = self.bound.max(tree.bound());
     }
 
-    fn give_up(&mut self) {
+    fn give_up(&mut self, stop: Stop) {
         self.improve_at_first();
-        self.stop = Some(Stop::MemoryLimit);
+        self.stop = Some(stop);
     }
 
     /// `is_live` must pass every family of each solution below the cutoff.
@@ -266,12 +293,13 @@ impl<'a> Run<'a> {
 
     fn into_solution(self) -> Solution {
         let (bound, nodes) = (self.incumbent.score_bound(self.families, self.bound), self.nodes());
+        let work = self.spent();
         if let Some(recorder) = self.scope.recorder {
             let by_tree = self.tree.as_ref().map_or(0.0, Tree::bound);
             let dp = self.dp.filter(|dp| dp.bound.min(self.incumbent.cutoff()) > by_tree);
             recorder.conclude(bound, dp.as_ref().map(|dp| &dp.proof[..]));
         }
-        Solution { best: self.incumbent.best, bound, stop: self.stop, nodes, cuts: self.cuts }
+        Solution { best: self.incumbent.best, bound, stop: self.stop, nodes, work, cuts: self.cuts }
     }
 }
 

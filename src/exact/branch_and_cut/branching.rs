@@ -101,7 +101,7 @@ impl PseudoCosts {
             } else {
                 failures += 1;
             }
-            if failures >= LOOKAHEAD || control.stopped().is_some() {
+            if failures >= LOOKAHEAD || relaxation.must_stop(control) {
                 break;
             }
         }

@@ -72,13 +72,15 @@ impl Diver<'_> {
     }
 
     /// Solves a node and goes on into one child after another, leaving the other children open.
-    pub fn dive(mut self, mut node: Node, budget: u64) -> Findings {
+    /// It begins no node after `budget` work, and breaks one off at `most_work`.
+    pub fn dive(mut self, mut node: Node, budget: u64, most_work: u64) -> Findings {
         if self.control.stopped().is_some() {
             self.findings.open.push(node);
             return self.findings;
         }
         let mut relaxation =
             Relaxation::new(self.columns, &node.start.basis, &node.start.live, node.bound);
+        relaxation.most_work = most_work;
         loop {
             self.findings.nodes += 1;
             relaxation.name = node.name;
@@ -109,7 +111,7 @@ impl Diver<'_> {
                 start: start.clone(),
             });
             node = Node { bound, name: names[0], depth, branch: Some(first), start };
-            if relaxation.total_work() > budget || self.control.stopped().is_some() {
+            if relaxation.total_work() > budget || relaxation.must_stop(self.control) {
                 self.findings.open.push(node);
                 break;
             }
@@ -145,7 +147,7 @@ impl Diver<'_> {
     pub fn cut(&mut self, relaxation: &mut Relaxation, local: Option<LocalEffort>) -> bool {
         let is_full =
             relaxation.bytes() + self.separator.ledger.load(Relaxed) > self.control.memory_limit();
-        if relaxation.bound >= self.cutoff() || is_full || self.control.stopped().is_some() {
+        if relaxation.bound >= self.cutoff() || is_full || relaxation.must_stop(self.control) {
             return false;
         }
         relaxation.tidy();

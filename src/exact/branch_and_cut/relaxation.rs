@@ -52,6 +52,8 @@ pub struct Relaxation<'a> {
     in_lp: Vec<bool>,
     /// Work outside the tableau.
     pub work: u64,
+    /// At this much work in all, it keeps the bound that it has.
+    pub most_work: u64,
 }
 
 impl<'a> Relaxation<'a> {
@@ -63,7 +65,7 @@ impl<'a> Relaxation<'a> {
         let costs = (0..families.count()).map(cost).collect_vec();
         let in_lp = vec![false; families.count() + families.variables()];
         let lp = WorkingLp::new(columns, basis);
-        Self { lp, families, bound, name: 0, excess: costs.clone(), costs, in_lp, work: 0 }
+        Self { lp, families, bound, name: 0, excess: costs.clone(), costs, in_lp, work: 0, most_work: u64::MAX }
     }
 
     pub fn is_live(&self, family: usize) -> bool {
@@ -84,6 +86,10 @@ impl<'a> Relaxation<'a> {
 
     pub fn total_work(&self) -> u64 {
         self.work + self.lp.tableau.work()
+    }
+
+    pub fn must_stop(&self, control: &Control) -> bool {
+        self.total_work() >= self.most_work || control.stopped().is_some()
     }
 
     /// The real families with a positive value.
@@ -180,7 +186,9 @@ impl<'a> Relaxation<'a> {
             let tolerance = finest.max(share * (cutoff - self.bound));
             let costs = &self.costs;
             let is_dead = |label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD));
-            let solved = self.lp.optimise(is_dead, tolerance, control);
+            let most_work = self.most_work.saturating_sub(self.work);
+            let must_stop = |work: u64| work >= most_work || control.stopped().is_some();
+            let solved = self.lp.optimise(is_dead, tolerance, must_stop);
             let bound = self.price();
             self.record_pricing(bound, &self.excess, cutoff - bound);
             self.bound = self.bound.max(bound);
@@ -194,7 +202,7 @@ impl<'a> Relaxation<'a> {
             let shortfall = self.lp.tableau.objective - bound;
             let is_close = shortfall <= lp::CLOSE_ENOUGH * (cutoff - bound)
                 && self.integral_choice().is_none();
-            if !solved || is_close {
+            if !solved || is_close || self.must_stop(control) {
                 return;
             }
             if !self.add_improving_families(tolerance) && std::mem::replace(&mut is_exact, true) {

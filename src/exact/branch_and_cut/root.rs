@@ -7,6 +7,7 @@ use super::row::Row;
 use super::separation::LocalEffort;
 use super::working_lp::Basis;
 use crate::exact::cuts::Cut;
+use crate::exact::entropy;
 use crate::exact::incumbent::Incumbent;
 use crate::exact::tuning::root::{self, Stage};
 use crate::run::Control;
@@ -21,10 +22,11 @@ pub struct Root {
 }
 
 impl Tree<'_> {
-    /// Cuts at the root until that stops paying. `report` hears each new bound.
+    /// Cuts at the root until that stops paying, or `most_work` is spent. `report` hears each new bound.
     pub fn solve_root(
         &mut self,
         incumbent: &mut Incumbent,
+        most_work: u64,
         control: &Control,
         report: impl Fn(&Incumbent, f64),
     ) -> Root {
@@ -42,6 +44,7 @@ impl Tree<'_> {
             &vec![u64::MAX; families.count().div_ceil(64)],
             0.0,
         );
+        relaxation.most_work = most_work;
         relaxation.tidy();
         self.add_entropy_cut(&mut relaxation, incumbent, control);
 
@@ -79,11 +82,14 @@ impl Tree<'_> {
         control: &Control,
     ) {
         let Some((data, (dag, _))) = self.data.zip(incumbent.best.as_ref()) else { return };
-        if data.is_ample_for(dag, incumbent.cost)
-            && let Some(cut) = data.cut(relaxation.families, dag, control)
-        {
-            relaxation.work += cut.work;
-            let row = Row::from_entropy(relaxation.families, cut, &self.ledger);
+        if !entropy::pays(data, dag, incumbent.cost) {
+            return;
+        }
+        let families = relaxation.families;
+        let (cut, work) = entropy::cut(data, families, dag, relaxation.most_work / 4, control);
+        relaxation.work += work;
+        if let Some(cut) = cut {
+            let row = Row::from_entropy(families, cut, &self.ledger);
             relaxation.lp.add_row(Arc::new(row));
         }
     }

@@ -7,7 +7,7 @@ use super::dive::{Diver, Findings, Node};
 use super::row::{Ledger, Row};
 use super::separation::Separator;
 use super::working_lp::Columns;
-use crate::exact::entropy::Data;
+use crate::exact::data::Data;
 use crate::exact::families::Families;
 use crate::exact::incumbent::Incumbent;
 use crate::exact::orders::Orders;
@@ -102,8 +102,8 @@ impl<'a> Tree<'a> {
         self.open.iter().map(|node| node.bound).fold(f64::INFINITY, f64::min)
     }
 
-    /// One round of dives, unless memory has run out.
-    pub fn grow(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
+    /// One round of dives, which share `most_work`, unless memory has run out.
+    pub fn grow(&mut self, incumbent: &mut Incumbent, most_work: u64, control: &Control) -> Option<Stop> {
         let held = self.ledger.load(Relaxed)
             + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
         let at_once = control.memory_limit().saturating_sub(held) / self.bytes_per_dive;
@@ -119,6 +119,7 @@ impl<'a> Tree<'a> {
         let least = self.bound();
         let nodes = self.open.split_off(self.open.len().saturating_sub(tree::DIVES));
         let budget = tree::DIVE_NODES * self.work / (self.nodes + tree::ROOT_NODES);
+        let most_work = most_work.div_ceil(nodes.len().max(1) as u64);
         let first = self.dives + 1;
         self.dives += nodes.len() as u64;
         // Each time the work doubles, the best node's dive may go on to a leaf. A large graph that
@@ -127,7 +128,7 @@ impl<'a> Tree<'a> {
         self.plunged_at = if plunging.is_some() { self.work } else { self.plunged_at };
         let dive = |(number, node): (usize, Node)| {
             let budget = if plunging == Some(number) { self.work } else { budget };
-            self.diver(incumbent, first + number as u64, control).dive(node, budget)
+            self.diver(incumbent, first + number as u64, control).dive(node, budget, most_work)
         };
         let in_turn =
             if at_once < rayon::current_num_threads() { tree::DIVES.div_ceil(at_once) } else { 1 };

@@ -8,7 +8,6 @@ use super::row::Row;
 use super::simplex::{Label, Step, Tableau};
 use crate::exact::families::Families;
 use crate::exact::proof::Recorder;
-use crate::run::Control;
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -245,42 +244,45 @@ impl<'a> WorkingLp<'a> {
         self.tableau.ban(is_banned);
     }
 
-    /// Solves the working LP without the banned families, to `tolerance` in the reduced costs. False if it was stopped or went astray.
+    /// Solves the working LP without the banned families, to `tolerance` in the reduced costs. False if it
+    /// went astray or was stopped; `must_stop` is given the work so far.
     pub fn optimise(
         &mut self,
         is_banned: impl Fn(Label) -> bool + Copy,
         tolerance: f64,
-        control: &Control,
+        must_stop: impl Fn(u64) -> bool + Copy,
     ) -> bool {
         self.tableau.ban(is_banned);
         if self.tableau.pivots > PIVOTS_PER_ROW * self.tableau.basics.len() as u64 {
             self.refresh(true, is_banned);
         }
-        if self.run_simplex(tolerance, control) {
+        if self.run_simplex(tolerance, must_stop) {
             return true;
         }
-        control.stopped().is_none() && {
+        !must_stop(self.tableau.work()) && {
             self.refresh(false, is_banned);
-            self.run_simplex(tolerance, control)
+            self.run_simplex(tolerance, must_stop)
         }
     }
 
-    fn run_simplex(&mut self, tolerance: f64, control: &Control) -> bool {
+    fn run_simplex(&mut self, tolerance: f64, must_stop: impl Fn(u64) -> bool) -> bool {
         let (columns, tableau) = (self.columns, &mut self.tableau);
-        let mut pivots = (0..200 + 20 * tableau.basics.len())
-            .take_while(|pivot| pivot % 16 != 15 || control.stopped().is_none());
-        let mut finishes = |step: &mut dyn FnMut() -> Step| {
-            pivots.by_ref().map(|_| step()).find(|&step| step != Step::Pivoted)
-                == Some(Step::Finished)
+        let mut pivots = 0..200 + 20 * tableau.basics.len();
+        let mut finishes = |tableau: &mut Tableau, step: &dyn Fn(&mut Tableau) -> Step| {
+            let step = |pivot: usize| match pivot % 16 == 15 && must_stop(tableau.work()) {
+                true => Step::Stuck,
+                false => step(tableau),
+            };
+            pivots.by_ref().map(step).find(|&step| step != Step::Pivoted) == Some(Step::Finished)
         };
         let is_perturbed = tableau.basics.iter().any(|basic| basic.banned || basic.value < -ZERO);
         if is_perturbed {
             tableau.perturb(tolerance);
         }
-        let is_feasible = finishes(&mut || tableau.dual_step());
+        let is_feasible = finishes(tableau, &Tableau::dual_step);
         if is_perturbed {
             tableau.set_costs(|label| label.family().map_or(0.0, |column| columns.cost(column)));
         }
-        is_feasible && finishes(&mut || tableau.primal_step(tolerance))
+        is_feasible && finishes(tableau, &|tableau| tableau.primal_step(tolerance))
     }
 }

@@ -15,6 +15,11 @@ const POLL: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_millis(400);
 /// What a main thread gets; both solvers recurse.
 const STACK_BYTES: usize = 8 << 20;
+/// The solvers count simplex iterations. One stands for this much work, and a unit more for each
+/// coefficient, which covers the cuts and heuristics in between.
+const WORK_PER_ITERATION: u64 = 50_000;
+/// Handing a model over costs as much as this many.
+const ITERATIONS_TO_LOAD: u64 = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Backend {
@@ -53,23 +58,30 @@ impl Backend {
     }
 
     /// The optimal point. It fails as `Infeasible` if there is none, and as `Stopped` at a limit.
+    /// What it costs is taken from `work_left`, which is 0 if that was the limit.
     pub(super) fn run(
         self,
         model: &Arc<Model>,
         task: Task,
+        work_left: &mut u64,
         control: &Control,
         mut listen: impl FnMut(Report),
     ) -> Result<Vec<f64>> {
         let stopped = || Error::new(ErrorKind::Stopped, "the solver was stopped");
-        if control.stopped().is_some() {
+        let size = model.rows.iter().map(|row| row.terms.len() as u64 + 1).sum::<u64>()
+            + model.columns.len() as u64;
+        let per_iteration = WORK_PER_ITERATION + size;
+        *work_left = work_left.saturating_sub(ITERATIONS_TO_LOAD * per_iteration);
+        if control.stopped().is_some() || *work_left == 0 {
             return Err(stopped());
         }
+        let iterations = work_left.div_ceil(per_iteration).min(i32::MAX as u64) as i32;
         let (sender, messages) = channel();
         let (model, limits) = (Arc::clone(model), control.silent());
         let work = move || {
             // A send fails only when the caller has walked away.
             let report = |report| drop(sender.send(Message::Report(report)));
-            let ending = self.solve(&model, &task, &limits, &report);
+            let ending = self.solve(&model, &task, iterations, &limits, &report);
             drop(model);
             drop(sender.send(Message::End(ending)));
         };
@@ -77,10 +89,17 @@ impl Backend {
         let mut stopped_at = None;
         loop {
             match messages.recv_timeout(POLL) {
+                Ok(Message::Report(Report::Iterations(count))) => {
+                    *work_left = work_left.saturating_sub(count * per_iteration)
+                }
                 Ok(Message::Report(report)) => listen(report),
                 Ok(Message::End(Ending::Optimal(point))) => return Ok(point),
                 Ok(Message::End(Ending::Infeasible)) => return Err(impossible()),
                 Ok(Message::End(Ending::Stopped)) => return Err(stopped()),
+                Ok(Message::End(Ending::OutOfIterations)) => {
+                    *work_left = 0;
+                    return Err(stopped());
+                }
                 Ok(Message::End(Ending::Failed(cause))) => return Err(Error::internal(cause)),
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(Error::internal("the solver died"));
@@ -99,6 +118,7 @@ impl Backend {
         self,
         model: &Model,
         task: &Task,
+        most_iterations: i32,
         control: &Control,
         report: &dyn Fn(Report),
     ) -> Ending {
@@ -108,15 +128,15 @@ impl Backend {
             report(Report::Bound { cost: 0.0, nodes: 0 });
             return Ending::Optimal(Vec::new());
         }
-        type Solve = fn(&Model, &Task, &Control, &dyn Fn(Report)) -> Ending;
+        type Solve = fn(&Model, &Task, i32, &Control, &dyn Fn(Report)) -> Ending;
         let solve: Solve = match self {
             #[cfg(feature = "cbc")]
             Self::Cbc => super::cbc::solve,
             #[cfg(feature = "highs")]
             Self::Highs => super::highs::solve,
             #[cfg(not(all(feature = "highs", feature = "cbc")))]
-            _ => |_, _, _, _| Ending::Failed("the solver is not in this build".into()),
+            _ => |_, _, _, _, _| Ending::Failed("the solver is not in this build".into()),
         };
-        solve(model, task, control, report)
+        solve(model, task, most_iterations, control, report)
     }
 }

@@ -15,6 +15,8 @@ const SIGINT: c_int = 2;
 const SIG_IGN: usize = 1;
 /// The longest that CBC's LP solver may keep Ctrl-C for itself.
 const HANDLER_POLL: Duration = Duration::from_millis(2);
+/// CBC can limit only its nodes. One takes about this many iterations, strong branching included.
+const ITERATIONS_PER_NODE: i32 = 100;
 
 unsafe extern "C" {
     fn signal(number: c_int, handler: usize) -> usize;
@@ -28,7 +30,7 @@ pub fn quiet(problem: UnsolvedProblem) -> CoinCbcProblem {
     model
 }
 
-pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Report)) -> Ending {
+pub fn solve(model: &Model, task: &Task, most_iterations: i32, control: &Control, report: &dyn Fn(Report)) -> Ending {
     let mut translated = translate(model, task, quiet);
     let cbc = translated.as_inner_mut();
     let (gap, integrality) = (ABSOLUTE_GAP.to_string(), INTEGRALITY.to_string());
@@ -43,6 +45,7 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
     if let Some(left) = control.remaining() {
         cbc.set_parameter("seconds", &left.as_secs_f64().to_string());
     }
+    cbc.set_parameter("maxNodes", &(most_iterations / ITERATIONS_PER_NODE).max(1).to_string());
     if let Task::Integer { start: Some(start) } = task {
         let columns: Vec<_> = cbc.cols().collect();
         columns
@@ -52,6 +55,7 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
     }
     let solution = keeping_ctrl_c(|| cbc.solve());
     let raw = solution.raw();
+    report(Report::Iterations(raw.iteration_count().max(0) as u64));
     let point = raw.col_solution().to_vec();
     // With no incumbent, these are the values of some relaxation.
     let is_relaxation = matches!(task, Task::Relaxation);
@@ -61,15 +65,16 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
     if is_solution && !is_relaxation {
         report(Report::Solution(point.clone()));
     }
-    if raw.is_seconds_limit_reached() || control.stopped().is_some() {
+    let is_cut_off = raw.is_seconds_limit_reached() || raw.is_node_limit_reached();
+    if is_cut_off || control.stopped().is_some() {
         // A tree that was cut off before it began gives the incumbent's cost as its bound.
-        if raw.is_seconds_limit_reached()
+        if is_cut_off
             && !is_relaxation
             && raw.best_possible_value() < raw.obj_value() - 1e-3
         {
             report(Report::Bound { cost: raw.best_possible_value(), nodes: 0 });
         }
-        Ending::Stopped
+        if raw.is_node_limit_reached() { Ending::OutOfIterations } else { Ending::Stopped }
     } else if raw.is_proven_optimal() && is_solution {
         report(Report::Bound { cost: cost_of(&model.columns, &point) - ABSOLUTE_GAP, nodes: 0 });
         Ending::Optimal(point)

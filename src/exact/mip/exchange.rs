@@ -22,6 +22,8 @@ pub enum Report {
     Solution(Vec<f64>),
     /// No point of the model costs less. `nodes` is 0 where it is not known.
     Bound { cost: f64, nodes: u64 },
+    /// The simplex iterations of the whole solve, once it has ended.
+    Iterations(u64),
 }
 
 /// How a solve ended.
@@ -29,5 +31,6 @@ pub enum Ending {
     Optimal(Vec<f64>),
     Infeasible,
     Stopped,
+    OutOfIterations,
     Failed(String),
 }

@@ -19,10 +19,11 @@ struct Watcher<'a> {
     control: &'a Control,
     report: &'a dyn Fn(Report),
     columns: usize,
+    most_iterations: i64,
 }
 
-pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Report)) -> Ending {
-    let watcher = Watcher { control, report, columns: model.columns.len() };
+pub fn solve(model: &Model, task: &Task, most_iterations: i32, control: &Control, report: &dyn Fn(Report)) -> Ending {
+    let watcher = Watcher { control, report, columns: model.columns.len(), most_iterations: most_iterations.into() };
     let mut highs = match translate(model, task, good_lp::highs).try_into_inner() {
         Ok(highs) => highs,
         Err(error) => return Ending::Failed(error.to_string()),
@@ -33,6 +34,9 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
     highs.set_option("mip_feasibility_tolerance", INTEGRALITY);
     if let Some(left) = control.remaining() {
         highs.set_option("time_limit", left.as_secs_f64());
+    }
+    if let Task::Relaxation = task {
+        highs.set_option("simplex_iteration_limit", most_iterations);
     }
     if let Task::Integer { start: Some(start) } = task {
         highs.set_solution(Some(start), None, None, None);
@@ -48,6 +52,7 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
         Ok(solved) => solved,
         Err(status) => return Ending::Failed(format!("HiGHS ended with {status:?}")),
     };
+    report(Report::Iterations(solved.simplex_iteration_count().max(0) as u64));
     match solved.status() {
         Status::Optimal => {
             let point = solved.get_solution().columns().to_vec();
@@ -63,6 +68,7 @@ pub fn solve(model: &Model, task: &Task, control: &Control, report: &dyn Fn(Repo
         Status::Infeasible | Status::UnboundedOrInfeasible => Ending::Infeasible,
         _ if control.stopped().is_some() => Ending::Stopped,
         Status::ReachedTimeLimit => Ending::Stopped,
+        Status::ReachedIterationLimit | Status::ReachedInterrupt => Ending::OutOfIterations,
         status => Ending::Failed(format!("HiGHS ended with {status:?}")),
     }
 }
@@ -90,6 +96,8 @@ unsafe extern "C" fn watch(
         (watcher.report)(Report::Bound { cost, nodes });
     }
     if let Some(input) = input {
-        input.user_interrupt = watcher.control.stopped().is_some().into();
+        let is_spent =
+            kind == MIP_INTERRUPT && output.mip_total_lp_iterations >= watcher.most_iterations;
+        input.user_interrupt = (is_spent || watcher.control.stopped().is_some()).into();
     }
 }

@@ -51,7 +51,8 @@ pub fn solve(
     search.find_start();
     let ending = Model::new(problem, scorer, formulation, control)
         .and_then(|model| search.run(model, backend));
-    let Search { mut solution, claimed, mut facts, .. } = search;
+    let Search { mut solution, claimed, work_left, mut facts, .. } = search;
+    solution.work = problem.work_allowed() - work_left;
     match ending.map_err(|error| (error.kind(), error)) {
         Ok(()) if formulation == Formulation::Pure => {
             // A rounded score file tells equivalent DAGs apart, and only families can see that.
@@ -61,7 +62,10 @@ pub fn solve(
         }
         Ok(()) | Err((ErrorKind::Infeasible, _)) => {}
         Err((ErrorKind::Internal, _)) => _ = facts.insert("solver_failed".into(), true.into()),
-        Err((ErrorKind::Stopped, _)) => solution.stop = control.stopped().or(Some(Stop::TimeLimit)),
+        Err((ErrorKind::Stopped, _)) => {
+            let own = if work_left == 0 { Stop::WorkLimit } else { Stop::TimeLimit };
+            solution.stop = control.stopped().or(Some(own));
+        }
         Err((ErrorKind::TooLarge, _)) => solution.stop = Some(Stop::MemoryLimit),
         Err((_, error)) => return Err(error),
     }
@@ -79,12 +83,13 @@ fn confirm(
     control: &Control,
 ) -> Result<Solution> {
     let start = answer.best.as_ref().and_then(|(dag, _)| repair(problem, dag, control));
-    let proof = native::solve(&Problem { start, ..problem.clone() }, Method::Both, control)?;
+    let most_work = problem.most_work.map(|most| most - answer.work);
+    let proof = native::solve(&Problem { start, most_work, ..problem.clone() }, Method::Both, control)?;
     let stands = Gap::new(answer.score(), proof.bound).is_closed();
     facts.insert("confirmed".into(), stands.into());
     let best = if stands || answer.score() >= proof.score() { answer.best } else { proof.best };
     let bound = if proof.stop.is_some() { proof.bound.min(answer.bound) } else { proof.bound };
-    Ok(Solution { best, bound, nodes: answer.nodes, ..proof })
+    Ok(Solution { best, bound, nodes: answer.nodes, work: answer.work + proof.work, ..proof })
 }
 
 /// The second ILP needs a solver, and only runs on one come here.

@@ -32,6 +32,7 @@ pub struct Search<'a> {
     /// The bound by the solver's word.
     pub claimed: f64,
     distrust: f64,
+    pub work_left: u64,
     /// The model's size and root bounds.
     pub facts: Map<String, Value>,
 }
@@ -40,7 +41,7 @@ impl<'a> Search<'a> {
     pub fn new(problem: &'a Problem, control: &'a Control) -> Self {
         let bound = if problem.is_void() { f64::NEG_INFINITY } else { problem.trivial_bound() };
         let (solution, facts) = (Solution::none(bound), Map::new());
-        Self { problem, control, solution, claimed: bound, distrust: f64::INFINITY, facts }
+        Self { problem, control, solution, claimed: bound, distrust: f64::INFINITY, work_left: problem.work_allowed(), facts }
     }
 
     pub fn find_start(&mut self) {
@@ -87,6 +88,7 @@ impl<'a> Search<'a> {
             let point = Backend::for_relaxations().run(
                 model,
                 Task::Relaxation,
+                &mut self.work_left,
                 self.control,
                 |report| {
                     if let Report::Bound { cost, .. } = report {
@@ -115,8 +117,9 @@ impl<'a> Search<'a> {
         let start = start.filter(|point| !model.rows.iter().any(|row| row.is_violated(point)));
         let earlier_nodes = self.solution.nodes;
         let mut cyclic = Vec::new();
+        let mut work_left = self.work_left;
         let last =
-            backend.run(model, Task::Integer { start }, self.control, |report| match report {
+            backend.run(model, Task::Integer { start }, &mut work_left, self.control, |report| match report {
                 Report::Bound { cost, nodes } => {
                     self.solution.nodes = self.solution.nodes.max(earlier_nodes + nodes);
                     self.lower_bound_to(model.offset - cost + model.rounding);
@@ -125,7 +128,10 @@ impl<'a> Search<'a> {
                     Ok(dag) => self.offer(model, dag),
                     Err(cycle) => cyclic.push((point, cycle)),
                 },
-            })?;
+                Report::Iterations(_) => {}
+            });
+        self.work_left = work_left;
+        let last = last?;
         if self.is_closed(model) {
             return Ok(());
         }

@@ -214,3 +214,22 @@ fn a_stopped_solve_keeps_its_start_and_an_honest_bound() {
         }
     }
 }
+
+#[test]
+fn a_budget_of_work_ends_each_solver_with_a_graph_and_a_true_bound() {
+    let mut problem = Problem::new(&rugged(&mut seeded(3, 9), 9, 2), &Restrictions::none(9));
+    let optimum = crate::exact::tests::plain_dp(&problem).unwrap();
+    for backend in backends() {
+        let run = |problem: &Problem| {
+            solve(problem, None, Formulation::Family, backend, &Control::default()).unwrap().0
+        };
+        problem.most_work = None;
+        let needed = run(&problem).work;
+        for most in [0, needed / 2] {
+            problem.most_work = Some(most);
+            let solution = run(&problem);
+            assert_eq!((solution.stop, solution.work), (Some(Stop::WorkLimit), most), "{backend:?}");
+            assert!(solution.score().unwrap() <= optimum + 1e-9 && optimum <= solution.bound);
+        }
+    }
+}

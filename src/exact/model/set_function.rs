@@ -49,6 +49,13 @@ impl SetFunction {
         for set in kept.iter().chain([&VarSet::new()]) {
             keep_going(0, control)?;
             let value = scorer.set_score(set);
+            if value.is_nan() {
+                return Err(Error::usage(message!(
+                    "the pure formulation needs a score that is the same for equivalent graphs, \
+                     and on this table the score is not: use {}",
+                    Setting::Formulation.to("lifted")
+                )));
+            }
             if !value.is_finite() {
                 let names =
                     set.iter().map(|v| format!("`{}`", problem.candidates.names[v])).join(", ");
