@@ -125,13 +125,7 @@ impl<'a> Asker<'a> {
             weaker.stop.is_none() && known.as_ref().map(|graph| graph.1) >= weaker.score();
         let stop = self.control.stopped().filter(|_| !settled);
         if settled || stop.is_some() {
-            return Ok(Solution {
-                best: known,
-                bound: weaker.bound,
-                stop,
-                nodes: 0,
-                cuts: Vec::new(),
-            });
+            return Ok(Solution { best: known, stop, ..Solution::none(weaker.bound) });
         }
         let mut knowledge = self.problem.knowledge.clone();
         knowledge.add(question);
