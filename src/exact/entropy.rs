@@ -118,7 +118,9 @@ mod tests {
             let (table, function) = random_study(random, 4);
             let problem = unpruned(&table, function, 0, seed);
             let (families, own) = (&Families::new(&problem), &random_dag(random, 4, 2));
-            let (Some(cut), _) = cut(&Data::new(&table), families, own, u64::MAX, &Control::default()) else {
+            let (Some(cut), _) =
+                cut(&Data::new(&table), families, own, u64::MAX, &Control::default())
+            else {
                 continue;
             };
             made[usize::from(table.columns[0].is_measured())] += 1;

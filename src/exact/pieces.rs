@@ -31,7 +31,10 @@ pub fn root_cuts(problem: &Problem, control: &Control) -> Result<Vec<Cut>> {
     with_orders(problem, |families, orders, incumbent| {
         orders.descend(orders.greedy_order(), incumbent, control);
         let tree = Tree::new(families, orders, incumbent);
-        cuts = tree.keeping_all_families().solve_root(incumbent, problem.work_allowed(), control, |_, _| {}).cuts;
+        cuts = tree
+            .keeping_all_families()
+            .solve_root(incumbent, problem.work_allowed(), control, |_, _| {})
+            .cuts;
     });
     Ok(cuts)
 }

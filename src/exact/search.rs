@@ -163,7 +163,8 @@ fn search_parts(scope: &Scope, problem: &Problem, mut parts: Vec<Part>) -> Resul
         solution.best.iter().for_each(|(graph, _)| part.embed(problem, graph, &mut dag));
         let cuts = solution.cuts.iter();
         whole.cuts.extend(cuts.filter_map(|cut| cut.renumbered(|v| Some(part.members[v]))));
-        whole.stop = whole.stop.filter(|&stop| stop != Stop::WorkLimit).or(solution.stop).or(whole.stop);
+        whole.stop =
+            whole.stop.filter(|&stop| stop != Stop::WorkLimit).or(solution.stop).or(whole.stop);
     }
     if scores.iter().all(Option::is_some) {
         let score = problem

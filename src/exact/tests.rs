@@ -288,10 +288,8 @@ fn variables_past_the_first_word_are_solved_too() {
             family(VarSet::single(after), 0.5),
         ]
     };
-    let candidates = Candidates::new(
-        crate::testing::names(variables),
-        (0..variables).map(list).collect(),
-    );
+    let candidates =
+        Candidates::new(crate::testing::names(variables), (0..variables).map(list).collect());
     let expected = (0..variables).map(gain).sum::<f64>() - 1.0;
     assert_proves(
         &Problem::new(&candidates, &Restrictions::none(variables)),

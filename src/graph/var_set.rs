@@ -1,5 +1,6 @@
 //! A set of variables: one machine word up to 64 variables, and as many as needed beyond.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 use std::cmp::Ordering;
 
@@ -7,6 +8,19 @@ use std::cmp::Ordering;
 #[derive(Default, PartialEq, Eq, Hash)]
 pub struct VarSet {
     words: SmallVec<[u64; 2]>,
+}
+
+impl Serialize for VarSet {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.iter())
+    }
+}
+
+impl<'a> Deserialize<'a> for VarSet {
+    /// As 16-bit numbers, so that a damaged file cannot ask for a huge set.
+    fn deserialize<D: Deserializer<'a>>(input: D) -> Result<Self, D::Error> {
+        Ok(Vec::<u16>::deserialize(input)?.into_iter().map(usize::from).collect())
+    }
 }
 
 impl Clone for VarSet {

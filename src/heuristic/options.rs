@@ -90,6 +90,7 @@ impl Options {
             extra.insert("published".into(), self.published.into());
         }
         Provenance {
+            derived: Vec::new(),
             function: Some(self.function),
             max_parents: self.parent_limit(),
             method: option_name(self.algorithm),

@@ -2,7 +2,7 @@
 //! [`Outcome`].
 
 use super::check::{Truth, check};
-use super::{Found, Marks, Provenance, Record};
+use super::{ArcStrength, Finding, Found, Marks, Provenance, Record};
 use crate::data::{Reading, Schema};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::knowledge::Restrictions;
@@ -86,9 +86,37 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
             marks.score_arrows = arrows.into_iter().filter(is_unexplained).collect();
         }
     }
+    draw_derived(&mut record);
     drop(meter);
     record.stats.profile = control.profile();
     Ok(Outcome(record))
+}
+
+/// Their arcs add nothing to a score, and no parent limit or class speaks of them.
+fn draw_derived(record: &mut Record) {
+    let derived = record.provenance.derived.iter();
+    for (from, to) in derived.flat_map(|to| to.from.iter().map(|from| (from, to.variable))) {
+        record.essential.set_arrow(from, to);
+        record.dag.iter_mut().for_each(|dag| dag.add_arc(from, to));
+        for finding in &mut record.findings {
+            match finding {
+                Finding::Ranking(ranking) => ranking.classes.iter_mut().for_each(|class| {
+                    class.dag.add_arc(from, to);
+                    class.essential.set_arrow(from, to);
+                }),
+                Finding::BeyondLimit(beyond) => beyond.dag.add_arc(from, to),
+                Finding::Bootstrap(bootstrap) => {
+                    let pair = |arc: &&mut ArcStrength| {
+                        [(from, to), (to, from)].contains(&(arc.from, arc.to))
+                    };
+                    for arc in bootstrap.strengths.iter_mut().filter(pair) {
+                        (arc.strength, arc.direction) = (1.0, f64::from(arc.to == to));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 /// The arrows that would be lines without the experiments.

@@ -25,6 +25,8 @@ pub struct Found {
     pub notes: Vec<Note>,
     /// At most one of each kind.
     pub findings: Vec<Finding>,
+    /// The best graph found without each edge or arrow, for EM to rescore.
+    pub rivals: Vec<Dag>,
     pub lacks_certificate: bool,
     pub completed: Option<Completed>,
 }
@@ -42,6 +44,8 @@ pub struct Stats {
     pub rows: Option<usize>,
     pub candidates: Option<usize>,
     pub nodes: u64,
+    /// What the listing and the search took, at about a nanosecond a unit. It is not stored.
+    pub work: u64,
     pub scoring_seconds: f64,
     pub solving_seconds: f64,
     pub profile: Option<Profile>,
@@ -63,6 +67,7 @@ impl Found {
             stats: Stats::default(),
             notes: Vec::new(),
             findings: Vec::new(),
+            rivals: Vec::new(),
             lacks_certificate: false,
             completed: None,
         }

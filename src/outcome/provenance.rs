@@ -1,6 +1,6 @@
 //! The settings that a result holds for.
 
-use crate::score::{Score, ScoreFunction};
+use crate::score::{Derived, Score, ScoreFunction};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Provenance {
     pub seed: u64,
     /// Whether knowledge constrained the search.
     pub with_knowledge: bool,
+    /// The columns that others determine, which took no part in the search.
+    pub derived: Vec<Derived>,
     /// The method's own settings, such as `alpha` or `formulation`.
     pub extra: serde_json::Map<String, serde_json::Value>,
 }

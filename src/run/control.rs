@@ -111,6 +111,7 @@ pub struct Control {
     listeners: Vec<Listener>,
     accounts: Arc<Accounts>,
     is_profiled: bool,
+    is_unhurried: bool,
 }
 
 impl Default for Control {
@@ -123,6 +124,7 @@ impl Default for Control {
             listeners: Vec::new(),
             accounts: Arc::default(),
             is_profiled: false,
+            is_unhurried: false,
         }
     }
 }
@@ -184,6 +186,12 @@ impl Control {
         }
     }
 
+    /// The same run, for work that must come out alike whatever the time limit. It still stops at
+    /// the deadline, but plans as if there were none.
+    pub(crate) fn unhurried(&self) -> Self {
+        Self { is_unhurried: true, ..self.clone() }
+    }
+
     pub(crate) fn stopped(&self) -> Option<Stop> {
         if self.interrupted.load(Ordering::Relaxed) {
             Some(Stop::Interrupted)
@@ -210,7 +218,9 @@ impl Control {
     }
 
     pub(crate) fn remaining(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .filter(|_| !self.is_unhurried)
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Seconds since the run began.

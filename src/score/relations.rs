@@ -11,7 +11,7 @@ use crate::stats::{Coding, Factor, Moments, Sample, codes};
 use itertools::Itertools;
 
 /// A measurement that other columns determine. It takes no part in the search.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Derived {
     pub variable: usize,
     pub from: VarSet,

@@ -1,5 +1,6 @@
 //! One file for each thing that a user asks, and the steps that they share.
 
+mod analyse;
 mod annotate;
 pub mod bootstrap;
 mod certificate;
@@ -9,6 +10,7 @@ pub mod evaluate;
 pub mod export;
 pub mod inspect;
 pub mod learn;
+mod limit;
 mod missingness;
 mod plan;
 pub mod predict;
@@ -17,6 +19,7 @@ pub mod read;
 pub mod sample;
 pub mod scores;
 mod settings;
+mod settle;
 pub mod shards;
 mod solve;
 #[cfg(test)]

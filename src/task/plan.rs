@@ -54,6 +54,8 @@ pub struct Plan {
     /// Whether no limit was stated, so that the run ends on a budget of work. `max_parents` is then
     /// the most that the rows allow.
     pub finds_limit: bool,
+    /// The most parents that the rows allow, whatever limit was stated.
+    pub cap: Option<usize>,
     /// The columns that others determine. The search's table has a constant in place of each.
     pub derived: Vec<Derived>,
     /// The one that will run.
@@ -104,8 +106,9 @@ impl Plan {
             }
             Source::Scores(_) => settings.function,
         };
+        let cap = source.table().and_then(|table| cap_for(table, function, settings));
         let limit = match source {
-            Source::Table(table) => limit_for(table, function, settings, &mut notes),
+            Source::Table(_) => limit_under(cap, settings.max_parents, &mut notes),
             Source::Scores(scores) => limit_within(scores, settings.max_parents, &mut notes),
         };
         let heuristic = settings.algorithm.map(|algorithm| heuristic::Options {
@@ -132,6 +135,7 @@ impl Plan {
             function,
             max_parents,
             finds_limit,
+            cap,
             derived: Vec::new(),
             solver: settings.solver_to_run()?,
             formulation: settings.formulation,
@@ -168,6 +172,7 @@ impl Plan {
             top: None,
             edge_support: false,
             certificate: None,
+            derived: Vec::new(),
             notes: Vec::new(),
             ..self.clone()
         }
@@ -201,7 +206,11 @@ impl Plan {
             ..Provenance::default()
         };
         let method = self.heuristic.as_ref().map_or_else(exact, heuristic::Options::provenance);
-        Provenance { with_knowledge: !self.stated.is_empty(), ..method }
+        Provenance {
+            with_knowledge: !self.stated.is_empty(),
+            derived: self.derived.clone(),
+            ..method
+        }
     }
 }
 
@@ -362,25 +371,23 @@ fn varying(table: &Table) -> usize {
     table.columns.iter().filter(|column| !column.is_constant()).count()
 }
 
-/// The stated limit, or the one that the rows set: with nearly as many parameters as rows, a
-/// regression would win on noise.
-fn limit_for(
-    table: &Table,
-    function: ScoreFunction,
-    settings: &Settings,
-    notes: &mut Vec<Note>,
-) -> Option<usize> {
-    let stated = match settings.max_parents {
+/// With nearly as many parameters as rows, a regression would win on noise.
+fn cap_for(table: &Table, function: ScoreFunction, settings: &Settings) -> Option<usize> {
+    // Rescaled weights may sum to a hair below a whole number.
+    let most = ((table.size() / ROWS_PER_PARAMETER + 1e-9) as usize).saturating_sub(2);
+    let applies = settings.function.score == Score::Auto && function.score == Score::BicG;
+    (applies && most + 1 < varying(table)).then_some(most)
+}
+
+/// The lower of the stated limit and the one that the rows set.
+fn limit_under(cap: Option<usize>, asked: ParentLimit, notes: &mut Vec<Note>) -> Option<usize> {
+    let stated = match asked {
         ParentLimit::Given(limit) => limit,
         ParentLimit::Auto => None,
     };
-    // Rescaled weights may sum to a hair below a whole number.
-    let parameters = (table.size() / ROWS_PER_PARAMETER + 1e-9) as usize;
-    let most = parameters.saturating_sub(2);
-    let applies = settings.function.score == Score::Auto && function.score == Score::BicG;
-    if !applies || most + 1 >= varying(table) || stated.is_some_and(|limit| limit <= most) {
+    let Some(most) = cap.filter(|&cap| stated.is_none_or(|stated| cap < stated)) else {
         return stated;
-    }
+    };
     let message =
         message!("a regression needs three rows for each parameter, so the parent limit is {most}");
     notes.push(Note::new(NoteKind::ParentLimit, message));

@@ -53,6 +53,7 @@ pub fn find(
     found.findings.extend(report.map(Finding::WarmStart));
     analyse(&mut found, source, plan, problem, &solution, control)?;
     found.stats = Stats {
+        work: 0,
         rows: source.table().map(Table::rows),
         candidates: Some(problem.candidates.count()),
         nodes: solution.nodes,

@@ -1,4 +1,3 @@
-use super::prepare::scored_problem;
 use super::settings::WarmStart;
 use super::solve::solve;
 use super::*;
@@ -9,7 +8,7 @@ use crate::outcome::Loss;
 use crate::outcome::{BeyondLimit, Completed, Finding, Found, Outcome, Status};
 use crate::run::seeded;
 use crate::run::{Control, ErrorKind};
-use crate::score::{Score, Scorer};
+use crate::score::{Request, Score, Scorer, score_families};
 use crate::testing::{
     all_dags, random_candidates, random_dag, random_function, random_knowledge, random_table,
 };
@@ -160,8 +159,12 @@ fn edge_support_is_that_of_brute_force() {
 fn classes_are_ranked_from_a_score_file_only_if_it_is_score_equivalent() {
     let (control, plan) = (Control::default(), Plan { top: Some(6), ..usual(5) });
     let table = random_table(&mut seeded(3, 0), 5, 200);
-    let unpruned =
-        scored_problem(Source::Table(&table), &plan, f64::INFINITY, &control).unwrap().candidates;
+    let unpruned = {
+        let Plan { function, max_parents, ref knowledge, .. } = plan;
+        let (margin, children, most_work) = (f64::INFINITY, None, None);
+        let request = Request { function, max_parents, knowledge, margin, children, most_work };
+        score_families(&table, &request, &control).unwrap()
+    };
     let classes = |source| {
         solve(source, &plan, &control).map(|outcome| outcome.ranking().unwrap().classes.clone())
     };
@@ -227,20 +230,6 @@ fn the_checker_refuses_each_kind_of_wrong_result() {
         let beyond = Finding::BeyondLimit(BeyondLimit { score, dag });
         refuses(fault, &|found| found.findings.push(beyond.clone()));
     }
-}
-
-#[test]
-fn em_seeks_a_proof_only_until_a_round_runs_out_of_work() {
-    let table = random_table(&mut seeded(1, 0), 6, 300);
-    let plan = Plan { solver: Solver::BranchAndCut, ..usual(6) };
-    let statuses = |work| {
-        let learner = em::learner(&plan, 6, work);
-        [(); 2].map(|()| learner(&table, &Control::default()).unwrap().status)
-    };
-    assert_eq!(statuses(u64::MAX), [Status::Optimal; 2]);
-    assert_eq!(statuses(0), [Status::Feasible, Status::Heuristic]);
-    let wide = em::learner(&usual(6), 1000, u64::MAX)(&table, &Control::default()).unwrap();
-    assert_eq!(wide.status, Status::Heuristic);
 }
 
 #[test]

@@ -65,7 +65,17 @@ impl<'a> Relaxation<'a> {
         let costs = (0..families.count()).map(cost).collect_vec();
         let in_lp = vec![false; families.count() + families.variables()];
         let lp = WorkingLp::new(columns, basis);
-        Self { lp, families, bound, name: 0, excess: costs.clone(), costs, in_lp, work: 0, most_work: u64::MAX }
+        Self {
+            lp,
+            families,
+            bound,
+            name: 0,
+            excess: costs.clone(),
+            costs,
+            in_lp,
+            work: 0,
+            most_work: u64::MAX,
+        }
     }
 
     pub fn is_live(&self, family: usize) -> bool {

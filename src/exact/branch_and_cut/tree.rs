@@ -103,7 +103,12 @@ impl<'a> Tree<'a> {
     }
 
     /// One round of dives, which share `most_work`, unless memory has run out.
-    pub fn grow(&mut self, incumbent: &mut Incumbent, most_work: u64, control: &Control) -> Option<Stop> {
+    pub fn grow(
+        &mut self,
+        incumbent: &mut Incumbent,
+        most_work: u64,
+        control: &Control,
+    ) -> Option<Stop> {
         let held = self.ledger.load(Relaxed)
             + self.open.iter().map(|node| node.start.bytes()).sum::<usize>();
         let at_once = control.memory_limit().saturating_sub(held) / self.bytes_per_dive;

@@ -30,7 +30,13 @@ pub fn quiet(problem: UnsolvedProblem) -> CoinCbcProblem {
     model
 }
 
-pub fn solve(model: &Model, task: &Task, most_iterations: i32, control: &Control, report: &dyn Fn(Report)) -> Ending {
+pub fn solve(
+    model: &Model,
+    task: &Task,
+    most_iterations: i32,
+    control: &Control,
+    report: &dyn Fn(Report),
+) -> Ending {
     let mut translated = translate(model, task, quiet);
     let cbc = translated.as_inner_mut();
     let (gap, integrality) = (ABSOLUTE_GAP.to_string(), INTEGRALITY.to_string());
@@ -68,10 +74,7 @@ pub fn solve(model: &Model, task: &Task, most_iterations: i32, control: &Control
     let is_cut_off = raw.is_seconds_limit_reached() || raw.is_node_limit_reached();
     if is_cut_off || control.stopped().is_some() {
         // A tree that was cut off before it began gives the incumbent's cost as its bound.
-        if is_cut_off
-            && !is_relaxation
-            && raw.best_possible_value() < raw.obj_value() - 1e-3
-        {
+        if is_cut_off && !is_relaxation && raw.best_possible_value() < raw.obj_value() - 1e-3 {
             report(Report::Bound { cost: raw.best_possible_value(), nodes: 0 });
         }
         if raw.is_node_limit_reached() { Ending::OutOfIterations } else { Ending::Stopped }

@@ -22,8 +22,19 @@ struct Watcher<'a> {
     most_iterations: i64,
 }
 
-pub fn solve(model: &Model, task: &Task, most_iterations: i32, control: &Control, report: &dyn Fn(Report)) -> Ending {
-    let watcher = Watcher { control, report, columns: model.columns.len(), most_iterations: most_iterations.into() };
+pub fn solve(
+    model: &Model,
+    task: &Task,
+    most_iterations: i32,
+    control: &Control,
+    report: &dyn Fn(Report),
+) -> Ending {
+    let watcher = Watcher {
+        control,
+        report,
+        columns: model.columns.len(),
+        most_iterations: most_iterations.into(),
+    };
     let mut highs = match translate(model, task, good_lp::highs).try_into_inner() {
         Ok(highs) => highs,
         Err(error) => return Ending::Failed(error.to_string()),

@@ -84,7 +84,8 @@ fn confirm(
 ) -> Result<Solution> {
     let start = answer.best.as_ref().and_then(|(dag, _)| repair(problem, dag, control));
     let most_work = problem.most_work.map(|most| most - answer.work);
-    let proof = native::solve(&Problem { start, most_work, ..problem.clone() }, Method::Both, control)?;
+    let proof =
+        native::solve(&Problem { start, most_work, ..problem.clone() }, Method::Both, control)?;
     let stands = Gap::new(answer.score(), proof.bound).is_closed();
     facts.insert("confirmed".into(), stands.into());
     let best = if stands || answer.score() >= proof.score() { answer.best } else { proof.best };

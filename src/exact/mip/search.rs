@@ -41,7 +41,15 @@ impl<'a> Search<'a> {
     pub fn new(problem: &'a Problem, control: &'a Control) -> Self {
         let bound = if problem.is_void() { f64::NEG_INFINITY } else { problem.trivial_bound() };
         let (solution, facts) = (Solution::none(bound), Map::new());
-        Self { problem, control, solution, claimed: bound, distrust: f64::INFINITY, work_left: problem.work_allowed(), facts }
+        Self {
+            problem,
+            control,
+            solution,
+            claimed: bound,
+            distrust: f64::INFINITY,
+            work_left: problem.work_allowed(),
+            facts,
+        }
     }
 
     pub fn find_start(&mut self) {
@@ -119,16 +127,18 @@ impl<'a> Search<'a> {
         let mut cyclic = Vec::new();
         let mut work_left = self.work_left;
         let last =
-            backend.run(model, Task::Integer { start }, &mut work_left, self.control, |report| match report {
-                Report::Bound { cost, nodes } => {
-                    self.solution.nodes = self.solution.nodes.max(earlier_nodes + nodes);
-                    self.lower_bound_to(model.offset - cost + model.rounding);
+            backend.run(model, Task::Integer { start }, &mut work_left, self.control, |report| {
+                match report {
+                    Report::Bound { cost, nodes } => {
+                        self.solution.nodes = self.solution.nodes.max(earlier_nodes + nodes);
+                        self.lower_bound_to(model.offset - cost + model.rounding);
+                    }
+                    Report::Solution(point) => match model.read(&point) {
+                        Ok(dag) => self.offer(model, dag),
+                        Err(cycle) => cyclic.push((point, cycle)),
+                    },
+                    Report::Iterations(_) => {}
                 }
-                Report::Solution(point) => match model.read(&point) {
-                    Ok(dag) => self.offer(model, dag),
-                    Err(cycle) => cyclic.push((point, cycle)),
-                },
-                Report::Iterations(_) => {}
             });
         self.work_left = work_left;
         let last = last?;

@@ -228,7 +228,11 @@ fn a_budget_of_work_ends_each_solver_with_a_graph_and_a_true_bound() {
         for most in [0, needed / 2] {
             problem.most_work = Some(most);
             let solution = run(&problem);
-            assert_eq!((solution.stop, solution.work), (Some(Stop::WorkLimit), most), "{backend:?}");
+            assert_eq!(
+                (solution.stop, solution.work),
+                (Some(Stop::WorkLimit), most),
+                "{backend:?}"
+            );
             assert!(solution.score().unwrap() <= optimum + 1e-9 && optimum <= solution.bound);
         }
     }

@@ -28,6 +28,8 @@ pub struct Document {
     pub variables: Vec<String>,
     pub dag: Option<Vec<Pair>>,
     pub essential_graph: Option<Graph>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub derived: Vec<Derived>,
     pub knowledge_arrows: Vec<Pair>,
     pub missingness_edges: Vec<Pair>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -121,6 +123,12 @@ pub struct Stats {
 pub struct Seconds {
     pub scoring: f64,
     pub solving: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Derived {
+    pub variable: String,
+    pub from: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

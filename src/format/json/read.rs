@@ -8,6 +8,7 @@ use crate::outcome::{
     Provenance, RankedClass, Ranking, Record, Relaxation, Stats, stored_function,
 };
 use crate::run::{Error, Note, Result};
+use crate::score::Derived;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -39,6 +40,7 @@ fn outcome(document: Document) -> Result<Outcome> {
         (None, None) => return Err(Error::input("there is no `dag` and no `essential_graph`")),
     };
     let (marks, findings) = (numbers.marks(&document)?, numbers.findings(&document)?);
+    let derived = document.derived.iter().map(|found| numbers.derived(found)).try_collect()?;
     let Document { settings, stats, .. } = document;
     let function = settings
         .score
@@ -58,11 +60,13 @@ fn outcome(document: Document) -> Result<Outcome> {
             seed: settings.seed,
             with_knowledge: settings.with_knowledge,
             extra: settings.extra,
+            derived,
         },
         stats: Stats {
             rows: stats.rows,
             candidates: stats.candidates,
             nodes: stats.nodes,
+            work: 0,
             scoring_seconds: stats.seconds.scoring,
             solving_seconds: stats.seconds.solving,
             profile: stats.profile,
@@ -145,6 +149,12 @@ impl<'a> Numbers<'a> {
             document.cross_validation.as_ref().map(validation),
         ];
         findings.into_iter().flatten().collect()
+    }
+
+    fn derived(&self, stored: &stored::Derived) -> Result<Derived> {
+        let source = |name: &String| self.pair(name, &stored.variable).map(|(source, _)| source);
+        let from = stored.from.iter().map(source).try_collect()?;
+        Ok(Derived { variable: self.variable(&stored.variable)?, from })
     }
 
     fn variable(&self, name: &str) -> Result<usize> {

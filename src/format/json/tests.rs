@@ -41,6 +41,7 @@ pub fn with_every_part() -> Outcome {
         },
         schema: None,
         provenance: Provenance {
+            derived: Vec::new(),
             function: Some(stored_function(Score::Bdeu, Some(2.5), None, Some(1.5))),
             max_parents: Some(2),
             method: "highs".into(),
@@ -49,6 +50,7 @@ pub fn with_every_part() -> Outcome {
             extra: [("formulation".into(), "lifted".into())].into_iter().collect(),
         },
         stats: Stats {
+            work: 0,
             rows: Some(50),
             candidates: Some(17),
             nodes: 3,

@@ -4,6 +4,7 @@ use super::document::{self as stored, Document, Known, Pair};
 use crate::graph::{Pdag, edges_not_in};
 use crate::outcome::{EdgeSupport, Loss, Outcome, Ranking, Record, Relaxation};
 use crate::run::Hint;
+use crate::score::Derived;
 use itertools::Itertools;
 use serde_json::Value;
 use std::convert::Infallible;
@@ -57,6 +58,7 @@ fn document(outcome: &Outcome) -> Document {
         variables: outcome.variables.clone(),
         dag: outcome.dag.as_ref().map(|dag| names.pairs(dag.arcs())),
         essential_graph: Some(names.graph(&outcome.essential)),
+        derived: provenance.derived.iter().map(|found| names.derived(found)).collect(),
         knowledge_arrows: names.pairs(marks.knowledge_arrows.iter().copied()),
         missingness_edges: names.pairs(marks.missingness_edges.iter().copied()),
         missingness_directions: names.pairs(marks.missingness_directions.iter().copied()),
@@ -133,6 +135,11 @@ impl Names<'_> {
             directed: self.pairs(graph.arrows()),
             undirected: self.pairs(graph.lines()),
         }
+    }
+
+    fn derived(&self, Derived { variable, from }: &Derived) -> stored::Derived {
+        let from = from.iter().map(|source| self.0[source].clone()).collect();
+        stored::Derived { variable: self.0[*variable].clone(), from }
     }
 
     fn relaxed(&self, relaxed: &[Relaxation]) -> Vec<stored::Relaxed> {

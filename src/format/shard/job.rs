@@ -138,6 +138,7 @@ impl Job {
 
     pub fn provenance(&self) -> Provenance {
         Provenance {
+            derived: Vec::new(),
             function: Some(self.function()),
             max_parents: self.max_parents,
             method: self.method.clone(),
