@@ -34,12 +34,17 @@ impl Family<'_> {
 
 pub fn local(family: &Family) -> Sum {
     let (configurations, q) = family.configurations();
+    over(family, &configurations, q, family.function.score == Score::Bdeu)
+}
+
+/// BDeu, or else the penalised likelihood, for these of `q` configurations.
+pub fn over(family: &Family, configurations: &[Vec<u32>], q: f64, is_bdeu: bool) -> Sum {
     let (r, ess) = (family.table.columns[family.child].arity() as f64, family.function.ess);
     let mut terms = Vec::new();
     for rows in configurations.iter().filter(|rows| !rows.is_empty()) {
         let total = family.size(rows);
         let counts = family.split(rows, family.child).into_iter().map(|cell| family.size(&cell));
-        if family.function.score == Score::Bdeu {
+        if is_bdeu {
             let rising = |prior: f64, count: f64| [ln_gamma(prior + count), -ln_gamma(prior)];
             let prior = |cells: f64| (ess / cells).max(f64::MIN_POSITIVE);
             terms.extend(counts.flat_map(|count| rising(prior(q * r), count)));
@@ -49,6 +54,6 @@ pub fn local(family: &Family) -> Sum {
         }
     }
     let price = family.price();
-    terms.extend((price > 0.0).then(|| -price * q * (r - 1.0)));
+    terms.extend((!is_bdeu && price > 0.0).then(|| -price * q * (r - 1.0)));
     terms.into_iter().map(Sum::term).sum()
 }

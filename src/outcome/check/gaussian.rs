@@ -8,7 +8,7 @@ use statrs::function::gamma::ln_gamma;
 use std::f64::consts::{PI, TAU};
 
 /// The relative error allowed in a sum of products, before elimination magnifies it.
-const SUM_ERROR: f64 = 2e-13;
+pub const SUM_ERROR: f64 = 2e-13;
 /// A column whose variance is this many times what the others leave of it is a function of them.
 const COLLINEAR: f64 = 1e10;
 const ROWS_AT_ONCE: usize = 1024;
@@ -16,14 +16,14 @@ const ROWS_AT_ONCE: usize = 1024;
 const PRIOR_SCATTER: f64 = 0.5;
 
 #[derive(Clone, Copy)]
-enum Regressor<'a> {
+pub enum Regressor<'a> {
     Measured(&'a [f64]),
     Indicator(&'a [State], State),
 }
 
 impl Regressor<'_> {
     #[inline]
-    fn at(self, row: u32) -> f64 {
+    pub fn at(self, row: u32) -> f64 {
         match self {
             Self::Measured(values) => values[row as usize],
             Self::Indicator(cells, state) => f64::from(u8::from(cells[row as usize] == state)),
@@ -33,7 +33,7 @@ impl Regressor<'_> {
 
 impl<'a> Family<'a> {
     /// A measurement, unless it never varies; or the indicators of the states seen, but the first.
-    fn regressors(&self, variable: usize) -> Vec<Regressor<'a>> {
+    pub fn regressors(&self, variable: usize) -> Vec<Regressor<'a>> {
         let column = &self.table.columns[variable];
         if let Some(values) = &column.values {
             let varies = !self.rows.iter().map(|&row| values[row as usize]).all_equal();
@@ -45,7 +45,7 @@ impl<'a> Family<'a> {
     }
 
     /// The chosen parents' columns and then the child's, and how many the parents have.
-    fn design(&self, takes: impl Fn(usize) -> bool) -> (Vec<Regressor<'a>>, usize) {
+    pub fn design(&self, takes: impl Fn(usize) -> bool) -> (Vec<Regressor<'a>>, usize) {
         let parents = self.parents.iter().filter(|&parent| takes(parent));
         let mut columns = parents.flat_map(|parent| self.regressors(parent)).collect_vec();
         let given = columns.len();
@@ -54,7 +54,7 @@ impl<'a> Family<'a> {
     }
 
     /// The centred sums of products over some rows, with `ridge` added to the squares.
-    fn products(&self, columns: &[Regressor], rows: &[u32], ridge: f64) -> Products {
+    pub fn products(&self, columns: &[Regressor], rows: &[u32], ridge: f64) -> Products {
         let (width, size) = (columns.len(), self.size(rows));
         // Measured from the first row, a mean keeps its digits under any offset.
         let centre = |column: &Regressor| {
@@ -81,11 +81,11 @@ impl<'a> Family<'a> {
     }
 }
 
-struct Products {
+pub struct Products {
     /// By column: an origin, the mean from there, and the unit.
-    centres: Vec<(f64, f64, f64)>,
+    pub centres: Vec<(f64, f64, f64)>,
     /// Only the lower triangle is filled.
-    sums: DMatrix<f64>,
+    pub sums: DMatrix<f64>,
 }
 
 impl Products {

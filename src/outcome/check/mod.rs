@@ -5,6 +5,9 @@ mod discrete;
 mod family;
 mod gaussian;
 mod graph;
+mod mixed;
+mod quartiles;
+mod softmax;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +19,7 @@ use crate::run::{Error, Result};
 use crate::score::{Candidates, Score, ScoreFunction};
 use family::{Family, Sum};
 use rayon::prelude::*;
+use std::collections::HashMap;
 
 /// What a claimed score is recomputed from.
 #[derive(Clone, Copy)]
@@ -47,14 +51,25 @@ pub fn check(
         let is_average = result.bootstrap().is_some();
         require(is_average || is_within_limit(dag), "a variable has too many parents")
     };
-    let check_score = |dag: &Dag, score: f64| {
-        let Sum { value, rounding } = match (truth, completed) {
-            (Some(Truth::Data(_, function)), Some(Completed { table, entropy })) => {
-                [Truth::Data(table, function).total(dag), Sum::term(*entropy)].into_iter().sum()
+    let (truth, entropy) = match (truth, completed) {
+        (Some(Truth::Data(_, function)), Some(Completed { table, entropy })) => {
+            (Some(Truth::Data(table, function)), *entropy)
+        }
+        _ => (truth, 0.0),
+    };
+    let mut known = Known::new();
+    let mut check_score = |dag: &Dag, score: f64| {
+        let total = truth.map_or(Sum::term(f64::NAN), |truth| truth.total(dag, &mut known));
+        // Until the search has `mixed`, it gives `dg` in its place.
+        if let Some(Truth::Data(table, own @ ScoreFunction { score: Score::Mixed, .. })) = truth {
+            let function = ScoreFunction { score: Score::Dg, ..own };
+            let other = Truth::Data(table, function).total(dag, &mut Known::new());
+            if (other.value + entropy - score).abs() <= optimality_tolerance(score) + other.rounding
+            {
+                return Ok(other.rounding);
             }
-            (Some(truth), _) => truth.total(dag),
-            (None, _) => Sum::term(f64::NAN),
-        };
+        }
+        let Sum { value, rounding } = [total, Sum::term(entropy)].into_iter().sum();
         let agrees = (value - score).abs() <= optimality_tolerance(score) + rounding;
         require(agrees, &format!("the graph scores {value}, not {score}")).map(|()| rounding)
     };
@@ -69,7 +84,10 @@ pub fn check(
     }
     for class in result.ranking().iter().flat_map(|ranking| &ranking.classes) {
         check_class(&class.dag, &class.essential)?;
-        check_score(&class.dag, class.score)?;
+        // Under EM each class is scored on a completed table of its own.
+        if completed.is_none() {
+            check_score(&class.dag, class.score)?;
+        }
     }
     if let Some(beyond) = result.beyond_limit() {
         check_legal(&beyond.dag)?;
@@ -79,6 +97,12 @@ pub fn check(
         require(gains, "the graph beyond the limit gains nothing")?;
     }
     let is_optimal = result.status == Status::Optimal;
+    if let Some(proved) = result.proved_to().filter(|_| completed.is_none()) {
+        let mut families = result.dag.iter().flat_map(Dag::families);
+        let is_beyond = families.any(|(_, parents)| parents.len() > proved.max_parents);
+        require(is_beyond, "the graph said to lie beyond the proof is within it")?;
+        require(!is_optimal && result.bound.is_none(), "a proof is claimed beyond its limit")?;
+    }
     let Some((dag, score)) = result.dag.as_ref().zip(result.score) else {
         return require(!is_optimal && result.bound.is_none(), "a proof has no scored DAG");
     };
@@ -93,10 +117,18 @@ fn require(holds: bool, fault: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::internal(format!("the checker found that {fault}"))) }
 }
 
+/// The local scores so far, since a result's graphs share most of their families.
+type Known = HashMap<(usize, VarSet), Sum>;
+
 impl Truth<'_> {
-    fn total(self, dag: &Dag) -> Sum {
-        let local = |child| self.local(child, dag.parents(child));
-        (0..dag.variables()).into_par_iter().map(local).collect::<Vec<_>>().into_iter().sum()
+    fn total(self, dag: &Dag, known: &mut Known) -> Sum {
+        let families = || dag.families().map(|(child, parents)| (child, parents.clone()));
+        let new = Vec::from_iter(families().filter(|family| !known.contains_key(family)));
+        known.par_extend(new.into_par_iter().map(|family| {
+            let score = self.local(family.0, &family.1);
+            (family, score)
+        }));
+        families().map(|family| known[&family]).sum()
     }
 
     fn local(self, child: usize, parents: &VarSet) -> Sum {
@@ -108,8 +140,9 @@ impl Truth<'_> {
             }
             Self::Data(table, function) => {
                 let family = &Family::new(table, function, child, parents);
-                match function.score {
-                    Score::Dg | Score::Mixed | Score::Auto => gaussian::degenerate(family),
+                let fit = match function.score {
+                    Score::Mixed | Score::Auto => mixed::local(family),
+                    Score::Dg => gaussian::degenerate(family),
                     Score::Bdeu | Score::Bic | Score::Aic | Score::Loglik => {
                         discrete::local(family)
                     }
@@ -117,7 +150,8 @@ impl Truth<'_> {
                     Score::Bge => gaussian::bge(family),
                     Score::BicG | Score::AicG | Score::LoglikG => gaussian::regressions(family),
                     Score::BicCg | Score::AicCg | Score::LoglikCg => gaussian::regressions(family),
-                }
+                };
+                [fit, Sum::term(-function.edge_penalty * parents.len() as f64)].into_iter().sum()
             }
         }
     }
