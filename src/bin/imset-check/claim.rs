@@ -2,10 +2,10 @@
 
 use super::lines::{Lines, Result, Words};
 use super::problem::{Problem, SCORE_BITS, is_subset, real};
+use super::recipe::{Place, Recipe};
 use super::score::{Model, Score};
 use std::collections::HashMap;
 
-const VERSION: &str = "1";
 /// With scores of at most 2^104, a sum over the variables stays within 2^122.
 const MOST_VARIABLES: usize = 1 << 18;
 
@@ -21,13 +21,11 @@ pub struct Variable {
 }
 
 pub struct Claim {
+    pub version: u32,
     /// `None` if the scores were given as a list.
     pub score: Option<Score>,
-    /// The table's column that has each row's weight…
-    pub weights: Option<usize>,
-    /// …and that which lists the variables set in it.
-    pub interventions: Option<usize>,
-    max_parents: Option<usize>,
+    pub recipe: Recipe,
+    pub max_parents: Option<usize>,
     pub variables: Vec<Variable>,
     numbers: HashMap<String, usize>,
     /// The most that rounding, and the parent sets which are not listed, could add to a DAG's score.
@@ -51,22 +49,40 @@ fn spelled(limit: Option<usize>) -> String {
     limit.map_or("no parent limit".into(), |most| format!("at most {most} parents"))
 }
 
+fn is_acyclic(graph: &[Vec<usize>]) -> bool {
+    let mut is_placed = vec![false; graph.len()];
+    loop {
+        let is_ready = |&v: &usize| !is_placed[v] && graph[v].iter().all(|&p| is_placed[p]);
+        let ready = Vec::from_iter((0..graph.len()).filter(is_ready));
+        if ready.is_empty() {
+            return !is_placed.contains(&false);
+        }
+        ready.into_iter().for_each(|variable| is_placed[variable] = true);
+    }
+}
+
 fn optional(words: &mut Words) -> Result<Option<usize>> {
     if words.skip("none") { Ok(None) } else { words.parse().map(Some) }
 }
 
 impl Claim {
     pub fn read(lines: &mut Lines) -> Result<Self> {
-        lines.take("imset-certificate", |words| match words.skip(VERSION) {
-            true => Ok(()),
-            false => Err(format!("this checker reads version {VERSION} of the format")),
+        let version = lines.take("imset-certificate", |words| match words.parse() {
+            Ok(version @ (1 | 2)) => Ok(version),
+            _ => Err("this checker reads versions 1 and 2 of the format".into()),
         })?;
-        let (score, weights, interventions) = lines.take("score", |words| {
+        let mut recipe = Recipe::default();
+        let score = lines.take("score", |words| {
             if words.skip("listed") {
-                return Ok((None, None, None));
+                return Ok(None);
             }
-            let score = Score::new(&words.parse::<String>()?, words.parse()?, words.parse()?)?;
-            Ok((Some(score), optional(words)?, optional(words)?))
+            let (name, ess, penalty) = (words.parse::<String>()?, words.parse()?, words.parse()?);
+            if version > 1 {
+                return Score::new(&name, ess, penalty, words.parse()?).map(Some);
+            }
+            recipe.weights = optional(words)?.map(Place::At);
+            recipe.interventions = optional(words)?.map(Place::At);
+            Score::new(&name, ess, penalty, 0.0).map(Some)
         })?;
         let max_parents = lines.take("max-parents", optional)?;
         let named =
@@ -82,6 +98,9 @@ impl Claim {
                 let neighbours = words.set(count)?;
                 Ok(Variable { name, states: states as usize, required, forbidden, neighbours })
             })?);
+        }
+        if version > 1 && score.is_some() {
+            recipe = Recipe::read(lines, &Vec::from_iter(variables.iter().map(|v| v.states)))?;
         }
         let given_up = lines.take("given-up", |words| match words.integer(SCORE_BITS)? {
             ..0 => Err("what is given up cannot be negative".into()),
@@ -99,9 +118,9 @@ impl Claim {
         let graph = (!graph.is_empty()).then_some(graph);
         let numbers = variables.iter().map(|variable| variable.name.clone()).zip(0..).collect();
         let mut claim = Self {
+            version,
             score,
-            weights,
-            interventions,
+            recipe,
             max_parents,
             variables,
             numbers,
@@ -122,20 +141,40 @@ impl Claim {
     fn validate(&self) -> Result<()> {
         for (a, Variable { name, states, neighbours, .. }) in self.variables.iter().enumerate() {
             let is_one_way = |&b: &usize| a == b || !self.variables[b].neighbours.contains(&a);
+            let is_own = |place: &Place| [Place::At(a), Place::Named(name.clone())].contains(place);
             let fault = if self.numbers[name] != a {
                 "has the name of another"
             } else if neighbours.iter().any(is_one_way) {
                 "has an adjacency that lacks its other end"
             } else if self.score.as_ref().is_some_and(|score| !score.suits(*states)) {
                 "is of a kind that the score does not take"
-            } else if [self.weights, self.interventions].contains(&Some(a)) {
+            } else if self.recipe.weights.iter().chain(&self.recipe.interventions).any(is_own) {
                 "cannot also be the weights or the interventions"
             } else {
                 continue;
             };
             return Err(format!("variable {} {fault}", shown(name)));
         }
-        Ok(())
+        let no_arcs = vec![Vec::new(); self.variables.len()];
+        match is_acyclic(&self.with_derived(&no_arcs)) {
+            true => Ok(()),
+            false => Err("a column is derived from itself".into()),
+        }
+    }
+
+    pub fn is_derived(&self, variable: usize) -> bool {
+        self.recipe.derived.contains_key(&variable)
+    }
+
+    /// Whether its column has measurements. The search sees a derived one as a single state.
+    pub fn holds_numbers(&self, variable: usize) -> bool {
+        self.variables[variable].states == 0 || self.is_derived(variable)
+    }
+
+    /// A graph of the search as it is shown.
+    pub fn with_derived(&self, graph: &[Vec<usize>]) -> Vec<Vec<usize>> {
+        let parents = |v: usize| self.recipe.derived.get(&v).unwrap_or(&graph[v]).clone();
+        (0..graph.len()).map(parents).collect()
     }
 
     pub fn find(&self, name: &str) -> Result<usize> {
@@ -147,9 +186,16 @@ impl Claim {
         spelled(self.max_parents)
     }
 
-    /// A limit that no variable could exceed is as good as none.
+    /// A limit that no variable could exceed is as good as none. One with a single state is a parent
+    /// only where the knowledge says so.
     pub fn expect_limit(&self, limit: Option<usize>) -> Result<()> {
-        let most = |limit: Option<usize>| limit.unwrap_or(usize::MAX).min(self.variables.len() - 1);
+        let mut counts = Vec::from_iter(self.variables.iter().map(|v| v.states != 1));
+        let required = self.variables.iter().flat_map(|v| v.required.iter().chain(&v.neighbours));
+        required.for_each(|&parent| counts[parent] = true);
+        let count = counts.into_iter().filter(|&counts| counts).count();
+        let is_exact = self.variables.iter().all(|v| v.states != 1 || v.required.is_empty());
+        let others = count.saturating_sub(usize::from(is_exact));
+        let most = |limit: Option<usize>| limit.unwrap_or(usize::MAX).min(others);
         match most(limit) == most(self.max_parents) {
             true => Ok(()),
             false => Err(format!("the proof is for {}, and not {}", self.limit(), spelled(limit))),
@@ -181,21 +227,33 @@ impl Claim {
 
     /// Whether a family keeps the parent limit and the knowledge, as far as one family can.
     pub fn allows(&self, child: usize, parents: &[usize]) -> bool {
-        self.max_parents.is_none_or(|most| parents.len() <= most)
-            && is_subset(&self.variables[child].required, parents)
+        self.max_parents.is_none_or(|most| parents.len() <= most) && self.admits(child, parents)
+    }
+
+    fn admits(&self, child: usize, parents: &[usize]) -> bool {
+        is_subset(&self.variables[child].required, parents)
             && parents.iter().all(|&parent| self.allows_arc(parent, child))
     }
 
-    /// All that it allows: the required parents with each choice of the others.
-    pub fn parent_sets(&self, child: usize) -> impl Iterator<Item = Vec<usize>> {
-        let required = &self.variables[child].required;
-        let is_optional = |v: &usize| self.allows_arc(*v, child) && !required.contains(v);
-        let others = Vec::from_iter((0..self.variables.len()).filter(is_optional));
+    /// The parents that it may have, and need not. A derived column has none, and is none.
+    pub fn optional_parents(&self, child: usize) -> Vec<usize> {
+        let is_optional = |&v: &usize| {
+            self.allows_arc(v, child)
+                && !self.variables[child].required.contains(&v)
+                && !self.is_derived(v)
+                && !self.is_derived(child)
+        };
+        (0..self.variables.len()).filter(is_optional).collect()
+    }
+
+    /// The required parents with each choice of the others, up to `most` in all.
+    pub fn parent_sets(&self, child: usize, most: usize) -> impl Iterator<Item = Vec<usize>> {
+        let (required, others) = (&self.variables[child].required, self.optional_parents(child));
         let mut waiting =
             Vec::from_iter(self.allows(child, required).then(|| (required.clone(), 0)));
         std::iter::from_fn(move || {
             let (parents, next) = waiting.pop()?;
-            if self.max_parents.is_none_or(|most| parents.len() < most) {
+            if parents.len() < most {
                 let with = |place: usize| ([&parents[..], &[others[place]]].concat(), place + 1);
                 waiting.extend((next..others.len()).map(with));
             }
@@ -203,28 +261,40 @@ impl Claim {
         })
     }
 
+    /// Refuses a graph that is no DAG, or breaks this limit or the knowledge.
+    pub fn expect_legal(&self, graph: &[Vec<usize>], limit: Option<usize>) -> Result<()> {
+        for (child, parents) in graph.iter().enumerate() {
+            let name = || listed(&self.variables, &[child]);
+            let is_adjacent = |b: &usize| parents.contains(b) || graph[*b].contains(&child);
+            if limit.is_some_and(|most| parents.len() > most)
+                || !self.admits(child, parents)
+                || !self.variables[child].neighbours.iter().all(is_adjacent)
+            {
+                return Err(format!(
+                    "the graph breaks the parent limit or the knowledge at {}",
+                    name()
+                ));
+            } else if parents
+                .iter()
+                .any(|&parent| self.is_derived(parent) || self.is_derived(child))
+            {
+                return Err(format!("the graph joins {} to a derived column", name()));
+            }
+        }
+        if is_acyclic(graph) { Ok(()) } else { Err("the graph has a cycle".into()) }
+    }
+
     /// The sum of a graph's listed scores, if it is a DAG that answers the question.
     pub fn score_of(&self, graph: &[Vec<usize>], problem: &Problem) -> Result<i128> {
-        let mut total = 0;
-        for (child, parents) in graph.iter().enumerate() {
-            let (name, neighbours) =
-                (listed(&self.variables, &[child]), &self.variables[child].neighbours);
-            let is_adjacent = |b: &usize| parents.contains(b) || graph[*b].contains(&child);
-            if !self.allows(child, parents) || !neighbours.iter().all(is_adjacent) {
-                return Err(format!(
-                    "the graph breaks the parent limit or the knowledge at {name}"
-                ));
-            }
+        self.expect_legal(graph, self.max_parents)?;
+        let local = |(child, parents): (usize, &Vec<usize>)| {
             let family = problem.families[child].iter().find(|family| family.parents == *parents);
-            total += family.ok_or(format!("the graph's parents of {name} have no score"))?.score;
-        }
-        let mut is_placed = vec![false; graph.len()];
-        for _ in graph {
-            let is_ready = |&v: &usize| !is_placed[v] && graph[v].iter().all(|&p| is_placed[p]);
-            let next = (0..graph.len()).find(is_ready).ok_or("the graph has a cycle")?;
-            is_placed[next] = true;
-        }
-        Ok(total)
+            let name = || listed(&self.variables, &[child]);
+            Ok(family
+                .ok_or_else(|| format!("the graph's parents of {} have no score", name()))?
+                .score)
+        };
+        graph.iter().enumerate().map(local).sum()
     }
 
     /// Which DAGs the conclusion speaks of.
@@ -246,7 +316,8 @@ impl Claim {
             let [child, names] = [&[child], &parents[..]].map(|set| listed(&self.variables, set));
             format!("graph: {child}{}{names}", if parents.is_empty() { "" } else { " <- " })
         };
-        self.graph.iter().flatten().enumerate().map(line).collect()
+        let shown = self.graph.as_ref().map(|graph| self.with_derived(graph));
+        shown.iter().flatten().enumerate().map(line).collect()
     }
 
     /// What is assumed when there is no table.
@@ -258,13 +329,26 @@ impl Claim {
         };
         let variables = Vec::from_iter(self.variables.iter().map(described)).join(", ");
         let mut lines = vec![format!("the variables are {variables}")];
-        for (column, role) in [(self.weights, "weights"), (self.interventions, "interventions")] {
-            lines.extend(column.map(|_| format!("the table has {role}")));
+        let Recipe { weights, interventions, subjects, completed, derived, .. } = &self.recipe;
+        let features = [
+            (weights.is_some(), "weights"),
+            (interventions.is_some(), "interventions"),
+            (subjects.is_some(), "repeated subjects"),
+            (!completed.is_empty(), "gaps, which are filled as the certificate says"),
+        ];
+        let features = features.into_iter().filter(|(is_there, _)| *is_there);
+        lines.extend(features.map(|(_, feature)| format!("the table has {feature}")));
+        for (&variable, sources) in derived {
+            let [name, sources] =
+                [&[variable], &sources[..]].map(|set| listed(&self.variables, set));
+            lines.push(format!("{name} is derived from {sources}"));
         }
         let (count, given_up) = (problem.count(), real(self.given_up));
         let rest = match self.score {
             None => "no other parent set is allowed".into(),
-            Some(_) => format!("other parent sets add at most {given_up:.1e}; --table checks both"),
+            Some(_) => format!(
+                "so is the list of candidates: other parent sets add at most {given_up:.1e}; --table checks both"
+            ),
         };
         lines.push(format!("the {count} listed scores are taken on trust, and {rest}"));
         lines

@@ -49,7 +49,9 @@ pub fn compare(path: &Path, claim: &Claim) -> Result<()> {
         ("forbid", "->", stated.forbidden, given(|variable| &variable.forbidden)),
         ("require", "--", stated.adjacent, given(|variable| &variable.neighbours)),
     ] {
-        if let Some(&(a, b)) = stated.symmetric_difference(&given).next() {
+        // A derived column's arcs are its relation's, and the proof says nothing of them.
+        let bears = |&&(a, b): &&(usize, usize)| !claim.is_derived(a) && !claim.is_derived(b);
+        if let Some(&(a, b)) = stated.symmetric_difference(&given).find(bears) {
             let does = if given.contains(&(a, b)) { "adds" } else { "lacks" };
             let [a, b] = [a, b].map(|v| listed(&claim.variables, &[v]));
             return Err(format!("the certificate {does} `{verb} {a} {mark} {b}`"));

@@ -1,7 +1,7 @@
-//! One variable's local scores, each by its textbook formula.
+//! One variable's rows, and its local scores by their textbook formulas.
 
 use super::claim::Variable;
-use super::regression::{Centred, are_independent, ln_residuals, share_in, sum};
+use super::regression::{Centred, are_independent, ln_residuals, share_in, shorten, sum};
 use super::score::{Criterion, Model, Score};
 use super::table::Table;
 use std::f64::consts::{PI, TAU};
@@ -16,26 +16,37 @@ const MOST_POOLED: f64 = 0.25 * (1.0 + 1e-9);
 
 /// The rows that one variable is scored on.
 pub struct Sample<'a> {
-    variables: &'a [Variable],
-    score: &'a Score,
-    child: usize,
-    weights: Vec<f64>,
+    pub variables: &'a [Variable],
+    pub score: &'a Score,
+    pub child: usize,
+    pub weights: Vec<f64>,
     /// M: the sum of the weights.
     pub size: f64,
-    /// By variable: the rows of each state. A measurement has none.
-    states: Vec<Vec<Vec<usize>>>,
+    /// By variable: the rows of each state. A measurement has none, or under `mixed` its bins.
+    pub states: Vec<Vec<Vec<usize>>>,
+    /// By variable: the number of those that are declared.
+    declared: Vec<usize>,
     /// By variable: a measurement's values. A constant one bears on no score, and has none.
-    values: Vec<Option<Vec<f64>>>,
+    pub values: Vec<Option<Vec<f64>>>,
     /// By variable: its columns in a regression on all these rows.
-    coded: Vec<Vec<Centred>>,
+    pub coded: Vec<Vec<Centred>>,
 }
 
 /// The rows, sorted by the states of some variables. Only cells that have rows count.
-struct Cells {
-    of_row: Vec<usize>,
-    totals: Vec<f64>,
+pub struct Cells {
+    pub of_row: Vec<usize>,
+    pub totals: Vec<f64>,
     /// By cell: the one that it was part of before the last variable split it.
     coarser: Vec<usize>,
+}
+
+impl Cells {
+    /// The rows of each cell.
+    pub fn rows(&self) -> Vec<Vec<usize>> {
+        let mut parts = vec![Vec::new(); self.totals.len()];
+        self.of_row.iter().enumerate().for_each(|(row, &cell)| parts[cell].push(row));
+        parts
+    }
 }
 
 impl<'a> Sample<'a> {
@@ -45,10 +56,16 @@ impl<'a> Sample<'a> {
         let weights = select(&table.weights, &rows);
         let ridge = if score.criterion == Criterion::Bge { BGE_RIDGE } else { 0.0 };
         let (mut states, mut values, mut coded) = (Vec::new(), Vec::new(), Vec::new());
-        for (variable, column) in variables.iter().zip(&table.columns) {
+        let mut declared = Vec::new();
+        for ((variable, column), bins) in variables.iter().zip(&table.columns).zip(&table.bins) {
             let (column, is_measured) = (select(column, &rows), variable.states == 0);
             let mut lists = Vec::new();
-            for (row, &state) in column.iter().enumerate().filter(|_| !is_measured) {
+            let binned = bins.as_ref().map(|bins| select(bins, &rows));
+            let counted = binned.as_ref().or((!is_measured).then_some(&column));
+            let count =
+                |bins: &Vec<f64>| bins.iter().fold(0.0, |top, bin| bin.max(top)) as usize + 1;
+            declared.push(bins.as_ref().map_or(variable.states, count));
+            for (row, &state) in counted.into_iter().flatten().enumerate() {
                 lists.resize(lists.len().max(state as usize + 1), Vec::new());
                 lists[state as usize].push(row);
             }
@@ -66,10 +83,25 @@ impl<'a> Sample<'a> {
             values.push(measured);
             states.push(lists);
         }
-        Self { variables, score, child, size: sum(&weights), weights, states, values, coded }
+        Self {
+            variables,
+            score,
+            child,
+            size: sum(&weights),
+            weights,
+            states,
+            declared,
+            values,
+            coded,
+        }
     }
 
-    /// It means nothing, and may be NaN, unless [`Self::can_fit`].
+    /// Makes every later regression quick, for the cost of one on all the columns.
+    pub fn shorten(&mut self) {
+        shorten(self.coded.iter_mut().flatten().collect());
+    }
+
+    /// Before the price on edges. It means nothing, and may be NaN, unless [`Self::can_fit`].
     pub fn local(&self, parents: &[usize]) -> f64 {
         if self.is_counted() {
             return self.by_counts(parents);
@@ -110,7 +142,7 @@ impl<'a> Sample<'a> {
     fn is_counted(&self) -> bool {
         match self.score.model {
             Model::Discrete | Model::Conditional => self.variables[self.child].states > 0,
-            Model::Gaussian | Model::Degenerate => false,
+            Model::Gaussian | Model::Degenerate | Model::Mixed => false,
         }
     }
 
@@ -122,7 +154,7 @@ impl<'a> Sample<'a> {
     }
 
     fn configurations(&self, set: &[usize]) -> f64 {
-        set.iter().map(|&v| self.variables[v].states as f64).product()
+        set.iter().map(|&v| self.declared[v] as f64).product()
     }
 
     /// Those of one regression on all the rows. The child's come last.
@@ -132,11 +164,8 @@ impl<'a> Sample<'a> {
 
     /// The log-likelihood of the configurations that have a regression of their own, and the others' rows.
     fn by_configuration(&self, parents: &[usize]) -> (f64, Vec<usize>) {
-        let cells = self.cells(&self.splitters(parents));
-        let mut parts = vec![Vec::new(); cells.totals.len()];
-        cells.of_row.iter().enumerate().for_each(|(row, &cell)| parts[cell].push(row));
         let (mut fitted, mut short) = (0.0, Vec::new());
-        for rows in parts {
+        for rows in self.cells(&self.splitters(parents)).rows() {
             let weights = select(&self.weights, &rows);
             let measured =
                 parents.iter().chain([&self.child]).filter_map(|&v| self.values[v].as_ref());
@@ -180,25 +209,30 @@ impl<'a> Sample<'a> {
         (columns.len() - self.coded[self.child].len()..columns.len()).map(column).sum()
     }
 
+    pub fn bdeu(&self, parents: &[usize], ess: f64) -> f64 {
+        let terms = |cells: &Cells, prior: f64| {
+            let empty = ln_gamma(prior);
+            sum(&Vec::from_iter(cells.totals.iter().map(|n| ln_gamma(prior + n) - empty)))
+        };
+        let (outer, prior) = (self.cells(parents), ess / self.configurations(parents));
+        let inner = self.split(&outer, self.child);
+        terms(&inner, prior / self.configurations(&[self.child])) - terms(&outer, prior)
+    }
+
     fn by_counts(&self, parents: &[usize]) -> f64 {
+        if let Criterion::Bdeu { ess } = self.score.criterion {
+            return self.bdeu(parents, ess);
+        }
         let outer = self.cells(parents);
         let inner = self.split(&outer, self.child);
         let (configurations, states) =
             (self.configurations(parents), self.configurations(&[self.child]));
-        if let Criterion::Bdeu { ess } = self.score.criterion {
-            let terms = |cells: &Cells, prior: f64| {
-                let empty = ln_gamma(prior);
-                sum(&Vec::from_iter(cells.totals.iter().map(|n| ln_gamma(prior + n) - empty)))
-            };
-            return terms(&inner, ess / configurations / states)
-                - terms(&outer, ess / configurations);
-        }
         let cells = inner.totals.iter().zip(&inner.coarser);
         let terms = Vec::from_iter(cells.map(|(n, &cell)| n * (n / outer.totals[cell]).ln()));
         sum(&terms) - self.score.price(self.size) * configurations * (states - 1.0)
     }
 
-    fn cells(&self, set: &[usize]) -> Cells {
+    pub fn cells(&self, set: &[usize]) -> Cells {
         let of_row = vec![0; self.weights.len()];
         let whole = Cells { of_row, totals: vec![self.size], coarser: Vec::new() };
         set.iter().fold(whole, |cells, &variable| self.split(&cells, variable))
@@ -225,7 +259,7 @@ impl<'a> Sample<'a> {
     }
 }
 
-fn select(values: &[f64], rows: &[usize]) -> Vec<f64> {
+pub fn select(values: &[f64], rows: &[usize]) -> Vec<f64> {
     rows.iter().map(|&row| values[row]).collect()
 }
 

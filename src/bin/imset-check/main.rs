@@ -5,20 +5,28 @@
 //!
 //! Read it in this order: `claim` (what is said), `question` (whether the user asked that), `problem`
 //! and `proof` (why no DAG scores higher), `cuts` and `subsets` (the two sources of bounds), and
-//! `rescore` (whether the scores are the table's).
+//! `prepare` and `rescore` (whether the scores are the table's).
 
+mod cells;
 mod claim;
+mod completed;
 mod cuts;
+mod derived;
+mod effort;
 mod knowledge;
 mod lines;
 mod local;
+mod mixed;
+mod prepare;
 mod problem;
 mod proof;
 mod question;
+mod recipe;
 mod regression;
 mod rescore;
 mod result;
 mod score;
+mod softmax;
 mod subsets;
 mod table;
 mod verdict;
@@ -30,7 +38,6 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use table::Table;
 use verdict::Verdict;
 
 const HELP: &str = "Check a certificate that `imset solve --certificate` wrote
@@ -41,18 +48,21 @@ State your question as you did to `imset solve`. What you leave out is taken fro
 certificate, and printed as assumed.
 
 Options:
-      --table FILE            Compute every score from this table, as `--save-table` writes it
+      --table FILE            Compute every score from this table, or from what `--save-table` wrote
       --score NAME            The score
       --ess X                 With --score: BDeu's equivalent sample size [default: 1]
       --penalty X             With --score: what multiplies its penalty [default: 1]
-      --max-parents K         The parent limit, or `none`
+      --edge-penalty X        With --score: the price of an edge, or `auto` [default: as in the solve]
+      --max-parents K         The parent limit, `none` or `auto`. With a number, --table scores every
+                              parent set, however long that takes
       --knowledge FILE        The required and forbidden edges, and the tiers
       --continuous NAMES      Columns that are measurements, with commas between
       --discrete NAMES        Columns that hold states
+      --exclude NAMES         Columns that are left out
       --counts COLUMN         The table's column of counts
       --weights COLUMN        The table's column of survey weights
       --interventions COLUMN  The table's column that lists the variables set in each row
-      --cluster COLUMN        The table's column of subjects, which bears on no score
+      --cluster COLUMN        The table's column of subjects
       --result FILE           A JSON result, which must say what was proved and no more
       --strict                Reject the certificate if anything has to be assumed
   -h, --help                  Print help
@@ -101,30 +111,42 @@ fn check(question: &Question) -> Result<Vec<String>> {
     let file = &question.certificate;
     let mut lines = about(file, Lines::open(file))?;
     let claim = about(file, Claim::read(&mut lines))?;
-    let mut assumed = about(file, question.compare(&claim))?;
+    let read = |path| about(path, prepare::table(path, &claim, &question.roles));
+    let table = question.table.as_deref().map(read).transpose()?;
+    let mut assumed = about(file, question.compare(&claim, table.as_ref()))?;
     match &question.knowledge {
         Some(path) => about(path, knowledge::compare(path, &claim))?,
         None => assumed.extend(knowledge::statements(&claim.variables)),
     }
-    let read = |path| about(path, Table::read(path, &claim, &question.roles));
-    let table = question.table.as_deref().map(read).transpose()?;
 
     let problem = about(file, claim.read_problem(&mut lines))?;
     let mut verdict = about(file, Verdict::new(&claim, &problem))?;
     about(file, proof::verify(&problem, &mut lines, 0).and_then(|()| lines.expect_no_more()))?;
 
     let mut checked = Vec::new();
-    if let Some((table, path)) = table.zip(question.table.as_ref()) {
-        let rescored = about(path, rescore::compare(&table, &claim, &problem))?;
+    if let Some((table, path)) = table.as_ref().zip(question.table.as_ref()) {
+        let rescored =
+            about(path, rescore::compare(table, &claim, &problem, question.is_patient()))?;
         verdict = about(path, verdict.corrected(&problem, rescored.errors))?;
-        checked = rescored.report;
-        assumed.extend(question.open_kinds(&claim, &table.is_numeric));
-        assumed.extend(table.assumed);
+        checked.extend(table.computed.iter().map(|line| format!("computed: {line}")));
+        let (price, count) = prepare::usual_price(&claim, Some(table));
+        if price > 0.0
+            && claim.score.iter().any(|own| score::is_same_price(own.edge_penalty, price))
+        {
+            checked.push(format!(
+                "computed: an edge costs ln(n - 1), for the {count} variables that vary"
+            ));
+        }
+        checked.extend(rescored.report);
+        assumed.extend(question.open_kinds(&claim, &table.kinds));
+        assumed.extend(table.assumed.iter().cloned().chain(rescored.assumed));
     } else {
         assumed.extend(claim.trust(&problem));
     }
     if let Some(path) = &question.result {
-        checked.push(about(path, result::compare(path, &claim, &verdict))?);
+        let (line, open) = about(path, result::compare(path, &claim, &verdict, table.as_ref()))?;
+        checked.push(line);
+        assumed.extend(open);
     }
     if question.is_strict && !assumed.is_empty() {
         return Err(format!("--strict, but this is assumed: {}", assumed.join("; ")));

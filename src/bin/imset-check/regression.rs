@@ -1,11 +1,14 @@
 //! Least squares on the rows themselves, by Gram and Schmidt, which squares no rounding error.
 
 /// A column of numbers less its mean, times the roots of the weights, and over `exp(ln_scale)`.
+#[derive(Clone)]
 pub struct Centred {
     cells: Vec<f64>,
     /// The root of what a prior adds to its sum of squares, on the same scale.
     prior: f64,
     ln_scale: f64,
+    /// The cells' sum of squares, before any cell's mean was taken out.
+    squares: f64,
 }
 
 impl Centred {
@@ -18,8 +21,98 @@ impl Centred {
         cells.iter_mut().for_each(|cell| *cell /= scale);
         let mean = dot(&cells, weights) / sum(weights);
         cells.iter_mut().zip(weights).for_each(|(cell, w)| *cell = (*cell - mean) * w.sqrt());
-        Self { cells, prior: ridge.sqrt() / 2.0 / scale, ln_scale: scale.ln() + 2f64.ln() }
+        let (prior, squares) = (ridge.sqrt() / 2.0 / scale, dot(&cells, &cells));
+        Self { cells, prior, ln_scale: scale.ln() + 2f64.ln(), squares }
     }
+
+    pub fn ln_squares(&self) -> f64 {
+        self.squares.ln() + 2.0 * self.ln_scale
+    }
+
+    /// Less the mean of each row's group. The groups count from 0.
+    pub fn within(&self, group_of: &[usize], weights: &[f64]) -> Self {
+        let mut sums = vec![(0.0, 0.0); group_of.iter().max().map_or(0, |last| last + 1)];
+        let rows = || self.cells.iter().zip(group_of).zip(weights);
+        for ((cell, &group), weight) in rows() {
+            sums[group] = (sums[group].0 + cell * weight.sqrt(), sums[group].1 + weight);
+        }
+        let cells =
+            rows().map(|((cell, &group), w)| cell - w.sqrt() * sums[group].0 / sums[group].1);
+        Self { cells: cells.collect(), ..*self }
+    }
+
+    /// The numbers, with a mean of 0 and a mean square of 1.
+    pub fn standardized(&self, weights: &[f64]) -> impl Iterator<Item = f64> {
+        let spread = (self.squares / sum(weights)).sqrt();
+        self.cells.iter().zip(weights).map(move |(cell, weight)| cell / weight.sqrt() / spread)
+    }
+}
+
+/// Takes out of `left` its part along each of some orthogonal columns, which come with their sums of
+/// squares. Gives the slopes.
+fn project(left: &mut [f64], found: &[(Vec<f64>, f64)]) -> Vec<f64> {
+    let along = |(earlier, squares): &(Vec<f64>, f64)| {
+        let slope = if *squares > 0.0 { dot(left, earlier) / squares } else { 0.0 };
+        left.iter_mut().zip(earlier).for_each(|(cell, other)| *cell -= slope * other);
+        slope
+    };
+    found.iter().map(along).collect()
+}
+
+/// Each column's coordinates along what those before it leave of each, and last along its own rest.
+fn coordinates(columns: &[&Centred]) -> Vec<Vec<f64>> {
+    let mut found = Vec::new();
+    let place = |column: &&Centred| {
+        let mut left = column.cells.clone();
+        let slopes = project(&mut left, &found);
+        let squares = dot(&left, &left);
+        found.push((left, squares));
+        let lengths = found.iter().map(|(_, squares)| squares.sqrt());
+        slopes.into_iter().chain([1.0]).zip(lengths).map(|(slope, length)| slope * length).collect()
+    };
+    columns.iter().map(place).collect()
+}
+
+/// Turns the columns so that each has as many cells as there are columns. No regression changes.
+pub fn shorten(columns: Vec<&mut Centred>) {
+    let (all, count) =
+        (coordinates(&Vec::from_iter(columns.iter().map(|own| &**own))), columns.len());
+    for (column, mut cells) in columns.into_iter().zip(all) {
+        cells.resize(count, 0.0);
+        column.cells = cells;
+    }
+}
+
+/// The slopes of the last column on the others, and ln of the sum of squares that they leave.
+pub fn slopes(columns: &[&Centred]) -> (Vec<f64>, f64) {
+    let (all, last) = (coordinates(columns), columns.len() - 1);
+    let mut slopes = vec![0.0; last];
+    for i in (0..last).rev().filter(|&i| all[i][i] > 0.0) {
+        let later: f64 = (i + 1..last).map(|j| all[j][i] * slopes[j]).sum();
+        slopes[i] = (all[last][i] - later) / all[i][i];
+    }
+    let unit = |i: usize| (columns[last].ln_scale - columns[i].ln_scale).exp();
+    let ln_left = 2.0 * (all[last][last].ln() + columns[last].ln_scale);
+    ((0..last).map(|i| slopes[i] * unit(i)).collect(), ln_left)
+}
+
+/// The number of columns of which those before leave more than this share, and ln of the sum of
+/// squares that they leave of the child, if that is more too.
+pub fn rank_and_residual(
+    given: &[Centred],
+    child: Option<&Centred>,
+    share: f64,
+) -> (usize, Option<f64>) {
+    let rest = |column: &Centred, found: &[(Vec<f64>, f64)]| {
+        let mut left = column.cells.clone();
+        project(&mut left, found);
+        let squares = dot(&left, &left);
+        (squares > share * column.squares).then_some((left, squares))
+    };
+    let mut found = Vec::new();
+    given.iter().for_each(|column| found.extend(rest(column, &found)));
+    let ln_left = |child: &Centred| Some(rest(child, &found)?.1.ln() + 2.0 * child.ln_scale);
+    (found.len(), child.and_then(ln_left))
 }
 
 /// What those before it leave of each column.
@@ -29,10 +122,7 @@ fn residuals(columns: &[&Centred]) -> Vec<Vec<f64>> {
         // A prior is one more row for each column.
         let prior = (0..columns.len()).map(|row| if row == place { column.prior } else { 0.0 });
         let mut left = Vec::from_iter(column.cells.iter().copied().chain(prior));
-        for (earlier, squares) in found.iter().filter(|(_, squares)| *squares > 0.0) {
-            let slope = dot(&left, earlier) / squares;
-            left.iter_mut().zip(earlier).for_each(|(cell, other)| *cell -= slope * other);
-        }
+        project(&mut left, &found);
         let squares = dot(&left, &left);
         found.push((left, squares));
     }

@@ -2,9 +2,12 @@
 //! alone uses floating point.
 
 use super::claim::{Claim, listed};
+use super::effort::Effort;
 use super::lines::Result;
 use super::local::{COLLINEAR, Sample};
+use super::mixed;
 use super::problem::{Problem, real};
+use super::score::{Criterion, Score};
 use super::table::Table;
 use super::verdict::Errors;
 
@@ -25,15 +28,51 @@ const LARGEST_SIZE: f64 = 1e18;
 pub struct Rescored {
     pub errors: Errors,
     pub report: Vec<String>,
+    /// The parent sets that were too many to score.
+    pub assumed: Option<String>,
+}
+
+/// It means nothing, and may be NaN, unless [`can_fit`].
+fn local(sample: &Sample, parents: &[usize]) -> f64 {
+    let fit = match sample.score.criterion {
+        Criterion::Either { ess, .. } => mixed::local(sample, parents, ess),
+        _ => sample.local(parents),
+    };
+    fit - sample.score.edge_penalty * parents.len() as f64
+}
+
+fn can_fit(sample: &Sample, parents: &[usize], share: f64) -> bool {
+    match sample.score.criterion {
+        Criterion::Either { .. } => local(sample, parents) != f64::NEG_INFINITY,
+        _ => sample.can_fit(parents, share),
+    }
+}
+
+/// Any graph's score by the table; NaN if a family of it is ruled out.
+pub fn total(table: &Table, claim: &Claim, score: &Score, graph: &[Vec<usize>]) -> f64 {
+    let of_family = |(child, parents): (usize, &Vec<usize>)| {
+        let sample = &Sample::new(table, child, &claim.variables, score);
+        if can_fit(sample, parents, SURELY_COLLINEAR) { local(sample, parents) } else { f64::NAN }
+    };
+    graph.iter().enumerate().map(of_family).sum()
 }
 
 /// Confirms that each listed score is right, and that each other parent set has a stand-in that
 /// scores as well, but for rounding and for what the certificate gives up.
-pub fn compare(table: &Table, claim: &Claim, problem: &Problem) -> Result<Rescored> {
+pub fn compare(
+    table: &Table,
+    claim: &Claim,
+    problem: &Problem,
+    is_patient: bool,
+) -> Result<Rescored> {
     let score = claim.score.as_ref().ok_or("the certificate was not made from a table")?;
+    let effort = Effort::new(claim, score, table.weights.len(), is_patient);
     let (mut count, mut unfit, mut errors) = (0u64, 0u64, Errors::default());
     for (child, families) in problem.families.iter().enumerate() {
-        let sample = Sample::new(table, child, &claim.variables, score);
+        let mut sample = Sample::new(table, child, &claim.variables, score);
+        if effort.shortens {
+            sample.shorten();
+        }
         let name = listed(&claim.variables, &[child]);
         if !(0.0 < sample.size && sample.size <= LARGEST_SIZE) {
             return Err(format!("the rows for {name} amount to {:e}", sample.size.abs()));
@@ -51,27 +90,27 @@ pub fn compare(table: &Table, claim: &Claim, problem: &Problem) -> Result<Rescor
             let (parents, given) = (&family.parents, real(family.score));
             let is_chosen = chosen == Some(parents);
             if !claim.allows(child, parents)
-                || is_chosen && !sample.can_fit(parents, SURELY_COLLINEAR)
+                || is_chosen && !can_fit(&sample, parents, SURELY_COLLINEAR)
             {
                 return fault(parents, "is listed, but is ruled out".into());
             }
-            let found = sample.local(parents);
+            let found = local(&sample, parents);
             if !is_small((found - given).abs(), given) {
                 return fault(parents, format!("scores {found:.9}, but is listed with {given:.9}"));
             }
             of_graph = of_graph.or(is_chosen.then_some(found - given));
         }
         let mut excess = 0.0f64;
-        for parents in claim.parent_sets(child) {
+        for parents in claim.parent_sets(child, effort.most_parents) {
             count += 1;
-            let found = sample.local(&parents);
+            let found = local(&sample, &parents);
             let stand_in = problem.stand_in(child, &parents).map(|family| real(family.score));
             let above =
                 stand_in.filter(|&given| found.is_finite() && is_small(found - given, given));
             let above = above.map(|given| found - given);
             if above.is_some_and(|above| above <= excess) {
                 continue;
-            } else if !sample.can_fit(&parents, SURELY_FREE) {
+            } else if !can_fit(&sample, &parents, SURELY_FREE) {
                 unfit += 1;
             } else if let Some(above) = above {
                 excess = above;
@@ -87,10 +126,24 @@ pub fn compare(table: &Table, claim: &Claim, problem: &Problem) -> Result<Rescor
         errors.rounding += ROUNDING_SHARE * sample.size;
     }
     let (rows, error) = (table.weights.len(), errors.excess.max(errors.of_graph.abs()));
+    let Effort { most_parents, beyond, .. } = effort;
+    let (sets, assumed) = if beyond == 0.0 {
+        (format!("all {count} parent sets"), None)
+    } else {
+        // The certificate's own allowance stands for the sets that were not scored.
+        errors.excess = errors.excess.max(real(claim.given_up));
+        let all = claim.max_parents.unwrap_or(claim.variables.len() - 1);
+        let trust = format!(
+            "the list of candidates is taken on trust for the {beyond:.1e} sets of more than \
+             {most_parents} parents, which are too many to score; --max-parents {all} scores them all"
+        );
+        (format!("the listed sets and the {count} of at most {most_parents} parents"), Some(trust))
+    };
     let mut report = vec![
-        format!("computed: {score} of all {count} parent sets on {rows} rows, in floating point"),
+        format!("computed: {score} of {sets} on {rows} rows, in floating point"),
         format!(
-            "computed: the listed scores are right and the others no better, to within {error:.1e} for any DAG"
+            "computed: the listed scores are right and {} no better, to within {error:.1e} for any DAG",
+            if assumed.is_none() { "the others" } else { "those others" }
         ),
     ];
     if unfit > 0 {
@@ -98,5 +151,5 @@ pub fn compare(table: &Table, claim: &Claim, problem: &Problem) -> Result<Rescor
             "computed: {unfit} parent sets are ruled out, for too few rows or an exact fit"
         ));
     }
-    Ok(Rescored { errors, report })
+    Ok(Rescored { errors, report, assumed })
 }
