@@ -2,12 +2,14 @@
 
 use super::Watch;
 use super::choices::Discretize;
-use super::number::spell;
+use super::number::{EXACT_DIGITS, spell};
 use itertools::Itertools;
 use std::ops::Range;
 
 /// More than the rounding in a sum of weights, and less than any step between counts.
 const SLACK: f64 = 1e-7;
+/// A cut of this many digits is tidy enough.
+const TIDY_DIGITS: usize = 2;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Binning {
@@ -22,7 +24,8 @@ const HEADROOM: usize = 8;
 #[derive(Debug)]
 pub struct Unbinned {
     pub binning: Binning,
-    pub variables: Vec<usize>,
+    /// Each binned variable, with its edges before they were tidied.
+    pub variables: Vec<(usize, Vec<f64>)>,
     /// Each such variable with its numbers; `None` if there was no room.
     pub columns: Option<Vec<(usize, Vec<f64>)>>,
 }
@@ -37,8 +40,8 @@ impl Unbinned {
         self.columns.is_some()
     }
 
-    pub(super) fn add(&mut self, variable: usize, numbers: Option<Vec<f64>>) {
-        self.variables.push(variable);
+    pub(super) fn add(&mut self, variable: usize, edges: Vec<f64>, numbers: Option<Vec<f64>>) {
+        self.variables.push((variable, edges));
         if let Some((columns, numbers)) = self.columns.as_mut().zip(numbers) {
             columns.push((variable, numbers));
         }
@@ -53,6 +56,35 @@ pub fn edges(numbers: &[f64], weights: Option<&[f64]>, binning: Binning) -> Vec<
         (&[low, .., high], Discretize::Interval) => interval_edges(low, high, binning.count),
         _ => quantile_edges(&sorted, binning.count),
     }
+}
+
+/// The edges in as few digits as leave every number in its bin.
+pub fn tidied(edges: &[f64], numbers: &[f64]) -> Vec<f64> {
+    let mut spans = vec![(f64::INFINITY, f64::NEG_INFINITY); edges.len() + 2];
+    for &number in numbers {
+        let (least, most) = &mut spans[usize::from(place(number, edges))];
+        (*least, *most) = (least.min(number), most.max(number));
+    }
+    // An edge beside an empty bin stays on its own side of that bin's middle.
+    let middle = |bin: usize| Some(edges.get(bin.checked_sub(1)?)?.midpoint(*edges.get(bin)?));
+    let tidy = |(bin, &edge): (usize, &f64)| {
+        let (most, least) = (spans[bin].1, spans[bin + 1].0);
+        let low = if most.is_finite() { most } else { middle(bin).unwrap_or(edge) };
+        let high = if least.is_finite() { least } else { middle(bin + 1).unwrap_or(edge) };
+        shortest_near(edge, low..high)
+    };
+    edges.iter().enumerate().map(tidy).collect()
+}
+
+fn shortest_near(edge: f64, room: Range<f64>) -> f64 {
+    let rounded = |decimals: usize| {
+        let text = format!("{edge:.decimals$e}").replace('.', "");
+        let (digits, power) = text.split_once('e')?;
+        let (digits, power): (i64, i64) = (digits.parse().ok()?, power.parse().ok()?);
+        let spelled = |step| format!("{}e{}", digits + step, power - decimals as i64).parse().ok();
+        [0, 1, -1].into_iter().filter_map(spelled).find(|cut| room.contains(cut))
+    };
+    (TIDY_DIGITS - 1..EXACT_DIGITS).find_map(rounded).unwrap_or(edge)
 }
 
 /// A number's bin. A gap follows the last.
@@ -164,6 +196,25 @@ mod tests {
         assert_eq!(thirds(&[0., 0., 0., 0., 0., 0., 0., 1., 2.], Discretize::Quantile), [0., 1.]);
         assert_eq!(thirds(&[1., 2., 9., 9., 9., 9., 9., 9., 9.], Discretize::Quantile), [1., 2.]);
         assert_eq!(thirds(&[0., f64::NAN, 0.9], Discretize::Interval), [0.3, 0.6]);
+    }
+
+    #[test]
+    fn tidy_cuts_are_short_and_move_no_number() {
+        let numbers = [-7.31, -0.0123, 0.02, 12.0, 30.0, 1234.567, 1239.1, 2000.123, 2000.1234];
+        let cuts = tidied(&[-7.31, -0.0123, 12.0, 1234.567, 2000.123], &numbers);
+        assert_eq!(cuts, [-7.3, -0.012, 12.0, 1235.0, 2000.123]);
+        let random = &mut crate::run::seeded(0, 0);
+        for _ in 0..2000 {
+            let scale = 10f64.powi(random.random_range(-9..9));
+            let rows = random.random_range(1..30);
+            let draw = |_| random.random_range(-1.0..3.0f64).powi(3) * scale;
+            let numbers = (0..rows).map(draw).chain([f64::NAN]).collect_vec();
+            let how = [Discretize::Quantile, Discretize::Interval][rows % 2];
+            let edges = edges(&numbers, None, Binning { count: random.random_range(2..12), how });
+            let cuts = tidied(&edges, &numbers);
+            assert!(cuts.is_sorted_by(|a, b| a < b), "{edges:?} {cuts:?}");
+            assert!(numbers.iter().all(|&x| place(x, &cuts) == place(x, &edges)));
+        }
     }
 
     #[test]

@@ -8,6 +8,8 @@ pub struct Design {
     pub interventions: Option<Interventions>,
     /// Each row's subject, numbered from 0 with none left out.
     pub subjects: Option<Vec<u32>>,
+    /// The design effect of the subjects, by which the weights have been divided.
+    pub effect: Option<f64>,
     /// Whether a missing cell is an unknown for EM to fill, and not a state.
     pub fills_gaps: bool,
 }
@@ -23,7 +25,7 @@ pub struct Weights {
 pub enum WeightKind {
     /// Whole numbers: a row stands for that many equal rows.
     Counts,
-    /// Scaled to sum to Kish's effective size.
+    /// Scaled to sum to Kish's effective size, over any design effect.
     Survey,
     /// Fractions taken as they are, such as the shares of a row's completions in EM.
     Expected,
@@ -47,6 +49,11 @@ impl Weights {
         of_row.iter_mut().for_each(|weight| *weight *= scale);
         Self { kind: WeightKind::Survey, of_row }
     }
+
+    fn over(mut self, effect: f64) -> Self {
+        self.of_row.iter_mut().for_each(|weight| *weight /= effect);
+        self
+    }
 }
 
 impl Design {
@@ -60,12 +67,21 @@ impl Design {
         found.is_some_and(|found| found.regimes[found.of_row[row] as usize].contains(variable))
     }
 
-    /// The design of the given rows. Their subjects are no longer known.
+    /// Makes each of the rows count for `effect` times less.
+    pub fn discount(&mut self, effect: f64, rows: usize) {
+        let (kind, of_row) = match self.weights.take() {
+            Some(Weights { kind: WeightKind::Survey, of_row }) => (WeightKind::Survey, of_row),
+            other => (WeightKind::Expected, other.map_or_else(|| vec![1.0; rows], |w| w.of_row)),
+        };
+        (self.weights, self.effect) = (Some(Weights { kind, of_row }.over(effect)), Some(effect));
+    }
+
+    /// The design of the given rows. Their subjects are no longer known, but their effect stays.
     pub fn select_rows(&self, rows: &[usize]) -> Self {
         let weights = self.weights.as_ref().map(|weights| {
             let of_row = rows.iter().map(|&row| weights.of_row[row]).collect();
             match weights.kind {
-                WeightKind::Survey => Weights::survey(of_row),
+                WeightKind::Survey => Weights::survey(of_row).over(self.effect.unwrap_or(1.0)),
                 kind => Weights { kind, of_row },
             }
         });
@@ -73,6 +89,6 @@ impl Design {
             regimes: found.regimes.clone(),
             of_row: rows.iter().map(|&row| found.of_row[row]).collect(),
         });
-        Self { weights, interventions, subjects: None, fills_gaps: self.fills_gaps }
+        Self { weights, interventions, subjects: None, ..*self }
     }
 }

@@ -13,11 +13,13 @@ mod recast;
 pub mod rules;
 mod schema;
 mod series;
+mod subjects;
 mod table;
 mod unbinned;
 mod watch;
 
-pub use choices::Columns;
+pub use bins::{Binning, edges, place};
+pub use choices::{Columns, Discretize};
 pub use column::{Column, State};
 pub use design::{Design, Interventions, WeightKind, Weights};
 pub use reading::{Decision, DecisionKind, Reading};

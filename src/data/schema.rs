@@ -46,6 +46,12 @@ pub(crate) struct Recipe {
     pub tidied: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub keep_footer: bool,
+    /// Whether it was read as `auto` and `mixed` read a table, whichever score `auto` then chose.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub judged: bool,
+    /// What the weights were divided by, since a subject's rows are alike.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub design_effect: Option<f64>,
     pub missing: Missing,
     #[serde(flatten)]
     pub roles: Roles,
@@ -59,6 +65,18 @@ pub(crate) enum Form {
     Continuous,
     /// A measurement whose numbers are the ranks of its states, from 1.
     Ordinal,
+}
+
+impl Form {
+    /// Whether its column holds numbers.
+    pub fn is_measured(self) -> bool {
+        matches!(self, Self::Continuous | Self::Ordinal)
+    }
+
+    /// Whether its cells name its states.
+    pub fn has_levels(self) -> bool {
+        matches!(self, Self::Discrete | Self::Ordinal)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,6 +95,9 @@ pub(crate) struct Variable {
     /// The values of a measurement of whole numbers, in order. What is sampled or filled in snaps to them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub seen: Vec<f64>,
+    /// The smallest value of a measurement that is never negative.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub least: Option<f64>,
     /// Each state with the cells or bins that it replaced.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub merge: BTreeMap<String, Vec<String>>,
@@ -106,8 +127,25 @@ impl Variable {
         self.states.iter().zip(&self.states).chain(merged).map(|(cell, to)| (&**cell, &**to))
     }
 
+    /// The nearest rank of an ordinal, or the nearest of the few whole numbers that were seen.
+    pub fn snap(&self, value: f64) -> f64 {
+        if self.kind == Form::Ordinal {
+            return value.round().clamp(1.0, self.states.len().max(1) as f64);
+        }
+        let by_distance = |a: &f64, b: &f64| (a - value).abs().total_cmp(&(b - value).abs());
+        self.seen.iter().copied().filter(|_| !value.is_nan()).min_by(by_distance).unwrap_or(value)
+    }
+
+    /// Takes the kind and the states of a column that has been read in another way.
+    pub fn describe(&mut self, column: &Column) {
+        let Self { kind, states, missing_state, least, .. } = Self::of(column);
+        (self.kind, self.states, self.missing_state) = (kind, states, missing_state);
+        self.least = least;
+    }
+
     /// For a column that is taken as it is.
     pub fn of(column: &Column) -> Self {
+        let least = column.values.iter().flatten().copied().reduce(f64::min);
         Self {
             name: column.name.clone(),
             kind: if column.is_measured() { Form::Continuous } else { Form::Discrete },
@@ -116,6 +154,7 @@ impl Variable {
             missing_state: column.missing,
             cuts: Vec::new(),
             seen: Vec::new(),
+            least: least.filter(|&least| least >= 0.0),
             merge: BTreeMap::new(),
             missing_codes: Vec::new(),
             unit: None,
@@ -146,7 +185,8 @@ impl Schema {
         self.variables.iter().map(|variable| variable.name.as_str()).collect()
     }
 
-    /// A variable's states or bins. `None` for a measurement, and for a name that is no variable.
+    /// A variable's states, bins or ordered levels. `None` for any other measurement, and for a name
+    /// that is no variable.
     pub fn states(&self, name: &str) -> Option<&[String]> {
         self.find(name)
             .filter(|found| found.kind != Form::Continuous)

@@ -25,6 +25,7 @@ enum Contents {
     Categories {
         levels: Vec<String>,
         codes: Vec<Option<usize>>,
+        is_ordered: bool,
     },
     Unreadable {
         rows: usize,
@@ -81,7 +82,18 @@ impl Series {
     ) -> Self {
         let (levels, codes) =
             (levels.into_iter().map(Into::into).collect(), cells.into_iter().collect());
-        Self { name: name.into(), contents: Contents::Categories { levels, codes } }
+        Self {
+            name: name.into(),
+            contents: Contents::Categories { levels, codes, is_ordered: false },
+        }
+    }
+
+    /// Says whether a factor's levels rise in order. `auto` then scores it by their ranks.
+    pub fn ordered(mut self, ordered: bool) -> Self {
+        if let Contents::Categories { is_ordered, .. } = &mut self.contents {
+            *is_ordered = ordered;
+        }
+        self
     }
 
     /// A column of a type that has no reading, such as lists. It is an error unless it is left out.
@@ -104,6 +116,7 @@ impl Series {
         let stated = rules.decimal.filter(|_| matches!(self.contents, Contents::Text { .. }));
         let mut cells = Cells::new(&name, stated.map_or(Style::Point, Style::Stated), rules);
         let (mut unreadable, mut declared) = (None, None);
+        let is_ordered = matches!(self.contents, Contents::Categories { is_ordered: true, .. });
         match self.contents {
             Contents::Text { joined, ends } => {
                 let starts = std::iter::once(0).chain(ends.iter().copied());
@@ -116,7 +129,7 @@ impl Series {
                 (0..rows).for_each(|_| cells.push(b""));
                 unreadable = Some(holds);
             }
-            Contents::Categories { levels, codes } => {
+            Contents::Categories { levels, codes, .. } => {
                 for (row, code) in codes.into_iter().enumerate() {
                     let level = code.map_or(Some(""), |code| levels.get(code).map(String::as_str));
                     let fault = || {
@@ -129,6 +142,7 @@ impl Series {
             }
         }
         let mut census = Census::new(&name, position, cells, rules);
+        census.is_ordered = is_ordered && declared.is_some();
         (census.unreadable, census.levels) = (unreadable, declared);
         Ok(census)
     }

@@ -23,6 +23,8 @@ pub struct Table {
     pub(crate) schema: Option<Schema>,
     pub(crate) design: Design,
     pub(crate) unbinned: Option<Arc<Unbinned>>,
+    /// The kinds of column that it was read for.
+    pub(crate) read_for: Option<Columns>,
     /// `None` if the score was known when it was read.
     pub(crate) kept: Option<Arc<dyn Recast>>,
     /// Advice that goes with the notes, but is no decision.
@@ -39,6 +41,7 @@ impl Table {
             schema: None,
             design: Design::default(),
             unbinned: None,
+            read_for: None,
             kept: None,
             aside: None,
         }

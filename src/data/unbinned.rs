@@ -7,6 +7,36 @@ use crate::run::{Error, Result, Setting, message};
 use itertools::Itertools;
 
 impl Table {
+    /// Cuts a measurement into bins, and gives the cut points.
+    pub(super) fn bin(&mut self, variable: usize, unbinned: &mut Unbinned) -> Vec<f64> {
+        let column = &mut self.columns[variable];
+        let numbers = column.values.take().unwrap_or_default();
+        let weights = self.design.weights.as_ref().map(|weights| &weights.of_row[..]);
+        let edges = bins::edges(&numbers, weights, unbinned.binning);
+        let cuts = bins::tidied(&edges, &numbers);
+        *column = binned(&column.name, &numbers, &cuts);
+        unbinned.add(variable, edges, Some(numbers));
+        cuts
+    }
+
+    /// A variable's states, with automatic bins named by their edges before those were tidied. The
+    /// checksums in shards and journals are of these.
+    pub(crate) fn untidied_states(&self, variable: usize) -> Vec<String> {
+        let mut states = self.columns[variable].states.clone();
+        let mut binned = self.unbinned.iter().flat_map(|unbinned| &unbinned.variables);
+        if let Some(((_, edges), schema)) =
+            binned.find(|b| b.0 == variable).zip(self.schema.as_ref())
+        {
+            let (tidy, untidy) =
+                (bins::labels(&schema.variables[variable].cuts), bins::labels(edges));
+            for state in &mut states {
+                let renamed = tidy.iter().zip(&untidy).find(|(tidy, _)| *tidy == state);
+                renamed.into_iter().for_each(|(_, untidy)| state.clone_from(untidy));
+            }
+        }
+        states
+    }
+
     /// The columns as a score for measurements would read them, with gaps as unknowns; `None` if
     /// the numbers were not kept.
     pub(crate) fn as_measured(&self) -> Option<Self> {

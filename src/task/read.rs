@@ -83,7 +83,9 @@ impl Table {
 
     /// The same for the score of a result.
     pub(super) fn as_learned(&self, outcome: &Outcome, control: &Control) -> Result<&Self> {
-        outcome.criterion().map_or(Ok(self), |score| self.for_score(score, control))
+        let was_judged = outcome.schema.as_ref().is_some_and(|schema| schema.recipe.judged);
+        let score = if was_judged { Some(Score::Auto) } else { outcome.criterion() };
+        score.map_or(Ok(self), |score| self.for_score(score, control))
     }
 
     /// Writes the table as analysed, with its weights, interventions and subjects.

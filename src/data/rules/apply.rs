@@ -3,13 +3,15 @@
 use super::census::Census;
 use super::column_settings::ColumnSettings;
 use super::fate::{self, Fate};
+use super::limits::FEWEST_MEASURED;
 use super::notices::Notices;
 use super::options::Rules;
 use super::sheet::Sheet;
 use super::tidy::tidy_all;
-use super::{footer, gaps, naming, roles, settings, states, weights};
+use super::{footer, gaps, judge, naming, ranks, repeats, roles, settings, states, weights};
 use crate::data::bins::{self, Unbinned};
-use crate::data::choices::{Missing, Roles};
+use crate::data::choices::{Columns, Discretize, Missing, Roles};
+use crate::data::names::cited;
 use crate::data::schema::{Recipe, Variable};
 use crate::data::{Column, DecisionKind, Design, Form, Schema, Table, Watch};
 use crate::run::{Message, Result, Setting, advice, message};
@@ -22,6 +24,15 @@ struct Plan {
     /// With the unit and the missing codes that were found.
     settings: ColumnSettings,
     nulls_are_blank: bool,
+    /// Whether the finished table may still change its kind.
+    is_open: bool,
+}
+
+/// What lies behind automatic bins.
+struct Cut {
+    /// Before they were tidied.
+    edges: Vec<f64>,
+    numbers: Option<Vec<f64>>,
 }
 
 pub fn apply(
@@ -47,6 +58,11 @@ pub fn apply(
         roles.counts = weights::find_counts(&mut sheet, &settings);
         sheet.described.counts_were_found = roles.counts.is_some();
     }
+    let judged = rules.measure == Columns::Judged;
+    if judged && !rules.raw && roles.cluster.is_none() {
+        roles.cluster = repeats::find_subjects(&sheet, &settings, &roles);
+        sheet.described.subjects_were_found = roles.cluster.is_some();
+    }
     let roles = roles::set_aside(&mut sheet, &roles, notices).map_err(|e| watch.error(e))?;
     let own = |column: &Census| std::mem::take(&mut settings[column.position]);
     let mut settings = sheet.columns.iter().map(own).collect_vec();
@@ -58,12 +74,29 @@ pub fn apply(
         let settings = plans.iter().map(|plan| &plan.settings).collect_vec();
         weights::warn_of_doubtful(&sheet, &settings, notices);
     }
-    let measured = plans.iter().map(|plan| plan.fate == Fate::Measured).collect_vec();
+    let measured = plans.iter().map(|plan| matches!(plan.fate, Fate::Measured | Fate::Ranked));
+    let measured = measured.collect_vec();
     gaps::handle(&mut sheet, &measured, rules.missing, 2, notices).map_err(|e| watch.error(e))?;
     let design = roles::design(&sheet, rules.missing, notices).map_err(|e| watch.error(e))?;
-    let (mut table, variables) = build(sheet.columns, &plans, design, rules, watch, notices)?;
+    let (mut table, mut variables) = build(sheet.columns, &plans, design, rules, watch, notices)?;
+    if judged {
+        let open = plans.iter().positions(|plan| plan.is_open).collect_vec();
+        judge::judge(&mut table, &mut variables, &open, rules, watch, notices)?;
+    }
     let Rules { raw, ignore_case, keep_footer, na, not_na, .. } = rules.clone();
-    let recipe = Recipe { raw, ignore_case, na, not_na, tidied, keep_footer, missing, roles };
+    let design_effect = table.design.effect;
+    let recipe = Recipe {
+        raw,
+        ignore_case,
+        na,
+        not_na,
+        tidied,
+        keep_footer,
+        judged,
+        design_effect,
+        missing,
+        roles,
+    };
     table.schema = Some(Schema { variables, recipe });
     if !rules.raw {
         notices.review(&table.columns);
@@ -103,8 +136,9 @@ fn decide(
         } else {
             let nulls_are_blank =
                 column.tick_box && column.missing_cells() == 0 && settings.as_written != Some(true);
+            let is_open = fate::is_open(&column, &settings, rules, fate);
             columns.push(column);
-            plans.push(Plan { fate, settings, nulls_are_blank });
+            plans.push(Plan { fate, settings, nulls_are_blank, is_open });
         }
     }
     if columns.is_empty() {
@@ -137,55 +171,86 @@ fn build(
     let finish = |(census, plan): (Census, &Plan)| {
         watch.check()?;
         let mut said = Notices::default();
-        let (column, variable, numbers) = finish(census, plan, &design, rules, watch, &mut said)?;
-        Ok((column, variable, is_cut(&plan).then(|| numbers.filter(|_| keeps_numbers)), said))
+        let (column, variable, mut cut) = finish(census, plan, &design, rules, watch, &mut said)?;
+        cut.iter_mut().filter(|_| !keeps_numbers).for_each(|cut| cut.numbers = None);
+        Ok((column, variable, cut, said))
     };
     let finished: Vec<Result<_>> = censuses.into_par_iter().zip(plans).map(finish).collect();
     let (mut columns, mut variables) = (Vec::new(), Vec::new());
     for result in finished {
-        let (column, variable, numbers, said) = result?;
-        numbers.into_iter().for_each(|numbers| unbinned.add(columns.len(), numbers));
+        let (column, variable, cut, said) = result?;
+        cut.into_iter().for_each(|cut| unbinned.add(columns.len(), cut.edges, cut.numbers));
         columns.push(column);
         variables.push(variable);
         notices.append(said);
     }
-    let score = if cut == columns.len() { "bic-g" } else { "dg" };
-    let remedy = message!("{} keeps measurements as numbers", Setting::Score.to(score));
+    let remedy = message!("{} keeps measurements as numbers", Setting::Score.to("auto"));
+    let is_judged = rules.measure == Columns::Judged;
+    let aside = match rules.bins.is_some() || rules.discretize == Discretize::Interval {
+        true if is_judged => Some(
+            Message::from(
+                "measurements stay numbers, and only one with a curved relation is binned",
+            )
+            .advise(message!("{} bins them all", Setting::Score.to("bdeu"))),
+        ),
+        _ => (cut > 0).then(|| Message::from("bins lose detail").advise(remedy)),
+    };
     let table = Table {
         design,
         unbinned: (cut > 0).then(|| unbinned.into()),
-        aside: (cut > 0).then(|| Message::from("bins lose detail").advise(remedy)),
+        read_for: Some(rules.measure),
+        aside,
         ..Table::new(columns)
     };
     Ok((table, variables))
 }
 
-/// The column, its recipe, and its numbers if they were binned.
+/// The column, its recipe, and what lies behind its bins if they are automatic.
 fn finish(
     mut census: Census,
-    Plan { fate, settings, nulls_are_blank }: &Plan,
+    Plan { fate, settings, nulls_are_blank, .. }: &Plan,
     design: &Design,
     rules: &Rules,
     watch: &Watch,
     notices: &mut Notices,
-) -> Result<(Column, Variable, Option<Vec<f64>>)> {
-    let (mut cuts, mut numbers) = (None, None);
+) -> Result<(Column, Variable, Option<Cut>)> {
+    let (mut cuts, mut cut, mut levels) = (None, None, None);
     let column = match fate {
         Fate::Measured => Column::measured(census.name.clone(), census.take_numbers()),
         Fate::Binned => {
-            let numbers = numbers.insert(census.take_numbers());
+            let numbers = census.take_numbers();
             let weights = design.weights.as_ref().map(|weights| &weights.of_row[..]);
-            let automatic = || bins::edges(numbers, weights, rules.binning());
-            let edges = cuts.insert(settings.cuts.clone().unwrap_or_else(automatic));
-            let labels = states::cut(&mut census, numbers, edges, settings, notices);
+            let edges =
+                settings.cuts.is_none().then(|| bins::edges(&numbers, weights, rules.binning()));
+            cuts =
+                edges.as_ref().map(|edges| bins::tidied(edges, &numbers)).or(settings.cuts.clone());
+            let points = cuts.as_deref().unwrap_or_default();
+            let labels = states::cut(&mut census, &numbers, points, settings, notices);
+            cut = edges.map(|edges| Cut { edges, numbers: Some(numbers) });
             states::build(census, labels, true, settings, watch, notices)?
+        }
+        Fate::Ranked => {
+            let is_factor = census.levels.is_some();
+            let labels = states::label_values(&mut census, rules, watch, notices)?;
+            let column = states::build(census, labels, false, settings, watch, notices)?;
+            let found = ranks::levels(&column);
+            if found.len() < FEWEST_MEASURED && rules.measure != Columns::Measurements {
+                column
+            } else {
+                levels = Some(found.to_vec());
+                let fault = |cause| watch.error(message!("{} {}", cited(&column.name), cause));
+                ranks::ranked(&column, settings, is_factor, notices).map_err(fault)?
+            }
         }
         Fate::States | Fate::LeftOut => {
             let labels = states::label_values(&mut census, rules, watch, notices)?;
             states::build(census, labels, false, settings, watch, notices)?
         }
     };
-    let plain = Variable::of(&column);
+    let mut plain = Variable::of(&column);
+    if let Some(levels) = levels {
+        (plain.kind, plain.states) = (Form::Ordinal, levels);
+    }
     let variable = Variable {
         kind: if cuts.is_some() { Form::Binned } else { plain.kind },
         cuts: cuts.unwrap_or_default(),
@@ -200,5 +265,5 @@ fn finish(
         has_declared_states: !settings.states.is_empty(),
         ..plain
     };
-    Ok((column, variable, numbers))
+    Ok((column, variable, cut))
 }

@@ -57,6 +57,8 @@ pub struct Census {
     pub label: Option<String>,
     /// A category's states, in their order.
     pub levels: Option<Vec<String>>,
+    /// Whether those rise, as ranks do.
+    pub is_ordered: bool,
     /// What it holds, if it came from memory in a type that has no reading.
     pub unreadable: Option<String>,
     /// The numbers that a rule has found to mean missing.

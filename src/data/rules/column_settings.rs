@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 pub enum Kind {
     Continuous,
     Discrete,
+    Ordinal,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -35,6 +36,9 @@ pub struct ColumnSettings {
     /// Whether `as_written` only follows from the file's version.
     #[serde(skip)]
     pub is_from_earlier_file: bool,
+    /// Whether a file from before `auto` judged columns names it, and so has settled its kind.
+    #[serde(skip)]
+    pub predates_judging: bool,
     /// Whether `merge` came from a pattern, whose columns need not have every state.
     #[serde(skip)]
     pub merge_is_shared: bool,
@@ -47,7 +51,7 @@ impl ColumnSettings {
 
     /// Whether the user wants the column's cells kept as they are, for states.
     pub(super) fn describes_states(&self) -> bool {
-        self.kind == Some(Kind::Discrete)
+        matches!(self.kind, Some(Kind::Discrete | Kind::Ordinal))
             || self.exclude == Some(false)
             || !self.states.is_empty()
             || !self.merge.is_empty()
@@ -65,7 +69,7 @@ impl ColumnSettings {
     /// Takes each field that `other` gives.
     pub(super) fn overlay(&mut self, other: &Self, is_pattern: bool) {
         // Cuts and a kind of `discrete` answer the same question, and the later answer stands.
-        if other.kind == Some(Kind::Discrete) {
+        if matches!(other.kind, Some(Kind::Discrete | Kind::Ordinal)) {
             self.cuts = None;
         }
         if other.as_written.is_some() {
@@ -73,6 +77,7 @@ impl ColumnSettings {
             (self.as_written, self.is_from_earlier_file) =
                 (other.as_written, other.is_from_earlier_file);
         }
+        self.predates_judging |= other.predates_judging;
         self.unit = other.unit.clone().or(self.unit.take());
         self.decimal = other.decimal.or(self.decimal);
         self.exclude = other.exclude.or(self.exclude);

@@ -10,7 +10,7 @@ use super::{footer, gaps, naming, recode, roles};
 use crate::data::choices::Roles;
 use crate::data::names::cited;
 use crate::data::schema::Variable;
-use crate::data::{DecisionKind, Design, Form, NewRows, Schema, Table, Watch};
+use crate::data::{DecisionKind, Design, NewRows, Schema, Table, Watch};
 use crate::graph::{NameIndex, suggestion};
 use crate::run::{Message, Result, Setting, message};
 use itertools::Itertools;
@@ -55,14 +55,15 @@ impl Schema {
         }
         let mut design = Design::default();
         if is_held_out {
-            let measured = self.variables.iter().map(|v| v.kind == Form::Continuous).collect_vec();
+            let measured = self.variables.iter().map(|v| v.kind.is_measured()).collect_vec();
             gaps::handle(&mut sheet, &measured, self.recipe.missing, 1, notices).map_err(failed)?;
             design = roles::design(&sheet, self.recipe.missing, notices).map_err(failed)?;
         }
         let mut columns = Vec::new();
         for (census, variable) in sheet.columns.into_iter().zip(&self.variables) {
             watch.check()?;
-            let column = recode::column(census, variable, &self.recipe, &sheet.places, notices);
+            let column =
+                recode::column(census, variable, &self.recipe, &sheet.places, purpose, notices);
             columns.push(column.map_err(failed)?);
         }
         Ok(Table { design, ..Table::new(columns) })

@@ -2,7 +2,7 @@
 
 use super::census::Census;
 use super::column_settings::{ColumnSettings, Kind};
-use super::limits::STRAY_VALUES;
+use super::limits::{FEWEST_MEASURED, STRAY_VALUES};
 use super::notices::Notices;
 use super::options::Rules;
 use super::sheet::Places;
@@ -18,14 +18,13 @@ use itertools::Itertools;
 
 /// Sums of squares of larger numbers overflow. Stata stores a missing value as about 9e307.
 const LARGEST_MEASUREMENT: f64 = 1e140;
-/// Two numbers are a pair of states, whatever they are.
-const FEWEST_MEASURED: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     LeftOut,
     Binned,
     Measured,
+    Ranked,
     States,
 }
 
@@ -45,11 +44,41 @@ impl Nature {
 }
 
 fn mixed_scores() -> Message {
-    message!("{} and {} take mixed data", Setting::Score.to("dg"), Setting::Score.to("bic-cg"))
+    message!("{} takes mixed data", Setting::Score.to("auto"))
 }
 
 pub fn is_declared_measurement(settings: &ColumnSettings, rules: &Rules) -> bool {
-    settings.kind == Some(Kind::Continuous) || rules.measure == Columns::Measurements
+    settings.kind == Some(Kind::Continuous)
+        || rules.measure == Columns::Measurements && settings.kind != Some(Kind::Ordinal)
+}
+
+/// Whether the table may still decide how to read a column that has this fate.
+pub fn is_open(column: &Census, settings: &ColumnSettings, rules: &Rules, fate: Fate) -> bool {
+    let may_be_numbers = || {
+        !(declares_states(column, settings) || column.arity.is_some() || column.tick_box)
+            && column.is_numeric()
+            && !column.has_many_values()
+            && column.is_whole()
+            && check_magnitude(column).is_ok()
+    };
+    is_left_to_auto(column, settings, rules)
+        && rules.discretize != Discretize::None
+        && (fate == Fate::Measured || fate == Fate::States && may_be_numbers())
+}
+
+fn is_left_to_auto(column: &Census, settings: &ColumnSettings, rules: &Rules) -> bool {
+    // A number has no state for a gap.
+    let needs_states = rules.missing == Missing::State && column.missing_cells() > 0;
+    rules.measure == Columns::Judged
+        && !(rules.raw || settings.kind.is_some() || settings.predates_judging || needs_states)
+}
+
+fn is_ranked(column: &Census, settings: &ColumnSettings, rules: &Rules) -> bool {
+    let takes_factors =
+        rules.measure == Columns::Measurements || is_left_to_auto(column, settings, rules);
+    rules.measure != Columns::States
+        && settings.cuts.is_none()
+        && settings.kind.map_or(column.is_ordered && takes_factors, |kind| kind == Kind::Ordinal)
 }
 
 /// An error is the rest of a sentence about the column.
@@ -65,6 +94,8 @@ pub fn of(
     if let Nature::NoVariable(kind, reason) = nature {
         notices.about(kind, &column.name, reason);
         return Ok(Fate::LeftOut);
+    } else if is_ranked(column, settings, rules) {
+        return Ok(Fate::Ranked);
     }
     let is_declared_discrete = settings.cuts.is_some() || declares_states(column, settings);
     let fate = match (nature, rules.measure) {
@@ -98,7 +129,7 @@ pub fn of(
 fn declares_states(column: &Census, settings: &ColumnSettings) -> bool {
     let has_states =
         column.levels.is_some() || !settings.states.is_empty() || !settings.merge.is_empty();
-    settings.kind.map_or(has_states, |kind| kind == Kind::Discrete)
+    settings.kind.map_or(has_states, |kind| kind != Kind::Continuous)
 }
 
 fn nature(
@@ -132,7 +163,10 @@ fn nature(
     let numbers =
         if rules.discretize == Discretize::None { Nature::States } else { Nature::Numbers };
     if !column.has_many_values() {
-        if !wanted {
+        if !wanted && is_left_to_auto(column, settings, rules) && identifier::names_each_row(column)
+        {
+            return Nature::left_out(DecisionKind::Identifier, "looks like an identifier");
+        } else if !wanted {
             identifier::notice_few_subjects(column, notices);
         }
         // The earlier columns files say nothing of a column of few states.

@@ -13,7 +13,7 @@ use itertools::Itertools;
 /// Whole numbers may identify rows if they are distinct in this share of the cells.
 const DISTINCT_SHARE: f64 = 0.95;
 /// Measurements that fill this much of their range would repeat by chance.
-const DENSE_SHARE: f64 = 0.5;
+pub const DENSE_SHARE: f64 = 0.5;
 /// The share of rows in which a row index is one more than in the row before.
 const COUNTING_SHARE: f64 = 0.75;
 /// Cells to look at for a remark that changes nothing.
@@ -24,9 +24,9 @@ const FEWEST_SUBJECTS: usize = 5;
 /// Numbers that fill this much of their range have hardly a hole.
 const FULL_SHARE: f64 = 0.9;
 /// Groups have at least this many rows on average.
-const LEAST_GROUP_SIZE: f64 = 1.2;
+pub const LEAST_GROUP_SIZE: f64 = 1.2;
 /// More values than years of schooling or sizes of a household have, and than a percentage has.
-const MORE_THAN_SIZES: usize = 30;
+pub const MORE_THAN_SIZES: usize = 30;
 const MORE_THAN_SCORES: usize = 101;
 
 /// What pandas and readr call an index once it has become a column.
@@ -82,6 +82,20 @@ fn names_subjects(words: &[&str]) -> bool {
         [whose, what] => SUBJECTS.contains(whose) && (*what == "id" || NUMBER_WORDS.contains(what)),
         _ => false,
     }
+}
+
+pub fn names_time(words: &[String]) -> bool {
+    words.iter().any(|word| TIMES.contains(&word.strip_suffix('s').unwrap_or(word)))
+}
+
+/// As `idcode` and `firm_no` do. That is only a hint, since `acid` does too.
+pub fn names_a_code(words: &[String]) -> bool {
+    words.iter().any(|word| {
+        NUMBER_WORDS.contains(&word.as_str())
+            || GROUPS.contains(&word.as_str())
+            || word.starts_with("id")
+            || ["id", "code"].iter().any(|end| word.ends_with(end))
+    })
 }
 
 /// Whether the name says so, and the cells are whole numbers or codes with digits.
@@ -145,8 +159,7 @@ fn numbers_groups(column: &Census) -> bool {
         return true;
     }
     let numbers = || column.numbers_by_row().flatten();
-    let is_time = words.iter().any(|word| TIMES.contains(&word.strip_suffix('s').unwrap_or(word)));
-    if is_time
+    if names_time(&words)
         || !(is_named || labels > 0 || numbers().is_sorted())
         || !column.is_whole()
         || !column.has_many_numbers()
@@ -164,9 +177,27 @@ fn numbers_groups(column: &Census) -> bool {
             || in_runs && is_long_and_full && low == 1.0)
 }
 
+/// Whether it is an identifier of subjects, provided that it repeats.
+pub fn may_name_subjects(column: &Census) -> bool {
+    let is_number =
+        || words(&column.name) == ["nr"] && column.has_many_values() && column.is_whole();
+    is_identifier(column) || names_few_subjects(column) || is_number()
+}
+
+fn names_few_subjects(column: &Census) -> bool {
+    column.present().count() >= FEWEST_SUBJECTS && has_telling_name(column, true)
+}
+
+/// Whether it is the identifier of a table too short for it to have many values.
+pub fn names_each_row(column: &Census) -> bool {
+    column.present().count() >= FEWEST_SUBJECTS
+        && column.present().all(|value| value.count == 1)
+        && has_telling_name(column, false)
+}
+
 /// For a column of few values, which stays a variable.
 pub fn notice_few_subjects(column: &Census, notices: &mut Notices) {
-    if column.present().count() >= FEWEST_SUBJECTS && has_telling_name(column, true) {
+    if names_few_subjects(column) {
         warn_of_repeats(column, notices);
     }
 }
@@ -179,10 +210,7 @@ pub fn warn_of_repeats(column: &Census, notices: &mut Notices) {
     if repeats {
         let message =
             Message::from("is an identifier that repeats, so the rows may not be independent");
-        let remedy = message!(
-            "in a bootstrap or cross-validation, {} keeps a subject's rows together",
-            Setting::Cluster
-        );
+        let remedy = message!("name it in {} if it tells the subjects apart", Setting::Cluster);
         notices.about(DecisionKind::Subjects, &column.name, message.advise(remedy));
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! Cells are stored (`cells`) and counted (`census`). Then `apply` leaves out a `footer` and sets
 //! aside the columns that describe the rows (`roles`). Each other one has its cells read (`tidy`),
-//! and is left out, binned, measured or given states (`fate`). With counts, every rule sees what it
-//! would see in the expanded table. New rows go through `conform`, which repeats those decisions.
+//! and is left out, binned, measured or given states (`fate`). Under `auto` and `mixed`, the finished
+//! table then has its say (`judge`). With counts, every rule sees what it would see in the expanded
+//! table. New rows go through `conform`, which repeats those decisions.
 
 mod amounts;
 mod apply;
@@ -16,12 +17,15 @@ mod fate;
 mod footer;
 mod gaps;
 mod identifier;
+mod judge;
 mod limits;
 mod markers;
 mod naming;
 mod notices;
 mod options;
+mod ranks;
 mod recode;
+mod repeats;
 mod roles;
 mod settings;
 mod sheet;
@@ -37,7 +41,7 @@ pub use apply::apply;
 pub use cells::{Cells, trimmed};
 pub use census::Census;
 pub use column_settings::{ColumnSettings, Kind};
-pub use limits::{FEW_VALUES, MAX_COLUMNS, MAX_STATES};
+pub use limits::{FEW_VALUES, FEWEST_MEASURED, MAX_COLUMNS, MAX_STATES};
 pub use notices::Notices;
 pub use options::Rules;
 pub use sheet::{Places, Sheet};

@@ -1,6 +1,5 @@
 //! One column of new rows, in the terms of a variable of the training table.
 
-use super::amounts;
 use super::census::Census;
 use super::limits::MAX_STATES;
 use super::markers::is_null;
@@ -8,6 +7,7 @@ use super::notices::Notices;
 use super::options::Rules;
 use super::sheet::Places;
 use super::spellings::Speller;
+use super::{amounts, ranks};
 use crate::data::column::{BLANK_LABEL, MISSING_LABEL};
 use crate::data::names::cited;
 use crate::data::number::{by_value, plain, spell};
@@ -84,7 +84,7 @@ pub fn prepare(
     let (markers, spellings) =
         (rules.markers(&variable.missing_codes), Spellings::new(variable, recipe));
     column.mark_missing(&markers, false);
-    let takes_numbers = recipe.tidied && !variable.as_written && variable.kind != Form::Discrete;
+    let takes_numbers = recipe.tidied && !variable.as_written && !variable.kind.has_levels();
     let bare = || amounts::find(column, true).ok()?.map(|(unit, _)| unit).filter(String::is_empty);
     if let Some(unit) = variable.unit.clone().or_else(|| takes_numbers.then(bare)?) {
         amounts::read(column, &unit, variable.decimal).map_err(|cause| column.about(cause))?;
@@ -99,7 +99,7 @@ pub fn prepare(
     for value in &mut column.values {
         value.missing = match spellings.find(&value.text, value.number) {
             _ if column.is_absent => true,
-            Some(state) if variable.kind == Form::Discrete => gap.is_some_and(|gap| gap == state),
+            Some(state) if variable.kind.has_levels() => gap.is_some_and(|gap| gap == state),
             _ => value.missing || has_no_blanks && value.text.is_empty(),
         };
     }
@@ -111,10 +111,11 @@ pub fn column(
     variable: &Variable,
     recipe: &Recipe,
     places: &Places,
+    purpose: NewRows,
     notices: &mut Notices,
 ) -> Result<Column, Message> {
     let spellings = Spellings::new(variable, recipe);
-    if variable.kind != Form::Discrete {
+    if !variable.kind.has_levels() {
         // A saved table holds the bins' names.
         let is_bin = |text: &str| spellings.exact.contains_key(text);
         if let Some((row, value)) =
@@ -127,15 +128,15 @@ pub fn column(
     let too_many =
         |census: &Census| census.about(format!("has more than the limit of {MAX_STATES} states"));
     let labels = match variable.kind {
-        Form::Continuous | Form::Ordinal => {
-            return Ok(Column::measured(&variable.name, census.take_numbers()));
-        }
+        Form::Continuous => return Ok(Column::measured(&variable.name, census.take_numbers())),
         _ if variable.states.len().max(variable.cuts.len()) > 2 * MAX_STATES => {
             return Err(too_many(&census));
         }
         Form::Binned => label_bins(&mut census, variable, &spellings),
-        Form::Discrete if census.list_numbers() => label_values(&census, &spellings),
-        Form::Discrete => return Err(too_many(&census)),
+        Form::Discrete | Form::Ordinal if census.list_numbers() => {
+            label_values(&census, &spellings)
+        }
+        Form::Discrete | Form::Ordinal => return Err(too_many(&census)),
     };
     let mut occurs = vec![false; labels.len()];
     census.codes.iter().for_each(|&code| occurs[usize::from(code)] = true);
@@ -146,7 +147,9 @@ pub fn column(
     let fresh = answers.iter().filter(|label| !numbers.contains_key(label.as_str()));
     let fresh = fresh.copied().sorted_by(|a, b| by_value(a, b)).collect_vec();
     check_coding(variable, &answers, &fresh).map_err(|cause| census.about(cause))?;
-    if !fresh.is_empty() {
+    if variable.kind == Form::Ordinal {
+        return ranked(&census, &labels, variable, places, purpose, notices);
+    } else if !fresh.is_empty() {
         let shown = Message::join(fresh.iter().take(SHOWN).map(|state| cited(state)), ", ");
         let more = if fresh.len() > SHOWN { ", …" } else { "" };
         let message = message!("has states that the training table lacks ({}{more})", shown);
@@ -169,6 +172,38 @@ pub fn column(
     let recode = labels.iter().map(|label| state(label).unwrap_or(0)).collect_vec();
     column.cells = census.codes.iter().map(|&code| recode[usize::from(code)]).collect();
     Ok(column)
+}
+
+/// A level that has no rank is no evidence, and cannot be scored.
+fn ranked(
+    census: &Census,
+    labels: &[Option<String>],
+    variable: &Variable,
+    places: &Places,
+    purpose: NewRows,
+    notices: &mut Notices,
+) -> Result<Column, Message> {
+    let known: FxHashMap<&String, u32> = variable.states.iter().zip(1..).collect();
+    let rank = |label: &Option<String>| match label {
+        None => Some(f64::NAN),
+        Some(label) => (known.get(label).map(|&rank| f64::from(rank)))
+            .or_else(|| ranks::between(&variable.states, plain(label)?)),
+    };
+    let ranks = labels.iter().map(rank).collect_vec();
+    if let Some(row) = census.codes.iter().position(|&code| ranks[usize::from(code)].is_none()) {
+        let level = cited(&census.values[usize::from(census.codes[row])].text);
+        let fault = message!("has a level that the training table lacks ({})", level);
+        if purpose == NewRows::HeldOut {
+            return Err(message!("{}: {}", places.of(row), census.about(fault)));
+        }
+        notices.about(
+            DecisionKind::NewStates,
+            &variable.name,
+            message!("{}, so it is unknown", fault),
+        );
+    }
+    let values = census.codes.iter().map(|&code| ranks[usize::from(code)].unwrap_or(f64::NAN));
+    Ok(Column::measured(&variable.name, values.collect()))
 }
 
 /// Each code's state; `None` for a gap.
@@ -222,8 +257,10 @@ fn check_coding(
     let is_answer = |state: &&String| ![BLANK_LABEL, MISSING_LABEL].contains(&state.as_str());
     let known = variable.states.iter().filter(is_answer).collect_vec();
     let fresh = fresh.iter().copied().filter(is_answer).collect_vec();
+    let is_placed = variable.kind == Form::Ordinal
+        && known.iter().chain(&fresh).all(|level| plain(level).is_some());
     let shares_none = answers.iter().copied().filter(is_answer).count() == fresh.len();
-    if variable.kind == Form::Discrete && shares_none && known.len().min(fresh.len()) > 1 {
+    if variable.kind.has_levels() && shares_none && !is_placed && known.len().min(fresh.len()) > 1 {
         return Err(message!(
             "shares no state with the training table: it has {} here, {} there",
             cited(fresh[0]),

@@ -56,9 +56,9 @@ pub fn set_aside(
     let weighed = weighed.map(|(column, kind)| read_weights(column, kind, &sheet.places));
     sheet.described = Described {
         weights: weighed.transpose()?,
-        counts_were_found: sheet.described.counts_were_found,
         targets: targets.map(Labels::of),
         subjects: subjects.map(Labels::of),
+        ..sheet.described
     };
     let [counts, weights, interventions, cluster] = found.map(|column| Some(column?.name.clone()));
     let stays = (0..sheet.columns.len()).map(|place| !places.contains(&Some(place))).collect_vec();
@@ -144,7 +144,8 @@ impl Labels {
 
 /// Once the sheet has its final rows and columns.
 pub fn design(sheet: &Sheet, missing: Missing, notices: &mut Notices) -> Result<Design, Message> {
-    let Described { weights, counts_were_found, targets, subjects } = &sheet.described;
+    let Described { weights, counts_were_found, subjects_were_found, targets, subjects } =
+        &sheet.described;
     let has_gaps = || sheet.columns.iter().any(|column| column.missing_cells() > 0);
     Ok(Design {
         weights: weights
@@ -153,8 +154,9 @@ pub fn design(sheet: &Sheet, missing: Missing, notices: &mut Notices) -> Result<
         interventions: targets.as_ref().map_or(Ok(None), |found| regimes(found, sheet, notices))?,
         subjects: subjects
             .as_ref()
-            .map(|found| numbered(found, &sheet.places, notices))
+            .map(|found| numbered(found, *subjects_were_found, &sheet.places, notices))
             .transpose()?,
+        effect: None,
         fills_gaps: missing == Missing::Em && has_gaps(),
     })
 }
@@ -242,22 +244,34 @@ fn regimes(
     Ok((set_in > 0).then_some(Interventions { regimes, of_row }))
 }
 
-/// In the order of their names, which does not depend on the rows'.
+/// In the order of their names, which does not depend on the rows'. In a column that a rule found,
+/// a row without a subject is one of its own.
 fn numbered(
     subjects: &Labels,
+    were_found: bool,
     places: &Places,
     notices: &mut Notices,
 ) -> Result<Vec<u32>, Message> {
     let text = |label: u32| subjects.texts[label as usize].as_str();
-    if let Some(row) = subjects.of_row.iter().position(|&label| text(label).is_empty()) {
+    if let Some(row) = subjects.of_row.iter().position(|&label| text(label).is_empty())
+        && !were_found
+    {
         let (place, name) = (places.of(row), cited(&subjects.column));
         return Err(message!("{place}: {} is missing, but every row needs its subject", name));
     }
-    let occurring =
-        subjects.of_row.iter().copied().unique().sorted_by(|&a, &b| by_value(text(a), text(b)));
-    let (count, mut numbers) = (occurring.len(), vec![0; subjects.texts.len()]);
-    occurring.zip(0..).for_each(|(label, number)| numbers[label as usize] = number);
-    let message = format!("names {count} subjects, whose rows stay together");
+    let named = subjects.of_row.iter().copied().unique().filter(|&label| !text(label).is_empty());
+    let named = named.sorted_by(|&a, &b| by_value(text(a), text(b)));
+    let (count, mut numbers) = (named.len(), vec![None; subjects.texts.len()]);
+    named.zip(0..).for_each(|(label, number)| numbers[label as usize] = Some(number));
+    let message = match were_found {
+        true => {
+            message!("is an identifier that repeats: it names {count} subjects, and is no variable")
+                .advise(message!("{} keeps it as one", Setting::Include))
+        }
+        false => message!("names {count} subjects, whose rows stay together"),
+    };
     notices.about(DecisionKind::Cluster, &subjects.column, message);
-    Ok(subjects.of_row.iter().map(|&label| numbers[label as usize]).collect())
+    let mut unnamed = count as u32..;
+    let number = |&label: &u32| numbers[label as usize].or_else(|| unnamed.next());
+    Ok(subjects.of_row.iter().filter_map(number).collect())
 }

@@ -68,16 +68,21 @@ pub fn by_column(sheet: &Sheet, rules: &Rules) -> Result<Vec<ColumnSettings>, Me
     }
     let continuous = finder.find_all(&rules.continuous, Setting::Continuous)?;
     let discrete = finder.find_all(&rules.discrete, Setting::Discrete)?;
-    if let Some(&both) = continuous.iter().find(|place| discrete.contains(place)) {
-        return Err(columns[both].about(message!(
-            "is in both {} and {}",
-            Setting::Continuous,
-            Setting::Discrete
-        )));
+    let ordinal = finder.find_all(&rules.ordinal, Setting::Ordinal)?;
+    let lists = [
+        (Setting::Continuous, &continuous),
+        (Setting::Discrete, &discrete),
+        (Setting::Ordinal, &ordinal),
+    ];
+    for [(one, these), (other, those)] in lists.into_iter().array_combinations() {
+        if let Some(&both) = these.iter().find(|place| those.contains(place)) {
+            return Err(columns[both].about(message!("is in both {} and {}", one, other)));
+        }
     }
     for (places, kind, exclude) in [
         (continuous, Some(Kind::Continuous), None),
         (discrete, Some(Kind::Discrete), None),
+        (ordinal, Some(Kind::Ordinal), None),
         (finder.find_all(&rules.include, Setting::Include)?, None, Some(false)),
         (finder.find_all(&rules.exclude, Setting::Exclude)?, None, Some(true)),
     ] {

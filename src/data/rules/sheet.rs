@@ -44,6 +44,8 @@ pub struct Described {
     pub weights: Option<(String, Weights)>,
     /// Whether a rule found the counts, and the user did not name them.
     pub counts_were_found: bool,
+    /// The same for the subjects.
+    pub subjects_were_found: bool,
     pub targets: Option<Labels>,
     pub subjects: Option<Labels>,
 }

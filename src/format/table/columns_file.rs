@@ -1,7 +1,11 @@
 //! The TOML file of settings by column. Version 2 added kinds, missing codes, labels and patterns.
 //! Version 3 came with the rules for spellings, codes and units, which earlier files do not ask for.
+//! Version 4 added ordinals, and lets `auto` judge a column that it names without giving its kind.
 
-use crate::data::rules::{ColumnSettings, FEW_VALUES, Kind, MAX_STATES, MISSING_LABEL, Rules};
+use crate::data::number::plain;
+use crate::data::rules::{
+    ColumnSettings, FEW_VALUES, FEWEST_MEASURED, Kind, MAX_STATES, MISSING_LABEL, Rules,
+};
 use crate::data::{Form, Table};
 use crate::format::text::parse_within;
 use crate::run::{Control, Error, Result, message};
@@ -11,9 +15,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use toml::Value;
 
-const FORMAT_VERSION: i64 = 3;
+const FORMAT_VERSION: i64 = 4;
 const GUIDE: &str = "# Settings for imset, by column. Any column may have:
-#   kind = \"continuous\"              or \"discrete\", whatever its cells suggest
+#   kind = \"continuous\"              or \"discrete\" or \"ordinal\", whatever its cells suggest
 #   missing = [-99, \"refused\"]       cells that mean missing in this column
 #   label = \"Age in years\"           shown in place of its name
 #   cuts = [18, 65]                  bins, closed on the right
@@ -59,9 +63,10 @@ fn parse(text: &str, file: &str) -> Result<ColumnsFile> {
         }
         error => error,
     })?;
-    if parsed.format_version.is_some_and(|version| version < 3) {
-        let all = parsed.columns.values_mut().chain(parsed.patterns.values_mut());
-        for settings in all.filter(|settings| settings.as_written.is_none()) {
+    let version = parsed.format_version.unwrap_or(FORMAT_VERSION);
+    for settings in parsed.columns.values_mut().chain(parsed.patterns.values_mut()) {
+        settings.predates_judging = version < 4;
+        if version < 3 && settings.as_written.is_none() {
             (settings.as_written, settings.is_from_earlier_file) = (Some(true), true);
         }
     }
@@ -83,6 +88,8 @@ fn parse(text: &str, file: &str) -> Result<ColumnsFile> {
             "has too many states"
         } else if settings.kind == Some(Kind::Discrete) && settings.cuts.is_some() {
             "is discrete, so it has no cuts"
+        } else if settings.kind == Some(Kind::Ordinal) && settings.cuts.is_some() {
+            "is ordinal, so it has no cuts"
         } else if settings.kind == Some(Kind::Continuous) && settings.cuts.is_none() && lists_states
         {
             "is continuous, so it has no states without cuts"
@@ -99,7 +106,8 @@ pub fn draft_columns_file(table: &Table) -> String {
     let decisions = || table.reading.iter().flat_map(|reading| &reading.decisions);
     let heading = |name: &String| format!("\n[columns.{}]\n", quoted(name));
     let mut text = format!("{GUIDE}format_version = {FORMAT_VERSION}\n");
-    for (variable, column) in table.schema().variables.iter().zip(&table.columns) {
+    let schema = table.schema();
+    for variable in &schema.variables {
         text += &heading(&variable.name);
         if let Some(label) = &variable.label {
             text += &format!("label = {}\n", quoted(label));
@@ -120,18 +128,24 @@ pub fn draft_columns_file(table: &Table) -> String {
             text += &format!("merge.{} = {}\n", quoted(merged), array(parts));
         }
         let answers =
-            column.states.iter().filter(|&state| state != MISSING_LABEL).cloned().collect_vec();
+            variable.states.iter().filter(|&state| state != MISSING_LABEL).cloned().collect_vec();
         let states = format!("states = {}\n", array(&answers));
+        let could_be_numbers = schema.recipe.judged
+            && answers.len() >= FEWEST_MEASURED
+            && answers.iter().all(|state| plain(state).is_some());
         text += &match variable.kind {
-            Form::Continuous | Form::Ordinal => "kind = \"continuous\"\n".into(),
+            Form::Continuous => "kind = \"continuous\"\n".into(),
+            Form::Ordinal => "kind = \"ordinal\"\n".into(),
             Form::Binned => format!("cuts = {:?}\n", variable.cuts),
-            Form::Discrete if answers.len() > FEW_VALUES || variable.is_declared => {
+            Form::Discrete
+                if answers.len() > FEW_VALUES || variable.is_declared || could_be_numbers =>
+            {
                 "kind = \"discrete\"\n".into()
             }
             Form::Discrete => String::new(),
         };
         match variable.kind {
-            _ if variable.has_declared_states => text += &states,
+            kind if kind == Form::Ordinal || variable.has_declared_states => text += &states,
             Form::Discrete => text += &format!("# {states}"),
             _ => {}
         }

@@ -22,7 +22,7 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Reads the table for this score at once, which saves the memory of keeping its cells. The score
     /// decides what stays a measurement: nothing under a discrete score, all under a Gaussian one,
-    /// and otherwise what would have been binned.
+    /// what the table suggests under `auto` and `mixed`, and otherwise what would have been binned.
     pub fn score(mut self, score: Score) -> Self {
         self.rules.is_for_a_score = true;
         self.rules.measure = score.columns();
@@ -194,7 +194,8 @@ impl ReadOptions {
         self
     }
 
-    /// Names the column of subjects, whose rows stay together in a bootstrap or a fold.
+    /// Names the column of subjects. Their rows stay together in a bootstrap or a fold, and under
+    /// `auto` and `mixed` they count for less, as far as they are alike.
     pub fn cluster(mut self, column: impl Into<String>) -> Self {
         self.rules.roles.cluster = Some(column.into());
         self

@@ -4,10 +4,11 @@ use super::destination::Destination;
 use crate::data::escape::escape_cell;
 use crate::data::number::spell;
 use crate::data::rules::MISSING_LABEL;
-use crate::data::{Column, Table, WeightKind};
+use crate::data::{Column, Form, Table, WeightKind};
 use crate::graph::VarSet;
 use crate::run::Result;
 use itertools::Itertools;
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -26,18 +27,22 @@ pub fn save_table(table: &Table, path: &Path) -> Result<()> {
 enum Field<'a> {
     States(Vec<String>, &'a [u16]),
     Regimes(Vec<String>, &'a [u32]),
-    Numbers(&'a [f64]),
+    Numbers(Cow<'a, [f64]>),
+    /// Levels, and ranks among them.
+    Ranks(Vec<String>, &'a [f64]),
     Subjects(&'a [u32]),
     Constant(&'static str),
 }
 
 impl<'a> Field<'a> {
-    fn of(column: &'a Column) -> Self {
-        let states = || column.states.iter().map(|state| escape_cell(state).into()).collect();
-        column
-            .values
-            .as_deref()
-            .map_or_else(|| Self::States(states(), &column.cells), Self::Numbers)
+    /// `levels` are those of an ordinal.
+    fn of(column: &'a Column, levels: Option<&[String]>) -> Self {
+        let escaped = |all: &[String]| all.iter().map(|state| escape_cell(state).into()).collect();
+        match (&column.values, levels) {
+            (None, _) => Self::States(escaped(&column.states), &column.cells),
+            (Some(ranks), Some(levels)) => Self::Ranks(escaped(levels), ranks),
+            (Some(numbers), None) => Self::Numbers(numbers.into()),
+        }
     }
 
     fn write(&self, row: usize, writer: &mut csv::Writer<&mut dyn Write>) -> csv::Result<()> {
@@ -46,6 +51,9 @@ impl<'a> Field<'a> {
             Self::Regimes(texts, cells) => writer.write_field(&texts[cells[row] as usize]),
             Self::Numbers(numbers) if numbers[row].is_nan() => writer.write_field(MISSING_LABEL),
             Self::Numbers(numbers) => writer.write_field(spell(numbers[row])),
+            Self::Ranks(_, ranks) if ranks[row].is_nan() => writer.write_field(MISSING_LABEL),
+            Self::Ranks(levels, ranks) => writer
+                .write_field(&levels[(ranks[row].round() as usize).clamp(1, levels.len()) - 1]),
             Self::Constant(text) => writer.write_field(text),
             Self::Subjects(subjects) => writer.write_field((subjects[row] + 1).to_string()),
         }
@@ -53,8 +61,13 @@ impl<'a> Field<'a> {
 }
 
 fn write_delimited(table: &Table, delimiter: u8, out: &mut dyn Write) -> io::Result<()> {
-    let (mut names, mut fields) =
-        (table.names(), table.columns.iter().map(Field::of).collect_vec());
+    let levels = |place: usize| {
+        let variable = table.schema.as_ref()?.variables.get(place)?;
+        let has_levels = variable.kind == Form::Ordinal && !variable.states.is_empty();
+        has_levels.then_some(&variable.states[..])
+    };
+    let fields = table.columns.iter().enumerate().map(|(at, column)| Field::of(column, levels(at)));
+    let (mut names, mut fields) = (table.names(), fields.collect_vec());
     for (mut name, field) in described(table) {
         while names.contains(&name) {
             name.push('_');
@@ -76,13 +89,21 @@ fn described(table: &Table) -> Vec<(String, Field<'_>)> {
     let roles = table.schema.as_ref().map(|schema| schema.recipe.roles.clone()).unwrap_or_default();
     let design = &table.design;
     let mut fields = Vec::new();
+    // Reading the subjects again gives their design effect again, so the weights must not hold it.
+    let effect = design.effect.filter(|_| design.subjects.is_some());
+    let are_counts = roles.counts.is_some();
     // A column that changed nothing is written too, so that the same options read the file.
-    match (&design.weights, roles.counts.or(roles.weights)) {
-        (Some(weights), name) => {
-            let usual = if weights.kind == WeightKind::Counts { "counts" } else { "weights" };
-            fields.push((name.unwrap_or(usual.into()), Field::Numbers(&weights.of_row)));
+    match (&design.weights, roles.counts.or(roles.weights), effect) {
+        (Some(weights), name, Some(effect)) => {
+            let given = weights.of_row.iter().map(|weight| weight * effect);
+            let given = given.map(|weight| if are_counts { weight.round() } else { weight });
+            fields.extend(name.map(|name| (name, Field::Numbers(given.collect()))));
         }
-        (None, name) => fields.extend(name.map(|name| (name, Field::Constant("1")))),
+        (Some(weights), name, None) => {
+            let usual = if weights.kind == WeightKind::Counts { "counts" } else { "weights" };
+            fields.push((name.unwrap_or(usual.into()), Field::Numbers(weights.of_row[..].into())));
+        }
+        (None, name, _) => fields.extend(name.map(|name| (name, Field::Constant("1")))),
     }
     match (&design.interventions, roles.interventions) {
         (Some(found), name) => {

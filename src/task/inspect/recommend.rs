@@ -76,7 +76,7 @@ fn columns_of(table: &Table, kind: DecisionKind) -> impl Iterator<Item = &String
 
 fn best_score(table: &Table, variables: &[&Column], present: Score) -> (Score, String) {
     let binned = table.unbinned.iter().flat_map(|unbinned| &unbinned.variables);
-    let binned = binned.map(|&variable| &table.columns[variable].name).counts();
+    let binned = binned.map(|&(variable, _)| &table.columns[variable].name).counts();
     let measured =
         variables.iter().filter(|c| c.is_measured() || binned.contains_key(&c.name)).count();
     let all = variables.len();

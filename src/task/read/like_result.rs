@@ -1,7 +1,7 @@
 //! Reading a table as a result's own was read.
 
 use crate::data::rules::{ColumnSettings, Kind, Rules};
-use crate::data::{Form, NewRows, Schema, Series, Table};
+use crate::data::{Columns, Form, NewRows, Schema, Series, Table};
 use crate::format::table::ReadOptions;
 use crate::outcome::Outcome;
 use crate::run::{Control, Result};
@@ -20,6 +20,7 @@ impl ReadOptions {
             &rules.exclude,
             &rules.continuous,
             &rules.discrete,
+            &rules.ordinal,
             &rules.as_written,
         ];
         rules.raw
@@ -77,20 +78,33 @@ impl Outcome {
         read: impl FnOnce(Option<&Schema>, &ReadOptions) -> Result<Table>,
     ) -> Result<Table> {
         let own = self.provenance.function_or_bdeu().score;
+        let keeps_effect =
+            score.is_none_or(|score| score == own || score.columns() == Columns::Judged);
         let score = score.unwrap_or(own);
         let Some(mut schema) = self.schema.clone() else {
             return read(None, &options.score(score));
         };
+        // The rows count for as little as they did, though their subjects are not read again.
+        let effect = schema.recipe.design_effect.filter(|_| keeps_effect);
+        let discounted = |mut table: Table| {
+            if let (Some(effect), None) = (effect, table.design.effect) {
+                table.design.discount(effect, table.rows());
+            }
+            table.schema.iter_mut().for_each(|own| own.recipe.design_effect = table.design.effect);
+            table
+        };
         let is_alike = score.definition().distributions == own.definition().distributions;
         if !is_alike || options.has_rules() {
             let rules = over_own_rules(options.rules.clone(), &schema, is_alike);
-            return read(None, &ReadOptions { rules, ..options }.score(score));
+            return read(None, &ReadOptions { rules, ..options }.score(score)).map(discounted);
         }
         let table = read(Some(&schema), &options)?;
-        for (variable, column) in schema.variables.iter_mut().zip(&table.columns) {
+        for (variable, column) in
+            schema.variables.iter_mut().zip(&table.columns).filter(|(_, c)| !c.is_measured())
+        {
             (variable.states, variable.missing_state) = (column.states.clone(), column.missing);
         }
-        Ok(Table { schema: Some(schema), ..table })
+        Ok(discounted(Table { schema: Some(schema), ..table }))
     }
 }
 
@@ -112,13 +126,21 @@ fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules
         }
         let is_binned = variable.kind == Form::Binned;
         let keeps_states = !is_binned || keeps_kinds && !is_recut;
-        let kind = if variable.kind == Form::Discrete { Kind::Discrete } else { Kind::Continuous };
+        let is_ordinal = variable.kind == Form::Ordinal;
+        let kind = match variable.kind {
+            Form::Discrete => Kind::Discrete,
+            Form::Ordinal => Kind::Ordinal,
+            Form::Binned | Form::Continuous => Kind::Continuous,
+        };
         let states = (0..).zip(&variable.states).filter(|&(place, _)| {
-            keeps_states && variable.has_declared_states && variable.missing_state != Some(place)
+            keeps_states
+                && (variable.has_declared_states || is_ordinal)
+                && variable.missing_state != Some(place)
         });
         let codes = variable.missing_codes.iter().filter(|code| !given.not_na.contains(code));
         let settings = ColumnSettings {
-            kind: (keeps_kinds && (variable.is_declared || !is_recut)).then_some(kind),
+            kind: (is_ordinal || keeps_kinds && (variable.is_declared || !is_recut))
+                .then_some(kind),
             cuts: (is_binned && keeps_states).then(|| variable.cuts.clone()),
             merge: if keeps_states { variable.merge.clone() } else { Default::default() },
             states: states.map(|(_, state)| state.clone()).collect(),
