@@ -3,11 +3,10 @@
 use super::budget::Budget;
 use super::candidates::Family;
 use super::listing::{Listed, Lister, Wanted};
-use crate::graph::VarSet;
+use super::trie::Trie;
 use crate::run::{Event, Stop};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -92,7 +91,7 @@ fn prune(families: &mut Vec<Family>, wanted: &Wanted, tie: f64) -> bool {
             let members: SmallVec<[usize; 16]> = parents.iter().collect();
             // Lower scores than this decide nothing.
             let floor = score + wanted.margin - 2.0 * tie - 2.0 * f64::EPSILON * score.abs();
-            let best = kept.best_within(0, &members, wanted.protected, floor);
+            let best = kept.best_within(&members, wanted.protected, floor);
             let is_kept = best == floor || score + wanted.margin > best + tie;
             has_tie |= !is_kept && *score > best;
             if is_kept {
@@ -102,49 +101,4 @@ fn prune(families: &mut Vec<Family>, wanted: &Wanted, tie: f64) -> bool {
         });
     }
     has_tie
-}
-
-/// Scored sets, by their members in increasing order. Node 0 is the empty set.
-struct Trie {
-    /// For each node: its own score, and the best of it and all that extend it.
-    scores: Vec<(f64, f64)>,
-    next: FxHashMap<(u32, u32), u32>,
-}
-
-const UNSCORED: (f64, f64) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
-
-impl Default for Trie {
-    fn default() -> Self {
-        Self { scores: vec![UNSCORED], next: FxHashMap::default() }
-    }
-}
-
-impl Trie {
-    fn insert(&mut self, members: &[usize], score: f64) {
-        let mut node = 0;
-        for &member in members {
-            node = *self.next.entry((node, member as u32)).or_insert_with(|| {
-                self.scores.push(UNSCORED);
-                self.scores.len() as u32 - 1
-            });
-            let best = &mut self.scores[node as usize].1;
-            *best = best.max(score);
-        }
-        self.scores[node as usize].0 = score;
-    }
-
-    /// The best score of the node's set with some of `rest`, all the protected ones among them; or
-    /// `floor`, if that is higher.
-    fn best_within(&self, node: u32, rest: &[usize], protected: &VarSet, mut floor: f64) -> f64 {
-        for (at, &member) in rest.iter().enumerate() {
-            let next = self.next.get(&(node, member as u32));
-            if let Some(&next) = next.filter(|&&next| self.scores[next as usize].1 > floor) {
-                floor = self.best_within(next, &rest[at + 1..], protected, floor);
-            }
-            if protected.contains(member) {
-                return floor;
-            }
-        }
-        floor.max(self.scores[node as usize].0)
-    }
 }

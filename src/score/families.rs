@@ -82,16 +82,16 @@ impl<'a> Gathered<'a> {
         let variables = taking_part(group, request.knowledge, table.variables());
         if let Some(lister) = function.lister() {
             let wanted = |child| wanted(scorer, request, &variables, child);
-            let all = children.iter().map(wanted).collect_vec();
+            let all = children.iter().filter_map(wanted).collect_vec();
             if lister.takes(&all) {
                 let lists = list_by_child(lister, &all, tie(table), budget);
                 let flawed = lists.iter().flat_map(|pruned| &pruned.listed.flawed);
                 let flawed = flawed.k_smallest(MOST_FLAWED);
                 self.flawed.extend(flawed.map(|set| (group, set.clone())));
-                for (child, pruned) in children.iter().zip(lists) {
+                for (wanted, pruned) in all.iter().zip(lists) {
                     self.given_up += if pruned.has_tie { tie(table) } else { 0.0 };
                     self.rounding = self.rounding.max(pruned.listed.rounding);
-                    self.listed.push((child, pruned.listed.families));
+                    self.listed.push((wanted.child, pruned.listed.families));
                 }
                 return Ok(());
             }
@@ -113,19 +113,22 @@ fn work_of_setup(table: &Table) -> u64 {
     table.rows() as u64 * (4 * table.variables() + measured * measured / 16) as u64
 }
 
-/// `variables` are those that can have an edge.
-fn wanted<'a>(
+/// `variables` are those that can have an edge. `None` if the knowledge leaves the child no family.
+pub(super) fn wanted<'a>(
     scorer: &Scorer,
     request: &Request<'a>,
     variables: &[usize],
     child: usize,
-) -> Wanted<'a> {
+) -> Option<Wanted<'a>> {
     let required = request.knowledge.required_parents(child);
     let is_idle = |v| scorer.group(child).engine.function().is_idle(v);
     let is_choice = |&v: &usize| {
         !required.contains(v) && request.may_be_parent(scorer.table, is_idle, v, child)
     };
-    Wanted {
+    let is_allowed = |parent| scorer.allows_arc(parent, child);
+    let is_legal =
+        request.knowledge.allows_family(child, required) && required.iter().all(is_allowed);
+    is_legal.then(|| Wanted {
         child,
         choices: variables.iter().copied().filter(is_choice).collect(),
         required,
@@ -133,7 +136,7 @@ fn wanted<'a>(
         max_parents: request.max_parents.unwrap_or(usize::MAX),
         margin: request.margin,
         edge_penalty: request.function.edge_penalty,
-    }
+    })
 }
 
 fn candidates(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
@@ -202,7 +205,11 @@ fn taking_part(group: &Group, knowledge: &Restrictions, variables: usize) -> Vec
 }
 
 /// The least that the knowledge asks for, so that even a sweep cut short leaves a graph.
-fn least_families(scorer: &Scorer, request: &Request, child: usize) -> Result<Vec<Family>> {
+pub(super) fn least_families(
+    scorer: &Scorer,
+    request: &Request,
+    child: usize,
+) -> Result<Vec<Family>> {
     if !request.wants(child) {
         return Ok(Vec::new());
     }

@@ -25,6 +25,7 @@ mod size;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod trie;
 mod validate;
 
 pub use crate::data::Columns;

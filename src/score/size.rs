@@ -16,7 +16,8 @@ pub fn family_count(variables: usize, max_parents: Option<usize>) -> f64 {
     variables as f64 * subsets(variables.saturating_sub(1), max_parents.unwrap_or(usize::MAX))
 }
 
-fn subsets(items: usize, largest: usize) -> f64 {
+/// How many subsets have up to `largest` members.
+pub fn subsets(items: usize, largest: usize) -> f64 {
     // Past this size, a term of the sum is infinite already.
     const MOST_SUMMED: usize = 1100;
     (0..=items.min(largest).min(MOST_SUMMED)).map(|size| binomial(items as u64, size as u64)).sum()

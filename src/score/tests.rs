@@ -1,3 +1,4 @@
+mod leaps;
 mod limits;
 mod pooling;
 mod price;

@@ -8,7 +8,8 @@ pub struct Formula {
     pub price: f64,
     /// What a prior adds to the diagonal of W.
     pub ridge: f64,
-    /// Whether all of a local score but the residual falls with the number of parents.
+    /// Whether all of a local score but the residual falls with the number of parents, and every
+    /// width has the same slope.
     pub has_ceiling: bool,
 }
 

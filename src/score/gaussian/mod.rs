@@ -5,11 +5,13 @@
 mod batch;
 mod engine;
 mod formula;
+mod leaps;
 
 pub use batch::{Walk, Worst, work_of_set};
 pub use engine::{Gaussian, MOST_FACTORED};
 pub use formula::{Formula, Line};
 
+use super::listing::Lister;
 use super::set_function::{Batch, Ceiling, SetFunction};
 use crate::graph::VarSet;
 use crate::stats::Flaw;
@@ -41,6 +43,10 @@ impl SetFunction for Gaussian<'_> {
 
     fn batch(&self, variables: Vec<usize>, _bytes: usize) -> Option<Box<dyn Batch + '_>> {
         Some(Box::new(batch::Joint::new(self, variables)))
+    }
+
+    fn lister(&self) -> Option<&dyn Lister> {
+        self.formula.has_ceiling.then_some(self)
     }
 
     fn flaw(&self, set: &VarSet) -> Option<Flaw> {
