@@ -7,9 +7,8 @@ knowledge:
 imset: imset
 
 # Options of both `imset scores` and `imset bootstrap`: how to read and score the table. Any of
-# --score, --ess, --penalty, --continuous, --discrete, --counts, --weights and --interventions
-# goes here. `--missing em` cannot go through a score file.
-options: "--max-parents 3"
+# --score, --max-parents, --missing, --counts, --weights, --interventions and the like goes here.
+options: ""
 # The column that names each row's subject, or nothing. The bootstrap resamples whole subjects.
 cluster:
 # Further options of `imset solve` and of `imset bootstrap`.

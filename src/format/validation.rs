@@ -4,10 +4,11 @@ use crate::outcome::{CrossValidation, Trial, option_name};
 use itertools::Itertools;
 use serde::Serialize;
 
-const HEADER: [&str; 9] = [
+const HEADER: [&str; 10] = [
     "score",
     "ess",
     "penalty",
+    "edge price",
     "parents",
     "log-likelihood",
     "standard error",
@@ -22,6 +23,7 @@ pub fn to_text(found: &CrossValidation) -> String {
             option_name(trial.score),
             trial.ess.to_string(),
             trial.penalty.to_string(),
+            format!("{:.2}", trial.edge_penalty),
             trial.max_parents.map_or("none".into(), |limit| limit.to_string()),
             format!("{:.4}", trial.log_likelihood),
             format!("{:.4}", trial.standard_error),
@@ -34,7 +36,7 @@ pub fn to_text(found: &CrossValidation) -> String {
     let rows = std::iter::once(HEADER.map(String::from)).chain(body).collect_vec();
     let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
     let widths = (0..HEADER.len()).map(width).collect_vec();
-    let line = |row: &[String; 9]| {
+    let line = |row: &[String; 10]| {
         let padded =
             row.iter().zip(&widths).map(|(cell, width)| format!("{cell:>width$}")).join("  ");
         format!("{}\n", padded.trim_end())

@@ -84,9 +84,13 @@ fn record_pattern(
     pattern.member().filter(|dag| search.scorer.total(dag).is_finite())
 }
 
-/// Toggling colliders never chooses among equivalent DAGs, which experiments tell apart.
+/// Toggling colliders never chooses among equivalent DAGs, which experiments and `mixed` tell apart.
 fn best_member(search: &Search, dag: Dag) -> Dag {
-    if search.has_interventions() { hill_climb(search, dag, Steps::CoveredReversals) } else { dag }
+    if search.tells_members_apart() {
+        hill_climb(search, dag, Steps::CoveredReversals)
+    } else {
+        dag
+    }
 }
 
 /// An unfinished skeleton is far too dense to orient as it stands.

@@ -2,7 +2,8 @@
 //! then delete likewise. A class is entered only if one of its DAGs keeps the knowledge.
 //!
 //! With interventions the classes are the interventional ones, and the two phases alternate with a
-//! third that turns arcs, as in GIES (Hauser and Bühlmann, 2012).
+//! third that turns arcs, as in GIES (Hauser and Bühlmann, 2012). They do so under `mixed` too, whose
+//! equivalent DAGs score differently.
 
 use super::climb::{Steps, hill_climb};
 use super::search::{Search, class};
@@ -50,7 +51,7 @@ pub fn search_classes(search: &Search) -> Dag {
                 search.control.report(Event::Progress { stage: "GES steps", done, total: 0 });
             }
         }
-        if !search.has_interventions() {
+        if !search.tells_members_apart() {
             return dag;
         }
         let turned = hill_climb(search, dag.clone(), Steps::Reversals);

@@ -36,7 +36,7 @@ pub fn learn(
     options: &Options,
     control: &Control,
 ) -> Result<Found> {
-    let _meter = control.meter(Phase::Heuristic);
+    let (meter, mut work) = (control.meter(Phase::Heuristic), 0);
     let started = control.elapsed();
     let mut options = options.clone();
     if options.algorithm.uses_tests() {
@@ -49,7 +49,12 @@ pub fn learn(
         let dag = match options.algorithm {
             Algorithm::HillClimb => Some(hill_climb(search, search.sparsest.clone(), Steps::Any)),
             Algorithm::Ges => Some(ges::search_classes(search)),
-            Algorithm::Orders => Some(orders::search_orders(search, options.uses_spare_time)),
+            Algorithm::Orders => {
+                let start = options.start.as_ref().map(|dag| numbering.inverse().dag(dag));
+                let (dag, spent) = orders::search_orders(search, &options, start);
+                work = spent;
+                Some(dag)
+            }
             _ => from_tests::learn(search, &numbering, &options, &mut found),
         };
         found.score = dag.as_ref().map(|dag| search.scorer.total(dag));
@@ -70,20 +75,23 @@ pub fn learn(
     }
     found.settings = options.provenance().extra;
     let solving_seconds = control.elapsed() - started;
-    found.stats = Stats { rows: Some(table.rows()), solving_seconds, ..Stats::default() };
+    found.stats = Stats { rows: Some(table.rows()), solving_seconds, work, ..Stats::default() };
+    meter.charge(work);
     Ok(found)
 }
 
-/// Searches over orders from a legal DAG, with no parent limit, on a small fixed budget of work.
+/// Searches over orders from a legal DAG, under a higher parent limit, on a small fixed budget of work.
 /// Gives a graph that scores higher, with its score, if it finds one before any limit.
 pub fn improve(
     table: &Table,
     knowledge: &Restrictions,
     function: ScoreFunction,
+    max_parents: Option<usize>,
     dag: &Dag,
     control: &Control,
 ) -> Option<(Dag, f64)> {
-    let options = Options { algorithm: Algorithm::Orders, function, ..Options::default() };
+    let options =
+        Options { algorithm: Algorithm::Orders, function, max_parents, ..Options::default() };
     let numbering = Numbering::by_name(table);
     let found = Search::with(table, &numbering, knowledge, &options, control, |search| {
         let start = numbering.inverse().dag(dag);

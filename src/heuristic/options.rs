@@ -1,10 +1,13 @@
 //! Which heuristic runs, and how.
 
 use super::Test;
+use crate::graph::Dag;
 use crate::outcome::{Provenance, option_name};
 use crate::score::{Columns, ScoreFunction};
 
 const DEFAULT_ALPHA: f64 = 0.05;
+/// A unit of work is about a nanosecond of one core.
+const USUAL_WORK: u64 = 6_000_000_000;
 
 /// A way to find a good graph with no proof.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -52,6 +55,10 @@ pub struct Options {
     pub published: bool,
     /// Whether a time limit makes the search over orders go on for longer.
     pub uses_spare_time: bool,
+    /// After this much work the search over orders starts nothing new. Its first pass may take more.
+    pub most_work: u64,
+    /// A legal graph for the search over orders to go on from.
+    pub start: Option<Dag>,
 }
 
 impl Default for Options {
@@ -66,6 +73,8 @@ impl Default for Options {
             max_depth: None,
             published: false,
             uses_spare_time: false,
+            most_work: USUAL_WORK,
+            start: None,
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::data::Table;
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::knowledge::Restrictions;
 use crate::run::{Control, Error, Result, Setting, Stop, message};
-use crate::score::{Nearby, Scorer};
+use crate::score::{Nearby, Score, ScoreFunction, Scorer};
 use itertools::Itertools;
 use std::sync::OnceLock;
 
@@ -21,6 +21,7 @@ pub struct Search<'a> {
     /// Its columns are in order of name.
     pub table: &'a Table,
     pub scorer: &'a Scorer<'a>,
+    function: ScoreFunction,
     pub control: &'a Control,
     pub knowledge: Rules<'a>,
     pub max_parents: usize,
@@ -52,6 +53,7 @@ impl<'a> Search<'a> {
         let mut search = Search {
             table,
             scorer: &scorer,
+            function: options.function,
             control,
             knowledge: Rules::new(table, knowledge, numbering),
             max_parents: options.parent_limit().unwrap_or(usize::MAX),
@@ -99,12 +101,18 @@ impl<'a> Search<'a> {
         bytes > self.room
     }
 
+    /// Stops the run, since its work is spent.
+    pub fn exhaust(&self) {
+        self.cut_short.get_or_init(|| Stop::WorkLimit);
+    }
+
     pub fn cut_short(&self) -> Option<Stop> {
         self.cut_short.get().copied()
     }
 
-    pub fn has_interventions(&self) -> bool {
-        has_interventions(self.table)
+    /// Whether DAGs with the same skeleton and immoralities may score differently.
+    pub fn tells_members_apart(&self) -> bool {
+        has_interventions(self.table) || self.function.score == Score::Mixed
     }
 
     /// Whether the score has a model for the family.

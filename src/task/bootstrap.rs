@@ -3,17 +3,23 @@
 use super::learn::learn;
 use super::plan::Plan;
 use super::settings::Settings;
+use super::{limit, settle};
 use crate::analysis::bootstrap::{Harvest, Replicate, Resampling, average};
 use crate::data::Table;
 use crate::format::shard::{Header, Job, Journal, Shard, Task, to_lines};
-use crate::outcome::{Found, Outcome, Question, Stats, Status, finish};
+use crate::heuristic::Algorithm;
+use crate::outcome::{Found, Outcome, Question, Stats, Status, finish, option_name};
 use crate::run::{
     Control, Error, ErrorKind, Event, Message, Note, NoteKind, Result, Setting, Stop, message,
 };
+use crate::score::Score;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+/// Of a time limit, for finding the parent limit.
+const LIMIT_SHARE: f64 = 0.3;
 
 /// How many tables to draw, and what to make of their graphs.
 #[derive(Debug, Clone)]
@@ -67,6 +73,8 @@ impl BootstrapOptions {
 
 /// Learns a network from each of many resampled tables, and averages them. Whole subjects are drawn
 /// if the table names them. At a limit it averages the replicates so far, and its status says so.
+///
+/// With no stated parent limit, the whole table is solved once for it.
 pub fn bootstrap(
     table: &Table,
     settings: &Settings,
@@ -130,6 +138,8 @@ impl Run {
         options.check()?;
         let (ref table, plan) = Plan::for_table(table, settings, control)?;
         plan.refuse_analyses("a bootstrap")?;
+        let (plan, work) = settle(table, plan, options, shard, control)?;
+        let work = work.filter(|_| options.replicate_time_limit.is_none());
         let header = header(table, &plan, options, shard);
         let open = |path: &PathBuf| match options.is_journal_temporary {
             true => Journal::open_temporary(path, &header, control),
@@ -149,7 +159,7 @@ impl Run {
         let resampling = Resampling {
             table,
             seed: plan.seed,
-            learner: &|drawn, seed, control| learn(drawn, &plan.for_replicate(seed), control),
+            learner: &|drawn, seed, control| learn(drawn, &plan.for_replicate(seed), work, control),
             replicate_time_limit: options.replicate_time_limit,
         };
         let mut keep =
@@ -168,6 +178,66 @@ impl Run {
             None => message!("with {}, a run can be resumed", Setting::Journal),
         };
         (done < due).then(|| message!("stopped after {done} of {due} replicates").advise(sequel))
+    }
+}
+
+/// The replicates' plan, and the budget of each. A limit is found once: a journal keeps it.
+fn settle(
+    table: &Table,
+    plan: Plan,
+    options: &BootstrapOptions,
+    shard: Shard,
+    control: &Control,
+) -> Result<(Plan, Option<u64>)> {
+    let work = settle::work_of_each(table, &plan);
+    if work.is_none() {
+        return Ok((plan, None));
+    }
+    let stored = options.journal.as_deref().and_then(Journal::peek).and_then(|stored| {
+        let note = stored.notes.iter().find(|note| note.kind() == NoteKind::LimitReached)?;
+        let is_exact = stored.job.method != option_name(Algorithm::Orders);
+        let mut resumed = limit::settled(&plan, stored.job.max_parents, is_exact);
+        resumed.notes.push(note.clone());
+        is_of(&stored, table, &resumed, options).then_some(resumed)
+    });
+    if let Some(resumed) = stored {
+        return Ok((resumed, work));
+    }
+    // Shards must agree, so no clock may choose for them.
+    let share = if shard == Shard::WHOLE { LIMIT_SHARE } else { 1.0 };
+    Ok((settle::for_many(table, plan, &control.share_of_time(share).unhurried())?, work))
+}
+
+fn is_of(stored: &Header, table: &Table, plan: &Plan, options: &BootstrapOptions) -> bool {
+    stored.job.difference_in_replicates(&header(table, plan, options, stored.shard).job).is_none()
+}
+
+/// A journal of a release whose defaults were other than today's.
+pub(crate) struct EarlierJournal(Header);
+
+impl EarlierJournal {
+    pub fn at(path: &Path) -> Option<Self> {
+        Journal::peek(path).filter(|header| header.job.has_earlier_defaults()).map(Self)
+    }
+
+    pub fn score(&self) -> Score {
+        self.0.job.score
+    }
+
+    pub fn max_parents(&self) -> Option<usize> {
+        self.0.job.max_parents
+    }
+
+    /// Whether this run would go on from it.
+    pub fn is_of(
+        &self,
+        table: &Table,
+        settings: &Settings,
+        options: &BootstrapOptions,
+        control: &Control,
+    ) -> bool {
+        let planned = Plan::for_table(table, settings, control);
+        planned.is_ok_and(|(table, plan)| is_of(&self.0, &table, &plan, options))
     }
 }
 

@@ -7,6 +7,7 @@ pub use import::{import, import_within};
 
 use super::prepare::{omitted_note, prepare_listed};
 use super::scores::cut_short;
+use super::settle::ForFile;
 use super::{Plan, Settings, Source};
 use crate::data::{Column, Table};
 use crate::exact::Omitted;
@@ -42,10 +43,13 @@ pub struct Export {
     notes: Vec<Note>,
 }
 
-/// The integer program for a table, in the settings' formulation.
+/// The integer program for a table, in the settings' formulation. Its parent limit and its gaps are
+/// settled as for [`score`](crate::score).
 pub fn export(table: &Table, settings: &Settings, cuts: Cuts, control: &Control) -> Result<Export> {
     let (table, plan) = Plan::for_table(table, settings, control)?;
-    Export::new(Source::Table(&table), plan, cuts, control)
+    refuse_other_tasks(&plan)?;
+    let ForFile { table, plan, most_work, .. } = ForFile::new(table, plan, true, control)?;
+    Export::new(Source::Table(&table), plan, most_work, cuts, control)
 }
 
 /// The integer program over the given parent sets.
@@ -55,20 +59,26 @@ pub fn export_scores(
     cuts: Cuts,
     control: &Control,
 ) -> Result<Export> {
-    Export::new(Source::Scores(scores), Plan::for_scores(scores, settings, control)?, cuts, control)
+    let plan = Plan::for_scores(scores, settings, control)?;
+    refuse_other_tasks(&plan)?;
+    Export::new(Source::Scores(scores), plan, None, cuts, control)
+}
+
+fn refuse_other_tasks(plan: &Plan) -> Result<()> {
+    plan.refuse_analyses("an export")?;
+    let cause = message!("an export is one exact solve, so it takes no {}", Setting::Algorithm);
+    plan.heuristic.as_ref().map_or(Ok(()), |_| Err(Error::usage(cause)))
 }
 
 impl Export {
-    fn new(source: Source, plan: Plan, cuts: Cuts, control: &Control) -> Result<Self> {
-        plan.refuse_analyses("an export")?;
-        if plan.heuristic.is_some() || source.table().is_some_and(|table| table.design.fills_gaps) {
-            return Err(Error::usage(message!(
-                "an export is one exact solve, so it takes neither {} nor {}",
-                Setting::Algorithm,
-                Setting::Missing.to("em")
-            )));
-        }
-        let prepared = prepare_listed(source, &plan, control)?;
+    fn new(
+        source: Source,
+        plan: Plan,
+        most_work: Option<u64>,
+        cuts: Cuts,
+        control: &Control,
+    ) -> Result<Self> {
+        let prepared = prepare_listed(source, &plan, most_work, control)?;
         let problem = &prepared.problem;
         if let Some(stop) = problem.candidates.cut_short {
             return Err(cut_short(stop, "nothing is exported"));
@@ -138,6 +148,7 @@ fn context(source: Source, plan: &Plan) -> Context {
         score: table.map(|_| plan.function.score),
         ess: table.map(|_| plan.function.ess),
         penalty: table.map(|_| plan.function.penalty),
+        edge_penalty: table.map(|_| plan.function.edge_penalty),
         rows: table.map(Table::rows),
         max_parents: plan.max_parents,
         reading: table.and_then(|table| table.reading.clone()),
@@ -150,6 +161,7 @@ fn context(source: Source, plan: &Plan) -> Context {
         regimes: regimes.into_iter().flatten().map(|set| set.iter().collect()).collect(),
         statements: plan.statements.clone(),
         tiers: plan.stated.tier_members(),
+        derived: plan.derived.clone(),
         notes: Vec::new(),
     }
 }

@@ -3,7 +3,7 @@
 use super::annotate::{annotate, conclude};
 use super::plan::{Plan, Source};
 use super::settings::Settings;
-use super::{em, solve};
+use super::{em, limit, solve};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::heuristic;
@@ -36,7 +36,7 @@ pub(super) fn solve_with(
     control: &Control,
 ) -> Result<Outcome> {
     let (ref table, ref plan) = Plan::for_table(table, settings, control)?;
-    let mut found = find(table, plan, control)?;
+    let mut found = find(table, plan, None, control)?;
     if !table.design.fills_gaps {
         add_network(&mut found, table, plan, control);
     }
@@ -61,20 +61,27 @@ pub fn solve_scores(
     solve::solve(source, &plan, control)
 }
 
-/// The graph alone, as a bootstrap or a cross-validation needs it many times.
-pub(super) fn learn(table: &Table, plan: &Plan, control: &Control) -> Result<Outcome> {
-    conclude(find(table, plan, control)?, Source::Table(table), plan, control)
+/// The graph alone, as a bootstrap or a cross-validation needs it many times. `work` is the
+/// budget of a plan whose limit was found and not stated.
+pub(super) fn learn(
+    table: &Table,
+    plan: &Plan,
+    work: Option<u64>,
+    control: &Control,
+) -> Result<Outcome> {
+    conclude(find(table, plan, work, control)?, Source::Table(table), plan, control)
 }
 
-fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
-    let usual = Plan { max_parents: plan.max_parents.or(Some(3)), ..plan.clone() };
-    let plan = if plan.finds_limit && plan.heuristic.is_none() { &usual } else { plan };
-    let found = match &plan.heuristic {
+fn find(table: &Table, plan: &Plan, work: Option<u64>, control: &Control) -> Result<Found> {
+    let found = match (&plan.heuristic, work) {
         _ if table.design.fills_gaps => em::find(table, plan, control),
-        Some(options) => heuristic::learn(table, &plan.knowledge, options, control),
-        None => solve::find(Source::Table(table), plan, None, control),
+        (_, Some(work)) => limit::within(table, plan, work, control),
+        (Some(options), None) => heuristic::learn(table, &plan.knowledge, options, control),
+        (None, None) if plan.finds_limit => {
+            limit::find(table, plan, None, limit::BUDGET, control).map(|reached| reached.found)
+        }
+        (None, None) => solve::find(Source::Table(table), plan, None, control),
     };
-    let found = found.map(|found| Found { max_parents: Some(plan.max_parents), ..found });
     Ok(annotate(found?, Source::Table(table), plan))
 }
 
@@ -85,10 +92,17 @@ fn beyond_limit(
     plan: &Plan,
     control: &Control,
 ) -> Option<BeyondLimit> {
-    let limit = plan.max_parents.filter(|&limit| limit < table.variables() - 1)?;
+    let limit =
+        plan.max_parents.filter(|&limit| !plan.finds_limit && limit < table.variables() - 1)?;
     let optimum = found.dag.as_ref().filter(|_| found.status == Status::Optimal)?;
-    let (dag, score) =
-        heuristic::improve(table, &plan.knowledge, plan.function, optimum, &control.silent())?;
+    let (dag, score) = heuristic::improve(
+        table,
+        &plan.knowledge,
+        plan.function,
+        plan.cap,
+        optimum,
+        &control.silent(),
+    )?;
     let is_better = !Gap::new(found.score, score).is_closed();
     let breaks_limit = dag.families().any(|(_, parents)| parents.len() > limit);
     (is_better && breaks_limit).then_some(BeyondLimit { score, dag })

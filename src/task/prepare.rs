@@ -22,16 +22,48 @@ pub struct Prepared {
     pub problem: Problem,
     /// Caveats for the user, one line each.
     pub notes: Vec<Note>,
-    /// The warm start as it was given.
+    /// The warm start as it was given, and among the candidates.
     pub given_start: Option<Dag>,
+    pub repaired_start: Option<Dag>,
     /// Graphs found on the way, in case scoring or search is cut short below them.
     pub fallbacks: Vec<Dag>,
     pub scoring_seconds: f64,
+    /// What the scoring and those graphs took.
+    pub work: u64,
+}
+
+impl Prepared {
+    pub fn new(mut problem: Problem, given_start: Option<Dag>, control: &Control) -> Self {
+        problem.start = given_start.as_ref().and_then(|dag| exact::repair(&problem, dag, control));
+        let unused = (given_start.is_some() && problem.start.is_none()).then(|| {
+            Note::new(
+                NoteKind::StartUnused,
+                "the warm start could not be repaired to keep the constraints, and was not used",
+            )
+        });
+        Self {
+            notes: unused
+                .into_iter()
+                .chain(problem.candidates.cut_short.and_then(unscored_note))
+                .collect(),
+            given_start,
+            repaired_start: problem.start.clone(),
+            fallbacks: Vec::new(),
+            scoring_seconds: 0.0,
+            work: problem.candidates.work,
+            problem,
+        }
+    }
 }
 
 /// For a solve, whose bounds must cover the parent sets that pruned scores omit.
-pub fn prepare(source: Source, plan: &Plan, control: &Control) -> Result<Prepared> {
-    let mut prepared = prepare_listed(source, plan, control)?;
+pub fn prepare(
+    source: Source,
+    plan: &Plan,
+    most_work: Option<u64>,
+    control: &Control,
+) -> Result<Prepared> {
+    let mut prepared = prepare_listed(source, plan, most_work, control)?;
     let share = &control.share_of_time(SCORING_SHARE);
     if let Some((dag, gap)) = prepared.problem.charge_omitted(share)? {
         prepared.fallbacks.push(dag);
@@ -40,73 +72,84 @@ pub fn prepare(source: Source, plan: &Plan, control: &Control) -> Result<Prepare
     Ok(prepared)
 }
 
-/// For an export, which claims no bound.
-pub fn prepare_listed(source: Source, plan: &Plan, control: &Control) -> Result<Prepared> {
-    let knowledge = &plan.knowledge;
-    let learn = |table, algorithm, uses_spare_time, share| -> Result<Option<Dag>> {
-        let Plan { function, max_parents, seed, .. } = *plan;
-        let options = heuristic::Options {
-            algorithm,
-            function,
-            max_parents,
-            seed,
-            uses_spare_time,
-            ..Default::default()
-        };
-        Ok(heuristic::learn(table, knowledge, &options, &control.share_of_time(share))?.dag)
+/// For an export, which claims no bound. `most_work` is the scoring's.
+pub fn prepare_listed(
+    source: Source,
+    plan: &Plan,
+    most_work: Option<u64>,
+    control: &Control,
+) -> Result<Prepared> {
+    let given_start = given_start(source, plan, control)?;
+    let is_timed = control.remaining().is_some();
+    let hurried = source.table().filter(|_| is_timed || most_work.is_some());
+    let fall_back = |uses_spare_time, share| {
+        let usual = orders(plan);
+        let most_work = usual.most_work.min(most_work.unwrap_or(u64::MAX));
+        let options = heuristic::Options { uses_spare_time, most_work, ..usual };
+        heuristic::learn(hurried?, &plan.knowledge, &options, &control.share_of_time(share)).ok()
     };
-    let given_start = match (&plan.warm_start, source.table()) {
-        (Some(WarmStart::Relax), Some(table)) => {
-            learn(table, Algorithm::Relax, false, HEURISTIC_SHARE)?
-        }
-        (Some(WarmStart::Relax), None) => {
-            return Err(Error::usage(message!(
-                "{} needs data, and this is a score file",
-                Setting::WarmStart.to("relax")
-            )));
-        }
-        (Some(WarmStart::Graph(dag)), _) => Some(dag.clone()),
-        (None, _) => None,
-    };
-    let hurried = source.table().filter(|_| control.remaining().is_some());
-    let fall_back =
-        |uses_spare_time, share| learn(hurried?, Algorithm::Orders, uses_spare_time, share).ok()?;
-    let is_large =
-        score::family_count(hurried.map_or(0, Table::variables), plan.max_parents) > QUICKLY_SCORED;
-    let mut fallbacks =
-        Vec::from_iter(is_large.then(|| fall_back(false, HEURISTIC_SHARE)).flatten());
+    let count = score::family_count(hurried.map_or(0, Table::variables), plan.max_parents);
+    let is_large = is_timed && count > QUICKLY_SCORED;
+    let mut found = Vec::from_iter(is_large.then(|| fall_back(false, HEURISTIC_SHARE)).flatten());
 
-    let started = control.elapsed();
-    let mut problem = scored_problem(source, plan, 0.0, &control.share_of_time(SCORING_SHARE))?;
+    let (started, share) = (control.elapsed(), &control.share_of_time(SCORING_SHARE));
+    let problem = scored_problem(source, plan, 0.0, most_work, share)?;
     let scoring_seconds = control.elapsed() - started;
     if problem.candidates.cut_short.is_some() {
-        fallbacks.extend(fall_back(true, RESCUE_SHARE));
+        found.extend(fall_back(true, RESCUE_SHARE));
     }
-    problem.start = given_start.as_ref().and_then(|dag| exact::repair(&problem, dag, control));
+    let prepared = Prepared::new(problem, given_start, control);
+    let work = prepared.work + found.iter().map(|found| found.stats.work).sum::<u64>();
+    let fallbacks = found.into_iter().filter_map(|found| found.dag).collect();
+    Ok(Prepared { fallbacks, scoring_seconds, work, ..prepared })
+}
 
-    let mut notes = Vec::new();
-    if given_start.is_some() && problem.start.is_none() {
-        notes.push(Note::new(
-            NoteKind::StartUnused,
-            "the warm start could not be repaired to keep the constraints, and was not used",
-        ));
+/// What `learn --algorithm orders` would run.
+pub fn orders(plan: &Plan) -> heuristic::Options {
+    let Plan { function, max_parents, seed, .. } = *plan;
+    let algorithm = Algorithm::Orders;
+    heuristic::Options { algorithm, function, max_parents, seed, ..Default::default() }
+}
+
+/// The warm start that the plan names.
+pub fn given_start(source: Source, plan: &Plan, control: &Control) -> Result<Option<Dag>> {
+    match (&plan.warm_start, source.table()) {
+        (Some(WarmStart::Relax), Some(table)) => {
+            let options = heuristic::Options { algorithm: Algorithm::Relax, ..orders(plan) };
+            let share = &control.share_of_time(HEURISTIC_SHARE);
+            Ok(heuristic::learn(table, &plan.knowledge, &options, share)?.dag)
+        }
+        (Some(WarmStart::Relax), None) => Err(Error::usage(message!(
+            "{} needs data, and this is a score file",
+            Setting::WarmStart.to("relax")
+        ))),
+        (Some(WarmStart::Graph(dag)), _) => Ok(Some(dag.clone())),
+        (None, _) => Ok(None),
     }
-    if let Some(stop) = problem.candidates.cut_short.filter(|&stop| stop != Stop::Interrupted) {
-        let limit = if stop == Stop::TimeLimit { Setting::TimeLimit } else { Setting::MemoryLimit };
-        notes.push(Note::new(
-            NoteKind::Unfinished,
-            message!(
-                "not every parent set could be scored, so there is no bound: raise {} or lower {}",
-                limit,
-                Setting::MaxParents
-            ),
-        ));
-    }
-    Ok(Prepared { problem, notes, given_start, fallbacks, scoring_seconds })
+}
+
+fn unscored_note(stop: Stop) -> Option<Note> {
+    let limit = match stop {
+        Stop::TimeLimit | Stop::WorkLimit => Setting::TimeLimit,
+        Stop::MemoryLimit => Setting::MemoryLimit,
+        Stop::Interrupted => return None,
+    };
+    let words = message!(
+        "not every parent set could be scored, so there is no bound: raise {} or lower {}",
+        limit,
+        Setting::MaxParents
+    );
+    Some(Note::new(NoteKind::Unfinished, words))
 }
 
 pub fn omitted_note() -> Note {
     Omitted::note("a requirement may need a parent set that they omit")
+}
+
+/// Every family that the plan's optimum may use, however long that takes.
+pub fn request(plan: &Plan) -> Request<'_> {
+    let Plan { function, max_parents, ref knowledge, .. } = *plan;
+    Request { function, max_parents, knowledge, margin: 0.0, children: None, most_work: None }
 }
 
 /// The problem over every family that a graph within `margin` of the optimum may use.
@@ -114,25 +157,17 @@ pub fn scored_problem(
     source: Source,
     plan: &Plan,
     margin: f64,
+    most_work: Option<u64>,
     control: &Control,
 ) -> Result<Problem> {
-    let knowledge = &plan.knowledge;
-    let Plan { function, max_parents, seed, .. } = *plan;
     let problem = match source {
         Source::Table(table) => {
-            let request = Request {
-                function,
-                max_parents,
-                knowledge,
-                margin,
-                children: None,
-                most_work: None,
-            };
-            Problem::new(&score::score_families(table, &request, control)?, knowledge)
+            let request = Request { margin, most_work, ..request(plan) };
+            Problem::new(&score::score_families(table, &request, control)?, &plan.knowledge)
         }
-        Source::Scores(scores) => Problem::of_listed(scores, knowledge, max_parents),
+        Source::Scores(scores) => Problem::of_listed(scores, &plan.knowledge, plan.max_parents),
     };
-    Ok(Problem { seed, ..problem })
+    Ok(Problem { seed: plan.seed, ..problem })
 }
 
 /// The score of any graph; `None` if a score file does not list one of its families.

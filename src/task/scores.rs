@@ -1,15 +1,16 @@
 //! Local scores, as a step of their own.
 
-use super::plan::{Plan, Source};
-use super::prepare::scored_problem;
+use super::plan::Plan;
 use super::settings::Settings;
+use super::settle::ForFile;
 use crate::data::Table;
+use crate::exact::Problem;
 use crate::format::{jkl, text};
 use crate::run::{
     Control, Error, ErrorKind, Message, Note, NoteKind, Result, Setting, Stop, message, quoted,
     write_atomically,
 };
-use crate::score::Candidates;
+use crate::score::{Candidates, score_families};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -21,23 +22,30 @@ pub fn read_scores(path: impl AsRef<Path>) -> Result<Candidates> {
 
 /// Scores the parent sets, and keeps those that an optimal network may need. If a limit cuts that
 /// short, [`solve_scores`](crate::solve_scores) gives no bound and no proof.
+///
+/// With no stated parent limit it takes the one that [`solve`](crate::solve) reaches. A table with
+/// unknowns is scored as EM completes it.
 pub fn score(table: &Table, settings: &Settings, control: &Control) -> Result<Candidates> {
-    score_within(table, settings, 0.0, control)
+    score_within(table, settings, true, control)
 }
 
 /// The same without pruning, as requirements or a ranking that come later need.
 pub fn score_all(table: &Table, settings: &Settings, control: &Control) -> Result<Candidates> {
-    score_within(table, settings, f64::INFINITY, control)
+    score_within(table, settings, false, control)
 }
 
 fn score_within(
     table: &Table,
     settings: &Settings,
-    margin: f64,
+    prune: bool,
     control: &Control,
 ) -> Result<Candidates> {
-    let (ref table, plan) = Plan::for_table(table, settings, control)?;
-    Ok(scored_problem(Source::Table(table), &plan, margin, control)?.candidates)
+    let (table, plan) = Plan::for_table(table, settings, control)?;
+    let file = ForFile::new(table, plan, prune, control)?;
+    let listed = score_families(&file.table, &file.request(), control)?;
+    let mut scores = Problem::new(&listed, &file.plan.knowledge).candidates;
+    scores.notes.splice(..0, file.notes());
+    Ok(scores)
 }
 
 /// A file cannot say that it is partial, and a solver would call its best graph optimal.

@@ -3,6 +3,7 @@
 use super::bootstrap::averaged;
 use super::plan::Plan;
 use super::settings::Settings;
+use super::settle::ForFile;
 use crate::data::Table;
 use crate::format::shard::{self, Header, Job, Joined, ScoredChild, Task, to_lines};
 use crate::graph::VarSet;
@@ -31,26 +32,23 @@ pub fn score_shard(
     shard: Shard,
     control: &Control,
 ) -> Result<String> {
-    let (ref table, plan) = Plan::for_table(table, settings, control)?;
-    let Plan { function, max_parents, ref knowledge, .. } = plan;
+    let (table, plan) = Plan::for_table(table, settings, control)?;
+    let file = ForFile::new(table, plan, prune, control)?;
+    let (table, Plan { function, max_parents, stated, .. }) = (&*file.table, &file.plan);
     let children: VarSet = shard.items(table.variables()).collect();
-    let margin = if prune { 0.0 } else { f64::INFINITY };
-    let request = Request {
-        function,
-        max_parents,
-        knowledge,
-        margin,
-        children: Some(&children),
-        most_work: None,
-    };
+    let request = Request { children: Some(&children), ..file.request() };
     let candidates = score_families(table, &request, control)?;
     if let Some(stop) = candidates.cut_short {
         return Err(super::scores::unfinished(stop));
     }
-    let provenance = Provenance { function: Some(function), max_parents, ..Provenance::default() };
-    let job = Job::new(Task::Scores { pruned: prune }, table, &plan.stated, provenance);
+    let provenance = Provenance {
+        function: Some(*function),
+        max_parents: *max_parents,
+        ..Provenance::default()
+    };
+    let job = Job::new(Task::Scores { pruned: prune }, table, stated, provenance);
     let records = children.iter().map(|child| ScoredChild::new(&candidates, child)).collect();
-    Ok(to_lines(&Header::new(shard, job, table), records))
+    Ok(to_lines(&Header { notes: file.notes(), ..Header::new(shard, job, table) }, records))
 }
 
 /// Joins shards, in any order, if they are exactly the parts of one job.

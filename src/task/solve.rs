@@ -21,47 +21,93 @@ pub fn solve(source: Source, plan: &Plan, control: &Control) -> Result<Outcome> 
     conclude(found, source, plan, control)
 }
 
-/// With `most_work`, the native solver may end with a graph that it has not proved.
+/// With `most_work`, it may end with a graph that it has not proved. Scoring may take half of that.
 pub fn find(
     source: Source,
     plan: &Plan,
     most_work: Option<u64>,
     control: &Control,
 ) -> Result<Found> {
+    check(source, plan)?;
+    let mut prepared = prepare(source, plan, most_work.map(|work| work / 2), control)?;
+    prepared.problem.most_work = most_work.map(|work| work.saturating_sub(prepared.work));
+    Solved::search(source, plan, plan.max_parents, prepared, control)?.finish(most_work, control)
+}
+
+/// Refuses what would fail only after the work was done.
+pub fn check(source: Source, plan: &Plan) -> Result<()> {
     plan.solver.backend().map_or(Ok(()), mip::Backend::check_available)?;
     if let (Source::Scores(scores), Some(_)) = (source, plan.top) {
         top::require_score_equivalence(scores)?;
     }
-    let certificate = plan.certificate.as_deref().map(Certificate::begin).transpose()?;
-    let mut prepared = prepare(source, plan, control)?;
-    prepared.problem.most_work = most_work;
-    let (problem, started) = (&prepared.problem, control.elapsed());
-    let trace = Trace::new(control);
-    let recorder = certificate.as_ref().and_then(|certificate| certificate.recorder(problem));
-    let (mut solution, extra) = search(source, plan, problem, recorder, &trace.control)?;
-    if solution.stop.or(problem.candidates.cut_short).is_some() {
-        fall_back(source, plan, &prepared, &mut solution, control);
+    plan.certificate.as_deref().map(Certificate::begin).transpose().map(drop)
+}
+
+/// A search that has ended, of which nothing is yet claimed or written.
+pub struct Solved<'a> {
+    source: Source<'a>,
+    plan: &'a Plan,
+    /// The candidates' own, which takes the place of the plan's.
+    pub limit: Option<usize>,
+    pub prepared: Prepared,
+    pub solution: Solution,
+    extra: Map<String, Value>,
+    certificate: Option<Certificate<'a>>,
+    trace: Trace,
+    started: f64,
+}
+
+impl<'a> Solved<'a> {
+    pub fn search(
+        source: Source<'a>,
+        plan: &'a Plan,
+        limit: Option<usize>,
+        prepared: Prepared,
+        control: &Control,
+    ) -> Result<Self> {
+        let certificate = plan.certificate.as_deref().map(Certificate::begin).transpose()?;
+        let (problem, started, trace) = (&prepared.problem, control.elapsed(), Trace::new(control));
+        let recorder = certificate.as_ref().and_then(|certificate| certificate.recorder(problem));
+        let (solution, extra) = search(source, plan, problem, recorder, &trace.control)?;
+        Ok(Self { source, plan, limit, prepared, solution, extra, certificate, trace, started })
     }
-    let failure = certificate.and_then(|file| file.write(source, plan, problem, &solution).err());
-    let mut found = claim(source, plan, problem, &solution)?;
-    found.notes = [&problem.candidates.notes[..], &prepared.notes].concat();
-    found.lacks_certificate = failure.is_some();
-    found.notes.extend(failure.map(|cause| Note::new(NoteKind::NoCertificate, cause)));
-    found.settings = extra;
-    found.findings.push(Finding::Trace(trace.finish(&found)));
-    let report = warm_start_report(source, plan, &prepared, &found);
-    found.findings.extend(report.map(Finding::WarmStart));
-    analyse(&mut found, source, plan, problem, &solution, control)?;
-    found.stats = Stats {
-        work: 0,
-        rows: source.table().map(Table::rows),
-        candidates: Some(problem.candidates.count()),
-        nodes: solution.nodes,
-        scoring_seconds: prepared.scoring_seconds,
-        solving_seconds: control.elapsed() - started,
-        profile: None,
-    };
-    Ok(found)
+
+    /// Makes the claim, writes the certificate and runs the analyses, which may take `work`.
+    pub fn finish(self, work: Option<u64>, control: &Control) -> Result<Found> {
+        let Self { source, prepared, mut solution, certificate, trace, .. } = self;
+        let plan = &Plan { max_parents: self.limit, ..self.plan.clone() };
+        let problem = &prepared.problem;
+        if solution.stop.or(problem.candidates.cut_short).is_some() {
+            fall_back(source, plan, &prepared, &mut solution, control);
+        }
+        let failure =
+            certificate.and_then(|file| file.write(source, plan, problem, &solution).err());
+        let mut found = claim(source, plan, problem, &solution)?;
+        found.notes = [&problem.candidates.notes[..], &prepared.notes].concat();
+        found.lacks_certificate = failure.is_some();
+        found.notes.extend(failure.map(|cause| Note::new(NoteKind::NoCertificate, cause)));
+        found.settings = self.extra;
+        found.findings.push(Finding::Trace(trace.finish(&found)));
+        let report = warm_start_report(source, plan, &prepared, &found);
+        found.findings.extend(report.map(Finding::WarmStart));
+        found.stats = Stats {
+            rows: source.table().map(Table::rows),
+            candidates: Some(problem.candidates.count()),
+            nodes: solution.nodes,
+            scoring_seconds: prepared.scoring_seconds,
+            work: prepared.work + solution.work,
+            ..Stats::default()
+        };
+        analyse(&mut found, source, plan, problem, &solution, work, control)?;
+        found.stats.solving_seconds = control.elapsed() - self.started;
+        Ok(found)
+    }
+}
+
+/// Whether the graph keeps the plan's limit and knowledge.
+pub fn is_legal(dag: &Dag, plan: &Plan) -> bool {
+    let limit = plan.max_parents.unwrap_or(usize::MAX);
+    dag.families().all(|(_, parents)| parents.len() <= limit) && plan.knowledge.admits(dag)
 }
 
 /// The solution, and what the solver has to say about its model.
@@ -99,11 +145,8 @@ fn fall_back(
     solution: &mut Solution,
     control: &Control,
 ) {
-    let limit = plan.max_parents.unwrap_or(usize::MAX);
-    let is_legal = |dag: &&Dag| {
-        dag.families().all(|(_, parents)| parents.len() <= limit) && plan.knowledge.admits(dag)
-    };
-    for dag in prepared.fallbacks.iter().chain(&prepared.given_start).filter(is_legal) {
+    let given = prepared.fallbacks.iter().chain(&prepared.given_start);
+    for dag in given.filter(|dag| is_legal(dag, plan)) {
         // A certificate's graph has listed families, and the best of those in its order are as good.
         let is_certified =
             plan.certificate.is_some() && prepared.problem.candidates.cut_short.is_none();
@@ -161,13 +204,14 @@ fn analyse(
     plan: &Plan,
     problem: &Problem,
     solution: &Solution,
+    work: Option<u64>,
     control: &Control,
 ) -> Result<()> {
     let method = if plan.solver == Solver::Dp { Method::Both } else { native_method(plan.solver) };
     let engine = Engine { method, table: source.table() };
     if let Some(count) = plan.top {
         let control = control.share_of_time(if plan.edge_support { 0.5 } else { 1.0 });
-        let rescore = |margin: f64| scored_problem(source, plan, margin, &control.silent());
+        let rescore = |margin: f64| scored_problem(source, plan, margin, work, &control.silent());
         let rescore = source.table().map(|_| &rescore as &dyn Fn(f64) -> Result<Problem>);
         let regimes = source.regimes();
         let request = top::Request { problem, first: solution, count, regimes, rescore, engine };
@@ -190,7 +234,7 @@ fn warm_start_report(
     prepared: &Prepared,
     found: &Found,
 ) -> Option<WarmStartReport> {
-    let (given, start) = (prepared.given_start.as_ref()?, prepared.problem.start.as_ref()?);
+    let (given, start) = (prepared.given_start.as_ref()?, prepared.repaired_start.as_ref()?);
     let score = prepared.problem.feasible_score(start)?;
     Some(WarmStartReport {
         given_score: score_of(source, plan, given).filter(|score| score.is_finite()),

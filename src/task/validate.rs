@@ -3,6 +3,7 @@
 use super::learn::{GRACE, learn, solve_with};
 use super::plan::Plan;
 use super::settings::{EdgePenalty, ParentLimit, Settings};
+use super::settle;
 use crate::analysis::bootstrap::draw::with_counts;
 use crate::analysis::em::member;
 use crate::analysis::validation::{Fold, HeldOut, mean_and_error, split};
@@ -49,7 +50,8 @@ impl ValidationOptions {
         Self { folds, ..self }
     }
 
-    /// Scores that read the table alike: all discrete, all Gaussian or all mixed.
+    /// Scores that read the table alike: all discrete, all Gaussian, all for mixed tables, or `auto` and
+    /// `mixed`.
     pub fn scores(self, scores: impl IntoIterator<Item = Score>) -> Self {
         Self { scores: Vec::from_iter(scores), ..self }
     }
@@ -79,12 +81,6 @@ impl ValidationOptions {
 
     /// Refuses values that are out of range or cannot be ranked together, before any input is read.
     pub fn check(&self, settings: &Settings) -> Result<()> {
-        if self.scores.contains(&Score::Auto) && !self.scores.iter().all_equal() {
-            return Err(Error::usage(message!(
-                "{} cannot be one of a list: name the scores",
-                Setting::Score.to("auto")
-            )));
-        }
         if let Some((a, b)) =
             self.scores.iter().tuple_windows().find(|(a, b)| a.columns() != b.columns())
         {
@@ -137,6 +133,12 @@ impl Validation {
         &self.found.trials[self.found.best]
     }
 
+    /// What the best trial was asked for, `auto` and all: its score, price on edges and parent limit.
+    /// The trial has what they came to.
+    pub fn best_as_asked(&self) -> (Score, Option<EdgePenalty>, ParentLimit) {
+        (self.best.function.score, self.best.edge_penalty, self.best.max_parents)
+    }
+
     /// Caveats to pass on to the user, one line each.
     pub fn notes(&self) -> &[Note] {
         &self.notes
@@ -160,7 +162,8 @@ impl Validation {
 
 /// Learns a network from all folds but one, for each fold and setting, and scores the rows held
 /// out. Bins come from the training folds alone, and a subject's rows stay together. Under a time
-/// limit each network gets an equal share of what is left.
+/// limit each network gets an equal share of what is left. A setting with no stated parent limit
+/// finds one on the whole table first.
 pub fn cross_validate(
     table: &Table,
     settings: &Settings,
@@ -169,24 +172,29 @@ pub fn cross_validate(
 ) -> Result<Validation> {
     options.check(settings)?;
     let (mut grid, mut plans, mut notes) = (Vec::new(), Vec::<Plan>::new(), Vec::new());
-    // All the scores of a grid take the table in the same way.
-    let table = table.for_score(options.grid(settings)[0].function.score, control)?;
+    let mut taken = None;
     for settings in options.grid(settings) {
-        let (_, plan) = Plan::for_table(table, &settings, control)?;
-        notes.extend(plan.notes.iter().cloned());
+        let (table, plan) = Plan::for_table(table, &settings, control)?;
+        // All the scores of a grid take the table in the same way.
+        taken.get_or_insert(table);
         // A value that the score ignores would only repeat a trial.
-        if plans.iter().all(|p| (p.function, p.max_parents) != (plan.function, plan.max_parents)) {
+        let key = |plan: &Plan| {
+            (plan.function, plan.max_parents, plan.finds_limit && plan.heuristic.is_none())
+        };
+        notes.extend(plan.notes.iter().cloned());
+        if plans.iter().all(|earlier| key(earlier) != key(&plan)) {
             grid.push(settings);
             plans.push(plan);
         }
     }
+    let table = &*taken.expect("a grid has a setting");
     plans[0].refuse_analyses("a cross-validation")?;
     let folds = split(table, options.folds, &mut seeded(settings.seed, 0))?;
     let due = plans.len() * folds.len();
     let mut run = Run { table, folds: &folds, control, done: 0, due, notes };
     let mut trials = Vec::new();
     for plan in &plans {
-        match run.trial(&plan.for_replicate(plan.seed), trials.is_empty()) {
+        match run.trial(plan, trials.is_empty()) {
             Err(_) if !trials.is_empty() && control.stopped().is_some() => {
                 run.notes.push(Note::new(
                     NoteKind::Unfinished,
@@ -228,10 +236,16 @@ struct Tested {
 impl Run<'_> {
     /// The first trial makes do with the folds that the time allows: it has no other to differ from.
     fn trial(&mut self, plan: &Plan, is_first: bool) -> Result<Trial> {
+        let is_timed = self.control.remaining().is_some();
+        let work = settle::work_of_each(self.table, plan).filter(|_| !is_timed);
+        let share = self.control.share_of_time(1.0 / (self.due - self.done + 2) as f64);
+        let mut plan = settle::for_many(self.table, plan.for_replicate(plan.seed), &share)?;
+        self.notes.extend(plan.notes.drain(..).filter(|_| plan.heuristic.is_some()));
+        let plan = &plan;
         let (mut held, mut edges, mut status) = (Vec::new(), Vec::new(), Status::Optimal);
         for (number, fold) in self.folds.iter().enumerate() {
             let in_fold = |error: Error| error.about(format!("without fold {}", number + 1));
-            let tested = match self.hold_out(fold, plan) {
+            let tested = match self.hold_out(fold, plan, work) {
                 Err(_) if is_first && self.control.stopped() == Some(Stop::TimeLimit) => {
                     status = Status::TimeLimit;
                     let total = self.folds.len();
@@ -280,7 +294,7 @@ impl Run<'_> {
         })
     }
 
-    fn hold_out(&mut self, fold: &Fold, plan: &Plan) -> Result<Tested> {
+    fn hold_out(&mut self, fold: &Fold, plan: &Plan, work: Option<u64>) -> Result<Tested> {
         self.control.check("cross-validating")?;
         let (done, total) = (self.done as u64, self.due as u64);
         self.control.report(Event::Progress { stage: "folds", done, total });
@@ -290,7 +304,7 @@ impl Run<'_> {
 
         let (training, test) = divide(self.table, fold)?;
         check_spreads(self.table, &training)?;
-        let outcome = learn(&training, plan, &share)?;
+        let outcome = learn(&training, plan, work, &share)?;
         if outcome.status == Status::Interrupted {
             return Err(Stop::Interrupted.error("cross-validating"));
         }

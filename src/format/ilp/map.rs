@@ -3,10 +3,11 @@
 
 use crate::data::{Reading, Schema};
 use crate::exact::model::{Column, Formulation, Meaning, Model};
+use crate::format::shard::are_sound;
 use crate::imset::Coordinate;
 use crate::knowledge::{Restrictions, Statement};
 use crate::run::{Error, Note, Result};
-use crate::score::{Candidates, Family, Score};
+use crate::score::{Candidates, Derived, Family, Score};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -46,6 +47,8 @@ pub struct Context {
     pub notes: Vec<Note>,
     /// `None` is 1.
     pub penalty: Option<f64>,
+    /// `None` is 0.
+    pub edge_penalty: Option<f64>,
     pub schema: Option<Schema>,
     /// The variables that are measurements.
     #[serde(default)]
@@ -58,6 +61,8 @@ pub struct Context {
     pub statements: Vec<String>,
     #[serde(default)]
     pub tiers: Vec<Vec<usize>>,
+    #[serde(default)]
+    pub derived: Vec<Derived>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -141,6 +146,9 @@ impl ColumnMap {
         let map: Self = serde_json::from_str(text).map_err(|e| refuse(&e))?;
         if let Some(unknown) = map.variables_used().find(|&v| v >= map.variables.len()) {
             return Err(refuse(&format!("there is no variable {unknown}")));
+        }
+        if !are_sound(&map.context.derived, map.variables.len()) {
+            return Err(refuse(&"its derived columns are damaged"));
         }
         if map.variables.is_empty() {
             return Err(refuse(&"it has no variables"));

@@ -5,8 +5,8 @@ use crate::data::Table;
 use crate::format::checksum::Checksum;
 use crate::graph::VarSet;
 use crate::knowledge::{Restrictions, Statement, Tier};
-use crate::outcome::Provenance;
-use crate::score::{Origin, Score, ScoreFunction};
+use crate::outcome::{Provenance, stored_function};
+use crate::score::{Derived, Origin, Score, ScoreFunction};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -30,24 +30,28 @@ pub struct Job {
     pub variables: Vec<String>,
     pub score: Score,
     ess: f64,
-    max_parents: Option<usize>,
+    pub max_parents: Option<usize>,
     knowledge: StoredKnowledge,
-    method: String,
+    pub method: String,
     seed: u64,
     options: Map<String, Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     penalty: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    edge_penalty: Option<f64>,
     /// The variables that are measurements.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measured: Vec<usize>,
     /// The sets of variables that experiments set.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     regimes: Vec<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    derived: Vec<Derived>,
 }
 
 impl Job {
     pub fn new(task: Task, table: &Table, knowledge: &Restrictions, settings: Provenance) -> Self {
-        let ScoreFunction { score, ess, penalty, .. } = settings.function_or_bdeu();
+        let ScoreFunction { score, ess, penalty, edge_penalty } = settings.function_or_bdeu();
         Self {
             task,
             imset_version: env!("CARGO_PKG_VERSION").into(),
@@ -62,9 +66,16 @@ impl Job {
             seed: settings.seed,
             options: settings.extra,
             penalty: Some(penalty).filter(|&penalty| penalty != 1.0),
+            edge_penalty: Some(edge_penalty).filter(|&price| price != 0.0),
             measured: table.columns.iter().positions(|column| column.is_measured()).collect(),
             regimes: regimes(table),
+            derived: settings.derived,
         }
+    }
+
+    /// Whether the release that wrote it had a named score, a parent limit and no EM as its defaults.
+    pub fn has_earlier_defaults(&self) -> bool {
+        self.imset_version.starts_with("0.1.")
     }
 
     /// The number of variables to score or replicates to learn, over all shards.
@@ -87,13 +98,24 @@ impl Job {
         };
         let key = keys.unique().find(differs)?;
         Some(match key.as_str() {
-            "table" | "variables" => "another table, or other options for reading it".into(),
+            "table" | "variables" | "derived" => {
+                "another table, or other options for reading it".into()
+            }
             "knowledge" => "other knowledge".into(),
             "penalty" => {
                 format!("penalty {}, not {}", self.function().penalty, other.function().penalty)
             }
+            "edge_penalty" => {
+                let [ours, theirs] = [self, other].map(|job| job.function().edge_penalty);
+                format!("edge_penalty {ours}, not {theirs}")
+            }
             _ => format!("{key} {}, not {}", ours[key], theirs[key]),
         })
+    }
+
+    /// The same for a journal: neither the number of replicates nor the threshold changes any one.
+    pub fn difference_in_replicates(&self, other: &Self) -> Option<String> {
+        Self { task: other.task, ..self.clone() }.difference(other)
     }
 
     /// Whether every variable number that the job holds has a name.
@@ -104,6 +126,7 @@ impl Job {
         !self.variables.is_empty()
             && self.size() > 0
             && are_pairs([required, forbidden, adjacent], self.variables.len())
+            && are_sound(&self.derived, self.variables.len())
             && singles.all(|&variable| variable < self.variables.len())
     }
 
@@ -116,12 +139,7 @@ impl Job {
     }
 
     fn function(&self) -> ScoreFunction {
-        ScoreFunction {
-            score: self.score,
-            ess: self.ess,
-            penalty: self.penalty.unwrap_or(1.0),
-            edge_penalty: 0.0,
-        }
+        stored_function(self.score, Some(self.ess), self.penalty, self.edge_penalty)
     }
 
     /// What the local scores of this job were made with.
@@ -138,12 +156,12 @@ impl Job {
 
     pub fn provenance(&self) -> Provenance {
         Provenance {
-            derived: Vec::new(),
             function: Some(self.function()),
             max_parents: self.max_parents,
             method: self.method.clone(),
             seed: self.seed,
             with_knowledge: !self.knowledge().is_empty(),
+            derived: self.derived.clone(),
             extra: self.options.clone(),
         }
     }
@@ -152,6 +170,12 @@ impl Job {
 /// Whether each pair is of two different variables below `variables`.
 pub fn are_pairs(lists: [&Vec<(usize, usize)>; 3], variables: usize) -> bool {
     lists.into_iter().flatten().all(|&(a, b)| a != b && a.max(b) < variables)
+}
+
+/// Whether they name only variables below `variables`, and none of them is a source.
+pub fn are_sound(derived: &[Derived], variables: usize) -> bool {
+    let is_source = |v: usize| v < variables && derived.iter().all(|other| other.variable != v);
+    derived.iter().all(|one| one.variable < variables && one.from.iter().all(is_source))
 }
 
 fn regimes(table: &Table) -> Vec<Vec<usize>> {

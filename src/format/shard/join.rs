@@ -45,7 +45,8 @@ pub fn join(paths: &[impl AsRef<Path>], control: &Control) -> Result<Joined> {
         Task::Scores { pruned } => {
             let families = records(&parts, control)?.into_iter().map(ScoredChild::into_families);
             let scores = Candidates::new(header.job.variables.clone(), families.collect());
-            Joined::Scores(Candidates { origin: Some(header.job.origin(pruned).into()), ..scores })
+            let (origin, notes) = (Some(header.job.origin(pruned).into()), header.notes.clone());
+            Joined::Scores(Candidates { origin, notes, ..scores })
         }
         Task::Bootstrap { .. } => {
             Joined::Replicates(Box::new(header.clone()), records(&parts, control)?)

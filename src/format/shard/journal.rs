@@ -9,7 +9,7 @@ use crate::analysis::bootstrap::Replicate;
 use crate::run::{Control, Error, Event, Note, NoteKind, Result};
 use itertools::Itertools;
 use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 pub struct Journal {
@@ -40,6 +40,15 @@ impl Journal {
             control.report(Event::Note { message: &Note::new(NoteKind::Resumed, text) });
             Ok(())
         })
+    }
+
+    /// The header of the journal at `path`, if there is one and it holds a replicate. Whatever is wrong
+    /// with the file is for [`Self::open`] to say.
+    pub fn peek(path: &Path) -> Option<Header> {
+        let file = path.is_file().then(|| File::open(path))?.ok()?;
+        let mut lines = BufReader::new(file).lines().map_while(io::Result::ok);
+        let header = Header::parse(&lines.next()?, "").ok()?;
+        serde_json::from_str::<Replicate>(&lines.next()?).ok().map(|_| header)
     }
 
     /// `on_stale` hears how the run of the stored replicates differs. Unless it fails, they go.
@@ -99,10 +108,7 @@ fn stored(
         return Err(Error::in_file(file, "it holds scores, not replicates"));
     };
     let replicates = theirs.records(text, file)?;
-    // Neither the number of replicates nor the threshold changes any one of them.
-    let mut job = theirs.job;
-    job.task = ours.job.task;
-    match job.difference(&ours.job).filter(|_| !replicates.is_empty()) {
+    match theirs.job.difference_in_replicates(&ours.job).filter(|_| !replicates.is_empty()) {
         None => Ok(replicates),
         Some(difference) => on_stale(difference).map(|()| Vec::new()),
     }

@@ -8,6 +8,7 @@ mod part;
 mod scores;
 mod share;
 
+pub(super) use job::are_sound;
 pub use job::{Job, Task};
 pub use join::{Joined, join};
 pub use journal::Journal;

@@ -2,15 +2,15 @@
 //! in turn for as long as that helps. Annealing sorts out the many small gains of weak arcs, and
 //! kicks cross the large losses between one orientation of strong arcs and another.
 
+use super::families::Families;
 use super::order::State;
 use super::walk::{QUICK_TURNS, Walk};
 use crate::heuristic::search::Search;
 use crate::run::Event;
 use rand::Rng;
 
-/// The budget of work. Each family asked for costs the number of variables plus the overhead.
-const BUDGET: u64 = 1_100_000_000;
-const OVERHEAD: u64 = 300;
+/// Where scoring is cheap, moves past this much work find little more.
+const MOST_WALKED: u64 = 1_100_000_000;
 /// Attempts in a row that may fail before the search ends, without a time limit and with one.
 const PATIENCE: usize = 2;
 const PATIENCE_WITH_TIME: usize = 200;
@@ -27,21 +27,23 @@ struct Attempts<'a> {
     walk: Walk<'a>,
     best: State,
     best_score: f64,
-    most_visits: u64,
+    most_work: Option<u64>,
 }
 
-/// Every variable is placed once, whatever the budget.
-pub fn best<'a>(search: &'a Search<'a>, mut walk: Walk<'a>, has_time: bool) -> State {
+/// The best order, and the work done so far. Every variable is placed once before the budget is looked
+/// at. With no budget, the search is patient.
+pub fn best<'a>(
+    search: &'a Search<'a>,
+    mut walk: Walk<'a>,
+    most_work: Option<u64>,
+) -> (State, u64) {
     search.control.report(Event::Progress { stage: "searching orders", done: 0, total: 0 });
     for variable in walk.shuffled().into_iter().take_while(|_| !search.must_stop()) {
         walk.place(variable, 0.0, usize::MAX);
     }
-    let (most_visits, patience) = match has_time {
-        true => (u64::MAX, PATIENCE_WITH_TIME),
-        false => (BUDGET / (search.variables() as u64 + OVERHEAD), PATIENCE),
-    };
+    let patience = if most_work.is_some() { PATIENCE } else { PATIENCE_WITH_TIME };
     let best = walk.order.state.clone();
-    let mut attempts = Attempts { search, walk, best_score: best.score(), best, most_visits };
+    let mut attempts = Attempts { search, walk, best_score: best.score(), best, most_work };
     attempts.settle_all();
     let mut failures = 0;
     while failures < patience && attempts.goes_on() {
@@ -49,12 +51,16 @@ pub fn best<'a>(search: &'a Search<'a>, mut walk: Walk<'a>, has_time: bool) -> S
         attempts.attempt(failures);
         failures = if attempts.best_score > before { 0 } else { failures + 1 };
     }
-    attempts.best
+    (attempts.best, attempts.walk.order.families.work())
+}
+
+fn has_work_left(families: &Families, most_work: Option<u64>) -> bool {
+    most_work.is_none_or(|most| families.work() < most && families.walked() < MOST_WALKED)
 }
 
 impl Attempts<'_> {
     fn goes_on(&self) -> bool {
-        self.walk.order.families.visits < self.most_visits && !self.search.must_stop()
+        has_work_left(&self.walk.order.families, self.most_work) && !self.search.must_stop()
     }
 
     /// Does something for every variable, in random order, while there is work to spend.
@@ -86,8 +92,8 @@ impl Attempts<'_> {
     }
 
     fn settle_all(&mut self) {
-        let (variables, most_visits) = (self.walk.shuffled(), self.most_visits);
-        self.walk.settle(&variables, usize::MAX, |order| order.families.visits < most_visits);
+        let (variables, most_work) = (self.walk.shuffled(), self.most_work);
+        self.walk.settle(&variables, usize::MAX, |order| has_work_left(&order.families, most_work));
         self.keep_if_best();
     }
 

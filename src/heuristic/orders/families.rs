@@ -9,7 +9,7 @@ use crate::run::seeded;
 use crate::score::Nearby;
 use itertools::Itertools;
 use rand::Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -22,6 +22,10 @@ const BYTES_PER_FAMILY: usize = 300;
 const MOST_ADDITIONS: usize = 512;
 /// Trying to swap each parent costs a pass for each, which pays only in a small or a full family.
 const MOST_FOR_SWAPS: usize = 4;
+/// Asking for a family, remembered or not, costs the number of variables plus this.
+const WORK_PER_VISIT: u64 = 300;
+/// A family's own score is counted as this part of the work of its additions.
+const SCORE_ALONE: u64 = 4;
 
 pub struct Family {
     pub child: usize,
@@ -59,18 +63,33 @@ pub struct Families<'a> {
     codes: Vec<(u128, u128)>,
     known: FxHashMap<u128, Rc<Family>>,
     bytes: usize,
-    /// About how many operations scoring has taken.
+    /// The families that `spent` holds. Each counts once, so that the work, and with it the result,
+    /// does not depend on how many the memory lets the search remember.
+    charged: FxHashSet<u64>,
+    /// The work that scoring has taken.
     pub spent: u64,
+    /// The search is stopped once scoring has taken this much. With `None`, it is not counted.
+    most_work: Option<u64>,
     /// How many families were asked for, remembered or not.
     pub visits: u64,
 }
 
 impl<'a> Families<'a> {
-    pub fn new(search: &'a Search<'a>) -> Self {
+    pub fn new(search: &'a Search<'a>, most_work: Option<u64>) -> Self {
         let random = &mut seeded(0, 0);
         let codes = (0..search.variables()).map(|_| random.random()).collect();
         let (nearby, known) = (search.nearby(), FxHashMap::default());
-        Self { search, nearby, codes, known, bytes: 0, spent: 0, visits: 0 }
+        let charged = FxHashSet::default();
+        Self { search, nearby, codes, known, bytes: 0, charged, spent: 0, most_work, visits: 0 }
+    }
+
+    /// The work of the moves themselves, scoring aside.
+    pub fn walked(&self) -> u64 {
+        self.visits * (self.codes.len() as u64 + WORK_PER_VISIT)
+    }
+
+    pub fn work(&self) -> u64 {
+        self.spent + self.walked()
     }
 
     /// `parents` must be in increasing order.
@@ -198,13 +217,19 @@ impl<'a> Families<'a> {
 
     fn count(&mut self, key: u128, child: usize, parents: SmallVec<[usize; 6]>) -> Family {
         let search = self.search;
+        let is_full = parents.len() >= search.max_parents;
+        if let Some(most) = self.most_work.filter(|_| self.charged.insert(key as u64)) {
+            self.spent += self.nearby.cost(parents.len()) / if is_full { SCORE_ALONE } else { 1 };
+            if self.spent > most {
+                search.exhaust();
+            }
+        }
         // With few rows a family can grow by hundreds of parents, each dearer than the last.
-        let (score, mut gains) = if parents.len() >= search.max_parents || search.must_stop() {
+        let (score, mut gains) = if is_full || search.must_stop() {
             (self.nearby.score(child, &parents), Vec::new())
         } else {
             let allowed = |parent: usize| search.knowledge.allows_arc(parent, child);
             let found = self.nearby.additions(child, &parents, search.least_gain, &allowed);
-            self.spent += self.nearby.cost(parents.len());
             (
                 found.score,
                 found.gains.iter().map(|&(v, gain)| (v as u32, gain as f32)).collect_vec(),
@@ -237,7 +262,7 @@ mod tests {
         let parents = || {
             let (numbering, none) = (Numbering::by_name(&table), Restrictions::none(8));
             Search::with(&table, &numbering, &none, &Options::default(), &control, |search| {
-                let mut families = Families::new(search);
+                let mut families = Families::new(search, None);
                 let grown = (0..8).map(|child| {
                     let empty = families.get(child, &[]);
                     families.fit(empty, |_| true).parents.len()

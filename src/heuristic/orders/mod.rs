@@ -10,6 +10,7 @@ mod families;
 mod order;
 mod walk;
 
+use super::Options;
 use super::search::Search;
 use crate::graph::{Dag, Pdag};
 use families::Families;
@@ -22,28 +23,46 @@ use walk::{QUICK_TURNS, Walk};
 /// what it took to fit each variable once.
 const BRIEF_OPERATIONS: u64 = 2_000_000;
 const BRIEF_FITS: u64 = 2;
+/// The first pass is given up after this many times the budget.
+const OVERRUN: u64 = 3;
+/// Wider tables may overrun it further, in step with their pairs of variables.
+const WIDE: u64 = 1000;
 
-/// The best DAG found. With `uses_spare_time`, a time limit takes the place of the budget of work.
-pub fn search_orders(search: &Search, uses_spare_time: bool) -> Dag {
-    let mut families = Families::new(search);
-    let Some(sequence) = strongest_ties_first(search, &mut families) else {
-        return search.sparsest.clone();
+/// The best DAG found from `start`, which must be legal, or from nothing; and the work that it took.
+pub fn search_orders(search: &Search, options: &Options, start: Option<Dag>) -> (Dag, u64) {
+    let has_time = options.uses_spare_time && search.control.remaining().is_some();
+    let budget = (!has_time).then_some(options.most_work);
+    let pairs = (search.variables() as u64).max(WIDE).pow(2);
+    let utmost = budget.map(|budget| (budget / WIDE.pow(2) + 1).saturating_mul(OVERRUN * pairs));
+    let mut families = Families::new(search, utmost);
+    let given = start.and_then(|dag| Some((dag.topological_order()?, dag)));
+    let Some((sequence, start)) = given.or_else(|| first_order(search, &mut families)) else {
+        return (search.sparsest.clone(), families.work());
     };
+    match Order::new(search, families, sequence, start) {
+        Ok(order) => {
+            let (best, work) = attempts::best(search, Walk::new(search, order), budget);
+            (best.dag(), work)
+        }
+        Err(unfinished) => (unfinished, utmost.unwrap_or(0)),
+    }
+}
+
+/// A legal order, and the required edges along it.
+fn first_order(search: &Search, families: &mut Families) -> Option<(Vec<usize>, Dag)> {
+    let sequence = strongest_ties_first(search, families)?;
     let no_edges = Pdag::empty(search.variables());
     let legal = search.legal_order(&no_edges, sequence).expect("the knowledge has a legal order");
     let start = search.orient(&no_edges, legal.clone()).expect("the order is legal");
-    let has_time = uses_spare_time && search.control.remaining().is_some();
-    match Order::new(search, families, legal, start) {
-        Ok(order) => attempts::best(search, Walk::new(search, order), has_time).dag(),
-        Err(unfinished) => unfinished,
-    }
+    Some((legal, start))
 }
 
 /// Searches on from a legal DAG, on a small fixed budget of work. The variables with most parents
 /// go first, since a parent limit may have held them back.
 pub fn search_from(search: &Search, dag: &Dag) -> Dag {
     let Some(sequence) = dag.topological_order() else { return dag.clone() };
-    let mut walk = match Order::new(search, Families::new(search), sequence, dag.clone()) {
+    let families = Families::new(search, Some(u64::MAX));
+    let mut walk = match Order::new(search, families, sequence, dag.clone()) {
         Ok(order) => Walk::new(search, order),
         Err(unfinished) => return unfinished,
     };

@@ -220,11 +220,11 @@ fn a_short_search_from_a_graph_finds_the_parent_that_a_limit_kept_out() {
     let free = run(&table, &options);
     let limited = run(&table, &Options { max_parents: Some(2), ..options }).dag.clone().unwrap();
     let (mut knowledge, control) = (Restrictions::none(5), Control::default());
-    let (dag, score) = improve(&table, &knowledge, function, &limited, &control).unwrap();
+    let (dag, score) = improve(&table, &knowledge, function, None, &limited, &control).unwrap();
     assert_eq!(Pdag::essential(&dag), free.essential);
     assert!((score - free.score.unwrap()).abs() < 1e-6 && dag.parents(3).len() == 3);
-    assert!(improve(&table, &knowledge, function, &dag, &control).is_none());
+    assert!(improve(&table, &knowledge, function, None, &dag, &control).is_none());
     knowledge.add(Statement::ForbidAdjacency(0, 3));
-    let (dag, _) = improve(&table, &knowledge, function, &Dag::empty(5), &control).unwrap();
+    let (dag, _) = improve(&table, &knowledge, function, None, &Dag::empty(5), &control).unwrap();
     assert!(knowledge.admits(&dag));
 }

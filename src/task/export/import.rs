@@ -33,8 +33,9 @@ pub fn import_within(
 fn verified(map: &ColumnMap, solution: &SolutionFile, control: &Control) -> Result<Outcome> {
     let (dag, score) = map.verify(solution)?;
     let (context, stated, candidates) = (&map.context, map.knowledge(), map.candidates());
-    let function =
-        context.score.map(|score| stored_function(score, context.ess, context.penalty, None));
+    let function = context
+        .score
+        .map(|score| stored_function(score, context.ess, context.penalty, context.edge_penalty));
     let knowledge = match function {
         Some(function) => {
             with_model(stated.clone(), &map.variables, &context.measured, function.score)?
@@ -63,6 +64,7 @@ fn verified(map: &ColumnMap, solution: &SolutionFile, control: &Control) -> Resu
             max_parents: context.max_parents,
             method: "import".into(),
             with_knowledge: !stated.is_empty(),
+            derived: context.derived.clone(),
             ..Provenance::default()
         },
         reading: context.reading.clone(),

@@ -5,6 +5,8 @@ use crate::graph::{Dag, Pdag};
 use crate::outcome::{Loss, Status};
 use crate::run::seeded;
 use crate::score::Scorer;
+use crate::task::plan::Source;
+use crate::task::prepare::scored_problem;
 use crate::task::solve::solve;
 use crate::testing::{all_dags, random_knowledge, random_table};
 use itertools::Itertools;
@@ -32,7 +34,7 @@ fn claims_from_scores_hold_for_their_table() {
             [0.75, 0.6, 0.25, 0.5].map(|share| random.random_bool(share));
         let made = if is_made_knowing { &known } else { &free };
         let margin = if is_pruned { 0.0 } else { f64::INFINITY };
-        let scores = scored_problem(Source::Table(&table), made, margin, control);
+        let scores = scored_problem(Source::Table(&table), made, margin, None, control);
         let mut scores = scores.unwrap().candidates;
         scores.origin = scores.origin.filter(|_| !is_file);
 
