@@ -51,6 +51,13 @@ impl Dag {
     }
 
     #[inline]
+    /// Without the arcs that touch these variables.
+    pub fn isolating(&self, variables: &VarSet) -> Self {
+        let stays =
+            |&(from, to): &(usize, usize)| !variables.contains(from) && !variables.contains(to);
+        Self::from_arcs(self.variables(), self.arcs().filter(stays))
+    }
+
     pub fn has_arc(&self, parent: usize, child: usize) -> bool {
         self.parents[child].contains(parent)
     }

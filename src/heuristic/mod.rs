@@ -62,7 +62,8 @@ pub fn learn(
         if let Some(stop) = search.cut_short() {
             found.status = stop.into();
         }
-        search.scorer.explain_flawed_edges(&mut found.notes, control)
+        search.scorer.explain_flawed_edges(&mut found.notes, control);
+        Ok(())
     })?;
     if let Some(dag) = &found.dag {
         found.essential = class(table, dag);

@@ -66,6 +66,14 @@ impl Restrictions {
         }
     }
 
+    /// Drops every requirement that names one of these.
+    pub fn require_nothing_of(&mut self, variables: &VarSet) {
+        for sets in [&mut self.required_parents, &mut self.required_neighbours] {
+            sets.iter_mut().for_each(|set| *set = set.difference(variables));
+            variables.iter().for_each(|variable| sets[variable] = VarSet::new());
+        }
+    }
+
     /// Replaces the tiers. No variable may be in two ranks.
     pub fn set_tiers(&mut self, tiers: Vec<Tier>) {
         self.tiers = Tiers::new(self.required_parents.len(), tiers);

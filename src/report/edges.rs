@@ -14,6 +14,8 @@ pub enum Kind {
     KnowledgeArrow,
     /// The score's model allows only this direction.
     ModelArrow,
+    /// It leads to a column that its sources determine.
+    DerivedArrow,
     /// A score file gives the reverse less.
     ScoreArrow,
     #[default]
@@ -111,6 +113,10 @@ impl Edges {
                 edge.kind = Kind::ExperimentArrow;
             }
         });
+        for derived in &outcome.provenance.derived {
+            let arcs = Vec::from_iter(derived.from.iter().map(|from| (from, derived.variable)));
+            edges.mark(&arcs, |edge| edge.kind = Kind::DerivedArrow);
+        }
         edges.mark(&marks.required_edges, |edge| edge.required = true);
         edges.mark(&marks.missingness_directions, |edge| {
             edge.on_missing = edge.is_directed().then_some(OnMissing::Direction);

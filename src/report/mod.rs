@@ -1,6 +1,7 @@
 //! A result as text, DOT, SVG and HTML.
 
 mod changes;
+mod claim;
 mod dot;
 mod edges;
 mod fitted;

@@ -17,6 +17,9 @@ impl Edge {
             Kind::ExperimentArrow => Some("direction decided by an experiment"),
             Kind::KnowledgeArrow => Some("direction follows from the prior knowledge"),
             Kind::ModelArrow => Some("direction assumed by the model"),
+            Kind::DerivedArrow => {
+                Some("the one is worked out from the other, so this is no finding")
+            }
             Kind::ScoreArrow => Some("direction decided by the scores in the file"),
             Kind::Line if self.leans() => Some(
                 "a line although the resamples lean one way: with the other links kept, either \

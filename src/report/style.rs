@@ -56,7 +56,7 @@ impl Edge {
         match self.kind {
             _ if self.on_missing.is_some() => ORANGE,
             _ if self.required => BLUE,
-            Kind::KnowledgeArrow | Kind::ModelArrow => BLUE,
+            Kind::KnowledgeArrow | Kind::ModelArrow | Kind::DerivedArrow => BLUE,
             Kind::ExperimentArrow => GREEN,
             Kind::Arrow | Kind::ScoreArrow | Kind::Line => INK,
         }
@@ -65,7 +65,7 @@ impl Edge {
     pub fn head(&self) -> Option<Head> {
         match self.kind {
             Kind::Arrow => Some(Head::Solid),
-            Kind::KnowledgeArrow | Kind::ModelArrow => Some(Head::Hollow),
+            Kind::KnowledgeArrow | Kind::ModelArrow | Kind::DerivedArrow => Some(Head::Hollow),
             Kind::ExperimentArrow => Some(Head::Double),
             Kind::ScoreArrow => Some(Head::Notched),
             Kind::Line => None,

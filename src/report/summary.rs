@@ -1,5 +1,6 @@
 //! The headline facts of a result, in words.
 
+use super::claim;
 use super::edges::{Edge, Edges};
 use super::notation::counted;
 use super::view::View;
@@ -14,27 +15,7 @@ pub fn status_word(status: Status) -> String {
     plain(&serde_json::json!(status))
 }
 
-/// A few words on what the status means.
-fn status_gloss(outcome: &Outcome) -> &'static str {
-    match outcome.status {
-        Status::Heuristic if outcome.bootstrap().is_some() => "an average over resampled tables",
-        _ if outcome.bootstrap().is_some() => {
-            "stopped early: an average over the replicates so far"
-        }
-        Status::Optimal if outcome.provenance.function.is_none() => {
-            "proved: best among the parent sets listed"
-        }
-        Status::Optimal => "proved: no DAG under these settings scores higher",
-        Status::TimeLimit => "time ran out: the best found so far",
-        Status::WorkLimit => "the budget of work ended: the best found so far",
-        Status::MemoryLimit => "memory ran short: the best found so far",
-        Status::Interrupted => "stopped early: the best found so far",
-        Status::Heuristic => "not proved to be the best",
-        Status::Feasible => "a valid graph, not proved to be the best",
-    }
-}
-
-/// Labelled lines: the status, score and bound first, then what the result holds for.
+/// Labelled lines: what was proved and modelled first, then what the result holds for.
 pub fn facts(View { outcome, table, .. }: View, edges: &Edges) -> Vec<(&'static str, String)> {
     let bound = outcome.bound.map(|bound| match outcome.score {
         Some(score) => format!("{bound:.6} (gap {:.6})", (bound - score).max(0.0)),
@@ -43,9 +24,11 @@ pub fn facts(View { outcome, table, .. }: View, edges: &Edges) -> Vec<(&'static 
     let replicates = outcome.bootstrap().map(|bootstrap| {
         format!("{}, of which {} proved optimal", bootstrap.replicates, bootstrap.proved)
     });
-    let status = format!("{} ({})", status_word(outcome.status), status_gloss(outcome));
+    let status = format!("{} ({})", status_word(outcome.status), claim::ending(outcome));
     let facts = [
         ("status", Some(status)),
+        ("proved", claim::short_of_optimal(outcome)),
+        ("model", claim::model(outcome)),
         ("score", outcome.score.map(|score| format!("{score:.6}"))),
         ("bound", bound),
         ("solver said", outcome.solver_status().cloned()),
@@ -126,11 +109,20 @@ fn warm_start(outcome: &Outcome) -> Option<String> {
 
 fn weights(table: &Table) -> Option<String> {
     let size = table.size();
+    if let Some(subjects) = subjects(table) {
+        return Some(format!("{}, whose rows count as {size:.1}", counted(subjects, "subject")));
+    }
     Some(match table.design.weights.as_ref()?.kind {
         WeightKind::Counts => format!("counts, which stand for {size:.0} rows"),
         WeightKind::Survey => format!("survey weights, worth {size:.1} equal rows"),
         WeightKind::Expected => format!("fractions, which sum to {size:.1} rows"),
     })
+}
+
+/// How many subjects there are, if their rows count for less than independent ones.
+pub fn subjects(table: &Table) -> Option<usize> {
+    let last = table.design.effect.and(table.design.subjects.as_ref())?.iter().max()?;
+    Some(*last as usize + 1)
 }
 
 /// How many rows had some variable set from outside, and which variables those were.

@@ -58,6 +58,7 @@ fn graph(outcome: &Outcome, edges: &Edges, notation: Notation) -> Vec<String> {
             of_kind(Kind::ScoreArrow),
         ),
         ("Lines (the data leave the direction open)", of_kind(Kind::Line)),
+        ("Derived (each is a function of its sources)", of_kind(Kind::DerivedArrow)),
         ("Conflicts (the tests point both ways)", conflicts.collect()),
         ("Isolated", isolated.collect()),
     ];

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::by_child::list_by_child;
-use super::flaws::{explain_flaws, refuse_hidden_relations};
+use super::flaws::explain_flaws;
 use super::kept::{Kept, complete, unpack};
 use super::listing::Wanted;
 use super::names::named;
@@ -29,7 +29,7 @@ const TRIAL_BYTES: usize = 1500 << 20;
 
 /// Scores and prunes parent sets. At a limit it returns some of those that it has; but if the request
 /// limits the work, and that or the memory is short, only the least. The table must have passed
-/// [`super::validate_within`].
+/// [`super::validate`].
 pub fn score_families(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
     let _meter = control.meter(Phase::Scoring);
     if table.design.fills_gaps {
@@ -153,7 +153,7 @@ fn candidates(table: &Table, request: &Request, control: &Control) -> Result<Can
     }
     let Gathered { swept, listed, flawed, given_up, rounding } = gathered;
     let mut found = Candidates { cut_short, work, given_up, ..Candidates::default() };
-    found.notes = explain_flaws(&scorer, flawed)?;
+    found.notes = explain_flaws(&scorer, flawed);
     if rounding > NEGLIGIBLE_ROUNDING {
         found.given_up += rounding;
     }
@@ -178,7 +178,6 @@ fn candidates(table: &Table, request: &Request, control: &Control) -> Result<Can
     for (child, list) in listed.into_par_iter().map(finish).collect::<Vec<_>>() {
         families[child] = list;
     }
-    refuse_hidden_relations(table, request.function, &families, control)?;
     let origin = Origin {
         function: request.function,
         max_parents: request.max_parents,

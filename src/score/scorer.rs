@@ -21,7 +21,7 @@ const MEMORY_SHARE: usize = 4;
 /// What a value costs in a hash table, which may be half empty.
 const ENTRY_BYTES: usize = 64;
 
-/// Shared freely between threads. The table must have passed [`super::validate_within`].
+/// Shared freely between threads. The table must have passed [`super::validate`].
 pub struct Scorer<'a> {
     pub(super) table: &'a Table,
     pub(super) function: ScoreFunction,

@@ -214,9 +214,7 @@ fn pruned_equals_unpruned_equals_brute_force_for_every_score_and_design() {
                 &Control::default(),
             )
         };
-        let Ok(pruned) =
-            validate_within(&table, function, &Control::default()).and_then(|()| scored(0.0))
-        else {
+        let Ok(pruned) = validate(&table, function).and_then(|()| scored(0.0)) else {
             continue;
         };
         let (whole, scorer) = (scored(f64::INFINITY).unwrap(), Scorer::new(&table, function));

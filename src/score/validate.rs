@@ -2,24 +2,21 @@
 
 use super::alike::Alike;
 use super::names::named;
-use super::relations::{collinear, linear_relations};
 use super::{Columns, ScoreFunction};
 use crate::data::{Column, Table};
 use crate::graph::VarSet;
-use crate::run::{Control, Error, Result, Setting, message};
+use crate::run::{Error, Result, Setting, message};
 use crate::stats::Sample;
 use itertools::Itertools;
 
-/// Refuses columns of the wrong kind, cells that are no finite number, a variable that no row
-/// informs, and columns that make the likelihood unbounded.
-/// If the run stops, the search for linear relations is given up.
-pub fn validate_within(table: &Table, function: ScoreFunction, control: &Control) -> Result<()> {
+/// Refuses columns of the wrong kind, cells that are no finite number, and a variable that no row
+/// informs.
+pub fn validate(table: &Table, function: ScoreFunction) -> Result<()> {
     check_columns(table, function)?;
     for group in &Alike::all(table) {
         check_rows(table, function, group, &Sample::new(table, &group.set_in))?;
     }
-    let relations = linear_relations(table, function, control);
-    relations.first().map_or(Ok(()), |relation| Err(collinear(table, relation)))
+    Ok(())
 }
 
 fn check_columns(table: &Table, function: ScoreFunction) -> Result<()> {
@@ -39,11 +36,9 @@ fn check_columns(table: &Table, function: ScoreFunction) -> Result<()> {
         }),
         Columns::Measurements => found(&|column| column.arity() > 1).map(|names| {
             message!(
-                "{score} needs measurements, and the table has states in {}: use a mixed score, \
-                 {} or {}, or {} them",
+                "{score} needs measurements, and the table has states in {}: use {}, or {} them",
                 names,
-                Setting::Score.to("dg"),
-                Setting::Score.to("bic-cg"),
+                Setting::Score.to("mixed"),
                 Setting::Exclude
             )
         }),

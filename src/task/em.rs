@@ -9,7 +9,7 @@ use crate::heuristic::{self, Algorithm};
 use crate::network::{Gaps, Network};
 use crate::outcome::{Completed, EmReport, Finding, Found, Outcome, Stats, Status};
 use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message};
-use crate::score::{collinear, family_count};
+use crate::score::family_count;
 use std::cell::Cell;
 
 /// The work, some seconds' worth, after which a round gives up its proof. EM claims none anyway.
@@ -48,9 +48,6 @@ pub fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
         found.notes.push(Note::new(NoteKind::Unfinished, message));
         return Ok(found);
     };
-    if let Some(child) = judged.local_scores.iter().position(|score| !score.is_finite()) {
-        return Err(collinear(table, &judged.dag.parents(child).with(child)));
-    }
     found.score = found.dag.as_ref().map(|_| judged.score());
     let (log_likelihood, missing_cells) = (judged.fitted.log_likelihood, gaps.count());
     let report =

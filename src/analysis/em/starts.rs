@@ -25,7 +25,7 @@ pub enum Change {
 
 pub fn are_enough(complete: &Table, function: ScoreFunction, control: &Control) -> bool {
     complete.rows().max(complete.size() as usize) >= FEWEST_ROWS
-        && score::validate_within(complete, function, control).is_ok()
+        && score::validate(complete, function).is_ok()
 }
 
 /// The table as a changed graph completes it, with the random numbers of this `start`.

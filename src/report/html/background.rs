@@ -9,7 +9,7 @@ use super::progress;
 use crate::data::WeightKind;
 use crate::report::notation::{grouped, points};
 use crate::report::plain::one_line;
-use crate::report::summary::{facts, interventions};
+use crate::report::summary::{facts, interventions, subjects};
 use crate::run::{Note, NoteKind};
 use itertools::Itertools;
 use maud::{Markup, Render, html};
@@ -37,12 +37,28 @@ impl Page<'_> {
         let penalty = (function.penalty != 1.0).then(|| {
             format!("Each link was charged {} times the usual penalty.", function.penalty)
         });
-        model.map(String::from).into_iter().chain(penalty).reduce(|a, b| format!("{a} {b}"))
+        let price = (function.edge_penalty > 0.0).then(|| {
+            let price = points(function.edge_penalty);
+            format!("Each link had to gain {price} points more, to keep chance links out.")
+        });
+        model
+            .map(String::from)
+            .into_iter()
+            .chain(penalty)
+            .chain(price)
+            .reduce(|a, b| format!("{a} {b}"))
     }
 
     fn weights(&self) -> Option<String> {
         let table = self.view.table?;
         let (rows, size) = (number(table.rows(), "row"), grouped(table.size(), 0));
+        if let Some(subjects) = subjects(table) {
+            return Some(format!(
+                "The {rows} come from {}, and the rows of one subject are alike. As evidence, they \
+                 are worth {size} independent rows.",
+                number(subjects, "subject")
+            ));
+        }
         Some(match table.design.weights.as_ref()?.kind {
             WeightKind::Counts => {
                 format!("Each row has a count: the {rows} stand for {size} cases.")

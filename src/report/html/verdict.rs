@@ -28,13 +28,11 @@ impl Page<'_> {
 }
 
 /// The networks that a proof or a bound covers.
-fn scope(outcome: &Outcome) -> String {
+fn scope(outcome: &Outcome, limit: Option<usize>) -> String {
     let provenance = &outcome.provenance;
     let conditions = [
         provenance.function.is_none().then(|| "can be built from the parent sets listed".into()),
-        provenance
-            .max_parents
-            .map(|k| format!("have at most {} into each variable", number(k, "arrow"))),
+        limit.map(|k| format!("have at most {} into each variable", number(k, "arrow"))),
         provenance.with_knowledge.then(|| "agree with the prior knowledge".into()),
     ];
     match conditions.into_iter().flatten().collect::<Vec<String>>().join(" and ") {
@@ -52,13 +50,15 @@ fn proved(outcome: &Outcome) -> Markup {
         }
     };
     html! {
-        p { "Of " (scope(outcome)) ", none scores higher than this one. " (scores) }
+        p { "Of " (scope(outcome, outcome.provenance.max_parents)) ", none scores higher than this one. " (scores) }
         p { "Best does not mean true: another network may tie or come close, and other data or \
              settings may favour it." }
     }
 }
 
 fn unproved(outcome: &Outcome) -> Markup {
+    let last_round = outcome.em().and_then(|em| em.last_round);
+    let last_round = last_round.filter(|round| round.status == Status::Optimal);
     let ending = match outcome.status {
         Status::TimeLimit => "Time ran out, so this is the best network found until then.",
         Status::WorkLimit => {
@@ -81,7 +81,7 @@ fn unproved(outcome: &Outcome) -> Markup {
             @let gap = (bound - score).max(0.0);
             p {
                 strong { "The gap is " (points(gap)) " points." }
-                " This network scores " (grouped(score, 1)) ", and of " (scope(outcome))
+                " This network scores " (grouped(score, 1)) ", and of " (scope(outcome, outcome.provenance.max_parents))
                 ", none scores above " (grouped(bound, 1)) ". "
                 @if gap < CLOSE_CALL {
                     "That is a small gap: a better network, if there is one, is only slightly better."
@@ -89,6 +89,17 @@ fn unproved(outcome: &Outcome) -> Markup {
                     "A few points can decide a link, so a better network may exist and differ in \
                     several links. More time may narrow the gap."
                 }
+            }
+        } @else if let Some(proved) = outcome.proved_to() {
+            p {
+                "Of " (scope(outcome, Some(proved.max_parents))) ", none scores above "
+                (grouped(proved.bound, 1)) ". This one has more arrows than that into some \
+                variable, and nothing is proved about such networks."
+            }
+        } @else if let Some(round) = last_round {
+            p {
+                "With the missing cells as they were last filled in, it is proved that of "
+                (scope(outcome, round.max_parents)) ", none scores higher."
             }
         } @else {
             p { "Nothing is known about how much higher another network may score." }

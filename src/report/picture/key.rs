@@ -50,6 +50,7 @@ pub fn key_rows(edges: &[Edge]) -> Vec<KeyRow> {
         (Kind::ExperimentArrow, "direction decided by an experiment"),
         (Kind::KnowledgeArrow, "direction follows from the prior knowledge"),
         (Kind::ModelArrow, "direction assumed by the model: no measurement leads to a category"),
+        (Kind::DerivedArrow, "to a column that is worked out from others"),
         (Kind::ScoreArrow, "direction decided by the scores in the file"),
     ] {
         offer(&|edge| edge.kind == kind, Edge { kind, ..line }, meaning);

@@ -7,7 +7,7 @@ use crate::stats::{Coding, Factor, Moments, Sample, Scatter, codes};
 use std::sync::OnceLock;
 
 /// The most columns that are factored all together, which costs their number cubed.
-pub const MOST_FACTORED: usize = 600;
+const MOST_FACTORED: usize = 600;
 
 /// One joint Gaussian over the measurements and the indicators of states.
 pub struct Gaussian<'a> {

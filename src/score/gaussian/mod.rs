@@ -8,7 +8,7 @@ mod formula;
 mod leaps;
 
 pub use batch::{Walk, Worst, work_of_set};
-pub use engine::{Gaussian, MOST_FACTORED};
+pub use engine::Gaussian;
 pub use formula::{Formula, Line};
 
 use super::listing::Lister;

@@ -5,13 +5,8 @@ use crate::data::{Column, DecisionKind, Table};
 use crate::graph::NameIndex;
 use crate::outcome::option_name;
 use crate::run::{Control, Message, Setting, message};
-use crate::score::{Columns, Score, ScoreFunction, linear_relations};
+use crate::score::{Columns, Score};
 use itertools::Itertools;
-
-/// Seeking collinear columns among more variables would make a glance at a table slow.
-const MOST_SEARCHED: usize = 500;
-/// The search copies the table, as numbers, twice.
-const SEARCH_HEADROOM: usize = 16;
 
 /// One setting that suits a table.
 #[derive(Debug, Clone, PartialEq)]
@@ -65,7 +60,7 @@ pub fn for_table(
         )
     });
     let (score, reason) = best_score(table, &variables, score);
-    let scoring = with_relations(table, &variables, score, reason, control);
+    let scoring = [Recommendation::new(Setting::Score, option_name(score), reason)];
     scoring.into_iter().chain(gaps(table, &variables)).chain(roles).chain(limit).collect()
 }
 
@@ -89,43 +84,6 @@ fn best_score(table: &Table, variables: &[&Column], present: Score) -> (Score, S
     // A score that the user chose stands, if it is of the right family.
     let suits = (present.columns() == Columns::States) == (measured == 0);
     (if suits { present } else { usual }, reason)
-}
-
-/// The score, and what it takes for no collinear columns to be refused under it.
-fn with_relations(
-    table: &Table,
-    variables: &[&Column],
-    mut score: Score,
-    mut reason: String,
-    control: &Control,
-) -> Vec<Recommendation> {
-    let is_searched = score.columns() != Columns::States
-        && table.variables() <= MOST_SEARCHED
-        && SEARCH_HEADROOM * table.bytes() <= control.memory_limit();
-    let measured = is_searched.then(|| table.as_measured()).flatten();
-    let mut left_out = Vec::new();
-    if let Some(table) = &measured {
-        let stays = |v: usize| variables.iter().any(|column| column.name == table.columns[v].name);
-        let relations = |score| {
-            let found =
-                linear_relations(table, ScoreFunction { score, ..Default::default() }, control);
-            found.into_iter().filter(|set| set.iter().all(stays)).collect_vec()
-        };
-        let mut found = relations(score);
-        if found.iter().any(|set| set.iter().all(|v| !table.columns[v].is_measured())) {
-            reason += ", and `dg` cannot take categories that determine each other";
-            (score, found) = (Score::BicCg, relations(Score::BicCg));
-        }
-        let last = found.iter().filter_map(|set| set.iter().last()).unique();
-        left_out.extend(last.map(|variable| {
-            let reason = "it is a linear function of other columns, as a copy or a total is";
-            Recommendation::new(Setting::Exclude, &table.columns[variable].name, reason)
-        }));
-    }
-    [Recommendation::new(Setting::Score, option_name(score), reason)]
-        .into_iter()
-        .chain(left_out)
-        .collect()
 }
 
 fn gaps(table: &Table, variables: &[&Column]) -> Option<Recommendation> {
