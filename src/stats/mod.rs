@@ -5,14 +5,23 @@
 
 mod cells;
 mod coding;
+mod effort;
 mod factor;
+mod forms;
 mod regression;
 mod sample;
 mod scatter;
+mod softmax;
 
 pub use cells::Cells;
 pub use coding::{Coding, Flaw, codes};
+pub use effort::Effort;
 pub use factor::Factor;
+pub use forms::{
+    Form, Forms, Grouped, Intercepts, Part, Predictor, Remainder, SCORE_ROUNDING, Softmax,
+    Solution, Split, Standing,
+};
 pub use regression::{Regression, may_pool};
 pub use sample::Sample;
 pub use scatter::{Code, Moments, Scatter, Source};
+pub use softmax::Aim;

@@ -129,12 +129,25 @@ impl<'a> Scatter<'a> {
     /// The value in any of the table's rows, less the mean and over the length. A constant is 0.
     #[inline]
     pub fn standard(&self, column: usize, row: usize) -> f64 {
-        let Centring { origin, mean, scale, normaliser, .. } = self.columns[column];
-        let Code { variable, state } = self.source.codes[column];
+        let (standard, Code { variable, state }) =
+            (self.standardiser(column), self.source.codes[column]);
         let column = &self.source.table.columns[variable];
         let indicator = || f64::from(Some(column.cells[row]) == state);
-        let value = column.values.as_ref().map_or_else(indicator, |values| values[row]);
-        ((0.5 * value - origin) - mean) * scale * normaliser
+        standard(column.values.as_ref().map_or_else(indicator, |values| values[row]))
+    }
+
+    /// Takes a measurement's values to their [standard](Self::standard) ones.
+    #[inline]
+    pub fn standardiser(&self, column: usize) -> impl Fn(f64) -> f64 + use<> {
+        let Centring { origin, mean, scale, normaliser, .. } = self.columns[column];
+        move |value| ((0.5 * value - origin) - mean) * scale * normaliser
+    }
+
+    /// Takes two of a column's values to the difference of their standard ones, with no digit lost.
+    #[inline]
+    pub fn differencer(&self, column: usize) -> impl Fn(f64, f64) -> f64 + use<> {
+        let Centring { scale, normaliser, .. } = self.columns[column];
+        move |value, other| (0.5 * value - 0.5 * other) * scale * normaliser
     }
 
     /// The sum of squares of a combination of standard columns.
@@ -283,7 +296,7 @@ impl<'a> Scatter<'a> {
 }
 
 crate::run::vectorised! {
-    fn dot(left: &[f64], right: &[f64]) -> f64 {
+    pub fn dot(left: &[f64], right: &[f64]) -> f64 {
         const LANES: usize = 16;
         let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
         let mut sums = [0.0; LANES];

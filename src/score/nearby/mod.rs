@@ -54,13 +54,21 @@ impl<'a> Nearby<'a> {
         allowed: Allowed,
     ) -> Additions {
         let query = Query { child, parents, floor, allowed };
+        // The short cuts know nothing of the price on edges.
+        let price = self.scorer.function.edge_penalty;
+        let unpriced = Query { floor: floor + price, ..query };
+        let priced = |mut found: Additions| {
+            found.score -= price * parents.len() as f64;
+            found.gains.iter_mut().for_each(|(_, gain)| *gain -= price);
+            found
+        };
         let mut left_over = Vec::new();
         let mut found = match (&self.scorer.group(child).engine, &self.indicators) {
             (Engine::Discrete(discrete), Some(indicators)) => {
-                indicators.additions(discrete, query, &self.must_stop, &mut left_over)
+                priced(indicators.additions(discrete, unpriced, &self.must_stop, &mut left_over))
             }
             _ => match self.regression(child, parents) {
-                Some(regression) => regression.additions(query, &mut left_over),
+                Some(regression) => priced(regression.additions(unpriced, &mut left_over)),
                 None => {
                     left_over.extend(0..self.scorer.table.variables());
                     Additions { score: self.local(child, parents), gains: Vec::new() }
@@ -80,16 +88,23 @@ impl<'a> Nearby<'a> {
 
     /// The family's own score, with the same bits as in [`Self::additions`].
     pub fn score(&self, child: usize, parents: &[usize]) -> f64 {
-        self.regression(child, parents).map_or_else(|| self.local(child, parents), |r| r.score())
+        let price = self.scorer.function.edge_penalty * parents.len() as f64;
+        let regression = self.regression(child, parents);
+        regression.map_or_else(|| self.local(child, parents), |found| found.score() - price)
     }
 
     /// What is gained without each of the parents.
     pub fn removals(&self, child: usize, parents: &[usize]) -> Vec<f64> {
-        self.regression(child, parents).and_then(|found| found.removals()).unwrap_or_else(|| {
-            let set: VarSet = parents.iter().copied().collect();
-            let score = self.scorer.local(child, &set);
-            parents.iter().map(|&p| self.scorer.local(child, &set.without(p)) - score).collect()
-        })
+        let price = self.scorer.function.edge_penalty;
+        let priced = |gains: Vec<f64>| gains.iter().map(|gain| gain + price).collect();
+        self.regression(child, parents)
+            .and_then(|found| found.removals())
+            .map(priced)
+            .unwrap_or_else(|| {
+                let set: VarSet = parents.iter().copied().collect();
+                let score = self.scorer.local(child, &set);
+                parents.iter().map(|&p| self.scorer.local(child, &set.without(p)) - score).collect()
+            })
     }
 
     /// About how many vector operations the additions to so many parents take.

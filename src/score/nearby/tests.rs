@@ -49,7 +49,14 @@ fn every_neighbour_scores_as_it_does_alone() {
         } else if measured == 20 {
             table.columns.remove(0);
         }
-        let scorer = Scorer::new(&table, ScoreFunction { score, ..ScoreFunction::default() });
+        let scorer = Scorer::new(
+            &table,
+            ScoreFunction {
+                score,
+                edge_penalty: (seed % 2) as f64 * 2.5,
+                ..ScoreFunction::default()
+            },
+        );
         let nearby = Nearby::new(&scorer, if seed == 3 { 0 } else { usize::MAX }, || false);
         for size in 0..5 {
             let mut parents = (0..table.variables()).choose_multiple(random, size + 1);
