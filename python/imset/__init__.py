@@ -1,6 +1,6 @@
 """Provably optimal Bayesian networks from a data frame.
 
->>> result = imset.solve(frame, max_parents=4)
+>>> result = imset.solve(frame)
 >>> result.status, result.arrows, result.lines
 
 Keyword arguments are named after the flags of the `imset` command, and `imset.options` lists them.

@@ -22,15 +22,16 @@ if TYPE_CHECKING:
 def solve(data: object, **options: Unpack[kinds.Solve]) -> Result:
     """The best network for a table, with a proof.
 
-    At a limit, or after Ctrl-C, it is the best found, and its `status` says so. Gaps are filled by
-    structural EM, which proves nothing; `missing="drop-rows"` and `missing="state"` keep the proof.
+    At a limit, after Ctrl-C, or when its budget of about half a minute's work ends, it is the best
+    found, and its `status` says so. Gaps are filled by structural EM, whose proof covers only the
+    completed table.
 
     Args:
         data: A pandas or polars frame, an Arrow table, a NumPy array, a dict of columns, or the
-            path of a table or of local scores. A categorical is discrete, and a column of three
-            or more numbers, some with a fraction, is a measurement.
-        **options: Such as `max_parents` (3; None for no limit), `score` ("auto"), `ess`,
-            `knowledge`, `weights`, `exclude`, `top` and `time_limit`. See `imset.options.Solve`.
+            path of a table or of local scores. A categorical is discrete, an ordered one is scored
+            by its ranks, and numbers are numbers unless the table shows otherwise.
+        **options: Such as `knowledge`, `weights`, `cluster`, `exclude`, `top`, `time_limit`,
+            `score` and `max_parents` (None for no limit). See `imset.options.Solve`.
     """
     return _learned("solve", data, options)
 
@@ -57,8 +58,8 @@ def bootstrap(data: object, replicates: int, **options: Unpack[kinds.Bootstrap])
 def cv(data: object, folds: int | None = None, **options: Unpack[kinds.Cv]) -> Validation:
     """The held-out log-likelihood of each setting, such as `ess=[1, 10, 100]`.
 
-    `score`, `penalty` and `max_parents` take lists too. `folds` is how many parts the rows are
-    split into.
+    `score`, `penalty`, `edge_penalty` and `max_parents` take lists too. `folds` is how many parts
+    the rows are split into.
     """
     return Validation(call("cv", {"data": source("data", data), "folds": folds, **options}))
 

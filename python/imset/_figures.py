@@ -59,11 +59,12 @@ class Figures(Document):
 
 
 class Validation(Figures):
-    """The answer of `cv`. `trials` has a dict for each setting, and `best` is a place in it."""
+    """The answer of `cv`.
 
-    @property
-    def best_settings(self) -> dict[str, Any]:
-        """The best trial's arguments: `imset.solve(frame, **found.best_settings)`."""
-        best = self.trials[self.best]
-        settings = {name: best[name] for name in ("score", "max_parents")}
-        return settings | {name: best[name] for name in ("ess", "penalty") if best[name] != 1}
+    Attributes:
+        trials: A dict for each setting.
+        best: The best one's place in `trials`.
+        best_settings: Its arguments: `imset.solve(frame, **found.best_settings)`.
+    """
+
+    best_settings: dict[str, Any]

@@ -27,8 +27,8 @@ class Result(Document):
     `bootstrap`, are attributes too. They spell every name as text.
 
     Attributes:
-        status: "optimal" if no DAG under the settings scores higher. Otherwise "time_limit",
-            "memory_limit", "interrupted", "heuristic" or "feasible".
+        status: "optimal" if no DAG under the settings scores higher. Otherwise "work_limit",
+            "time_limit", "memory_limit", "interrupted", "heuristic" or "feasible".
         score: The network's score, or None if there is no DAG.
         bound: No DAG under the settings scores higher. None if no bound is known.
         notes: What was decided on the way, and caveats, one line each, with its `kind`.

@@ -14,8 +14,9 @@ imset_bootstrap <- function(data, replicates, ...) {
 
 imset_cv <- function(data, ...) {
   found <- new_figures(run_on("cv", data, ...))
+  settings <- c("score", "ess", "penalty", "edge_penalty", "max_parents")
   fields <- c("log_likelihood", "standard_error", "edges", "status")
-  found$trials <- records(found$trials, c("score", "ess", "penalty", "max_parents", fields))
+  found$trials <- records(found$trials, c(settings, fields))
   found$trials$max_parents[is.na(found$trials$max_parents)] <- Inf
   found$best <- found$best + 1
   found

@@ -18,10 +18,10 @@ as.bn.strength(x)
   \code{lines}, not one DAG.}
 }
 \details{
-\pkg{bnlearn} has no fitted form for most networks of the score \code{"dg"}, which is the default for
-mixed data. Learn with \code{score = "bic-cg"} to convert one.
+\pkg{bnlearn} has no fitted form for most networks of the score \code{"mixed"}, which is the default
+for mixed data. Learn with \code{score = "bic-cg"} to convert one.
 
-Levels keep their order, and an ordered factor becomes an ordinal node.
+Levels keep their order. Under a discrete score, an ordered factor becomes an ordinal node.
 }
 \value{An object of class \code{bn}, \code{bn.fit} or \code{bn.strength}.}
 \examples{

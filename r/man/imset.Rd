@@ -23,15 +23,15 @@ imset_bootstrap(data, replicates, ...)
   \code{whitelist}, \code{blacklist} and \code{time_limit}.}
 }
 \details{
-A factor is discrete, and keeps the order of its levels and those that never occur. A numeric column
-with a fraction in it is a measurement. Other columns are read as a file's are, dates as ISO text
+A factor is discrete, and keeps the order of its levels and those that never occur. An ordered factor
+is scored by its ranks. Numbers are numbers, unless the table shows them to be codes. Other columns are read as a file's are, dates as ISO text
 and durations as seconds; \code{\link{imset_inspect}} shows what was decided.
 
 In a labelled column from \pkg{haven}, codes that are declared missing are gaps. If every other
 value has a label, the column is a factor of those labels; otherwise it keeps its codes.
 
-Gaps are filled by structural EM, which proves nothing. \code{missing = "drop-rows"} and
-\code{missing = "state"} keep the proof.
+Gaps are filled by structural EM, whose proof covers only the completed table. Without
+\code{max_parents} or \code{time_limit}, the search ends after about half a minute's work.
 
 An interrupt stops the search, which returns its best graph with a warning. Errors have the class
 \code{imset_error}, and warnings \code{imset_warning}.
@@ -40,8 +40,8 @@ An interrupt stops the search, which returns its best graph with a warning. Erro
 A list of class \code{imset}, which \code{\link{saveRDS}} can store. It has the fields of the JSON
 result, such as \code{top}, \code{edge_support} and \code{bootstrap}, and these:
 \item{status}{\code{"optimal"} if no DAG under the settings scores higher. Otherwise
-  \code{"time_limit"}, \code{"memory_limit"}, \code{"interrupted"}, \code{"heuristic"} or
-  \code{"feasible"}.}
+  \code{"work_limit"}, \code{"time_limit"}, \code{"memory_limit"}, \code{"interrupted"},
+  \code{"heuristic"} or \code{"feasible"}.}
 \item{score, bound}{The network's score, and what no DAG exceeds (\code{NULL} if unknown).}
 \item{arcs}{One DAG of the equivalence class, as a matrix with columns \code{from} and \code{to}.}
 \item{arrows, lines}{The edges as printed: those that the class or the knowledge directs, and the
@@ -52,7 +52,7 @@ result, such as \code{top}, \code{edge_support} and \code{bootstrap}, and these:
 }
 \seealso{\code{\link{plot.imset}}, \code{\link{predict.imset}}, \code{\link{as.bn}}.}
 \examples{
-result <- imset(iris, max_parents = 2, tiers = list("Species", names(iris)[1:4]), threads = 2)
+result <- imset(iris, tiers = list("Species", names(iris)[1:4]), threads = 2)
 result$status
 result$arrows
 

@@ -20,6 +20,24 @@ impl Outcome {
         self.bound
     }
 
+    /// The parent limit that the status and the bound speak of; `None` for no limit.
+    pub fn max_parents(&self) -> Option<usize> {
+        self.provenance.max_parents
+    }
+
+    /// Where the graph has more parents than the proof covers: a limit, and a score that no graph
+    /// within it exceeds.
+    pub fn proved_within(&self) -> Option<(usize, f64)> {
+        self.proved_to().map(|proved| (proved.max_parents, proved.bound))
+    }
+
+    /// Each column that others determine, with those others.
+    pub fn derived(&self) -> Vec<(&str, Vec<&str>)> {
+        let name = |variable: usize| self.variables[variable].as_str();
+        let derived = self.provenance.derived.iter();
+        derived.map(|found| (name(found.variable), found.from.iter().map(name).collect())).collect()
+    }
+
     /// The variables' names, in the input's order.
     pub fn variables(&self) -> &[String] {
         &self.variables

@@ -6,7 +6,7 @@ pub const PROGRAM: &str = "Examples:
   imset solve survey.csv                     the proven best network
   imset solve survey.xlsx -o report.html     the same, as a page to share
   imset inspect survey.csv                   how the file will be read
-  imset solve big.csv --time-limit 60        the best found in a minute, with a bound
+  imset solve big.csv --time-limit 60        a minute for the proof, in place of the budget
 
 Run `imset COMMAND --help` for a command's options and examples.";
 
@@ -21,7 +21,7 @@ pub fn of(task: Task) -> Option<&'static str> {
     Some(match task {
         Task::Solve => "Examples:
   imset solve survey.csv -o report.html
-  imset solve measurements.csv --score auto --missing em
+  imset solve visits.csv --cluster patient --ordinal pain
   imset solve survey.csv --max-parents 4 --score bic --format json
   imset solve survey.csv --knowledge known.txt --top 10 --edge-support
   imset solve survey.csv --certificate proof.gz
@@ -77,7 +77,7 @@ names another: after a kill, run the same command to go on.
 --time-limit covers the whole run, and --replicate-time-limit each replicate.",
         Task::Cv => "Examples:
   imset cv survey.csv --ess 1,10,100                      which prior predicts best
-  imset cv trial.csv --score dg --penalty 0.5,1,2 --cluster patient
+  imset cv trial.csv --edge-penalty 0,2,auto --cluster patient
   imset cv survey.csv --max-parents 1,2,3 -o best.html    also the best setting's report",
         Task::Merge => "Examples:
   imset merge scores-*.shard -o survey.jkl             the shards of `imset scores`
