@@ -51,6 +51,14 @@ pub struct LastRound {
     pub max_parents: Option<usize>,
 }
 
+impl LastRound {
+    /// The observed cells may prefer the result's graph to that table's optimum.
+    pub fn proves_the_graph(&self) -> bool {
+        let reaches = |bound: f64| super::Gap::new(self.score, bound).is_closed();
+        self.status == super::Status::Optimal && self.bound.is_some_and(reaches)
+    }
+}
+
 /// What was proved, where the result's graph has more parents than the proof covers.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct ProvedTo {

@@ -36,9 +36,12 @@ pub fn ending(outcome: &Outcome) -> String {
 pub fn short_of_optimal(outcome: &Outcome) -> Option<String> {
     let above = |limit, bound: f64| format!("no {} scores above {bound:.6}", rival(outcome, limit));
     if let Some(round) = outcome.em().and_then(|em| em.last_round) {
-        let claim = match round.status {
-            Status::Optimal => format!("no {} scores higher", rival(outcome, round.max_parents)),
-            _ => above(round.max_parents, round.bound?),
+        let claim = match round.proves_the_graph() {
+            true => format!("no {} scores higher", rival(outcome, round.max_parents)),
+            false => {
+                let bound = above(round.max_parents, round.bound?);
+                format!("{bound}, and this one scores {:.6}", round.score?)
+            }
         };
         return Some(format!("on the table with its gaps filled, {claim}"));
     }

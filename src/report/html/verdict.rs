@@ -58,7 +58,7 @@ fn proved(outcome: &Outcome) -> Markup {
 
 fn unproved(outcome: &Outcome) -> Markup {
     let last_round = outcome.em().and_then(|em| em.last_round);
-    let last_round = last_round.filter(|round| round.status == Status::Optimal);
+    let last_round = last_round.filter(|round| round.proves_the_graph());
     let ending = match outcome.status {
         Status::TimeLimit => "Time ran out, so this is the best network found until then.",
         Status::WorkLimit => {
