@@ -33,10 +33,9 @@ to_bn_fit <- function(x, ...) {
   graph <- to_bn(x)
   local <- function(node) {
     parents <- bnlearn::parents(graph, node$name)
-    has_states <- function(term) !is.null(term$state)
-    if (node$kind == "softmax" || any(vapply(node$terms, has_states, logical(1)))) {
+    if (node$kind == "softmax" || !is.null(node$cuts)) {
       fail(paste0(
-        "bnlearn has no distribution like that of `", node$name, "` under the score dg; ",
+        "bnlearn has no distribution for `", node$name, "`, whose states depend on a measurement; ",
         "learn with `score = \"bic-cg\"`"
       ))
     }

@@ -31,6 +31,16 @@ impl TableBudget {
         states: usize,
         parent_states: impl IntoIterator<Item = usize>,
     ) -> Result<DMatrix<f64>> {
+        Ok(DMatrix::zeros(self.spend(name, states, parent_states)?, states))
+    }
+
+    /// Makes room for such a table, and gives its number of rows.
+    pub fn spend(
+        &mut self,
+        name: &str,
+        states: usize,
+        parent_states: impl IntoIterator<Item = usize>,
+    ) -> Result<usize> {
         let rows = parent_states.into_iter().fold(1, usize::saturating_mul);
         self.spent = self.spent.saturating_add(rows.saturating_mul(states));
         if self.spent > self.limit {
@@ -46,6 +56,6 @@ impl TableBudget {
                 or_memory
             )));
         }
-        Ok(DMatrix::zeros(rows, states))
+        Ok(rows)
     }
 }

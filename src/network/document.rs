@@ -1,17 +1,21 @@
 //! A network by name, as the JSON result holds it. Reading checks all that the numbered form assumes.
 
-use super::{Equation, Local, Network, Node, Regressions, Softmax, Term};
-use crate::data::State;
+use super::{Cases, Equation, Local, Network, Node, Regressions, Softmax, Term};
+use crate::data::{Schema, State};
 use itertools::Itertools;
 use nalgebra::DMatrix;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::BTreeMap;
 
 const ROW_SUM_TOLERANCE: f64 = 1e-6;
 
 #[derive(Serialize, Deserialize)]
 struct Document {
     nodes: Vec<NamedNode>,
+    /// Only in a file of its own: a result holds it elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    schema: Option<Schema>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -22,14 +26,31 @@ struct NamedNode {
     parents: Vec<String>,
     #[serde(flatten)]
     local: NamedLocal,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    cuts: BTreeMap<String, Vec<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cases: Option<Vec<Vec<State>>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    derived: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum NamedLocal {
-    Table { probabilities: Vec<Vec<f64>> },
-    Regression { given: Vec<String>, terms: Vec<NamedTerm>, equations: Vec<NamedEquation> },
-    Softmax { terms: Vec<NamedTerm>, equations: Vec<NamedEquation> },
+    Table {
+        probabilities: Vec<Vec<f64>>,
+    },
+    Regression {
+        given: Vec<String>,
+        terms: Vec<NamedTerm>,
+        equations: Vec<NamedEquation>,
+    },
+    Softmax {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        given: Vec<String>,
+        terms: Vec<NamedTerm>,
+        equations: Vec<NamedEquation>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,18 +70,27 @@ struct NamedEquation {
 
 impl Serialize for Network {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Document { nodes: self.nodes.iter().map(|node| self.named(node)).collect() }
-            .serialize(serializer)
+        self.document(None).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Network {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        numbered(&Document::deserialize(deserializer)?.nodes).map_err(serde::de::Error::custom)
+        let Document { nodes, schema } = Document::deserialize(deserializer)?;
+        Ok(Self { schema, ..numbered(&nodes).map_err(serde::de::Error::custom)? })
     }
 }
 
 impl Network {
+    /// With its schema, which has the bins, the levels and the values that samples snap to.
+    pub(crate) fn to_json_file(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self.document(self.schema.clone())))
+    }
+
+    fn document(&self, schema: Option<Schema>) -> Document {
+        Document { nodes: self.nodes.iter().map(|node| self.named(node)).collect(), schema }
+    }
+
     fn named(&self, node: &Node) -> NamedNode {
         let names = |list: &[usize]| list.iter().map(|&v| self.nodes[v].name.clone()).collect();
         let term = |term: &Term| {
@@ -85,12 +115,21 @@ impl Network {
                 equations: equations(&found.equations, &found.spreads),
             },
             Local::Softmax(found) => NamedLocal::Softmax {
+                given: names(&found.given),
                 terms: found.terms.iter().map(term).collect(),
-                equations: equations(&found.equations, &[]),
+                equations: equations(&found.equations.concat(), &[]),
             },
         };
-        let (name, states) = (node.name.clone(), node.states.clone());
-        NamedNode { name, states, parents: names(&node.parents), local }
+        let cuts = node.cases.cuts.iter();
+        NamedNode {
+            name: node.name.clone(),
+            states: node.states.clone(),
+            parents: names(&node.parents),
+            local,
+            cuts: cuts.map(|(&v, cuts)| (self.nodes[v].name.clone(), cuts.clone())).collect(),
+            cases: node.cases.listed.clone(),
+            derived: node.is_derived,
+        }
     }
 }
 
@@ -128,11 +167,12 @@ impl Reader<'_> {
         require(states <= State::MAX as usize, "has too many states")?;
         require(node.states.iter().all_unique(), "has a state twice")?;
         require(node.parents.iter().all_unique(), "has a parent twice")?;
-        let parents: Vec<usize> =
-            node.parents.iter().map(|p| self.parent(node, p)).try_collect()?;
+        require(is_measured || !node.derived, "is derived, and has no regression")?;
+        let parents = self.parents(node, &node.parents)?;
+        let cases = Cases { cuts: self.cuts(node)?, listed: node.cases.clone() };
         let local = match &node.local {
             NamedLocal::Table { probabilities } => {
-                let rows = self.configurations(&parents)?;
+                let rows = self.count(&cases, &parents)?;
                 let is_sound = |row: &Vec<f64>| {
                     let sum: f64 = row.iter().sum();
                     let is_whole = row.len() == states && (sum - 1.0).abs() <= ROW_SUM_TOLERANCE;
@@ -146,19 +186,43 @@ impl Reader<'_> {
                 Local::Table(DMatrix::from_row_slice(rows, states, &probabilities.concat()))
             }
             NamedLocal::Regression { given, terms, equations } => {
-                let given: Vec<usize> = given.iter().map(|p| self.parent(node, p)).try_collect()?;
+                let given = self.parents(node, given)?;
                 let spreads = equations.iter().map(|equation| equation.sd.filter(|&sd| sd >= 0.0));
                 let spreads = spreads.collect::<Option<_>>().ok_or("needs an `sd` of 0 or more")?;
-                let equations = checked(equations, self.configurations(&given)?, terms.len())?;
+                let equations = checked(equations, self.count(&cases, &given)?, terms.len())?;
                 let terms = self.terms(node, terms)?;
                 Local::Regressions(Regressions { given, terms, equations, spreads })
             }
-            NamedLocal::Softmax { terms, equations } => Local::Softmax(Softmax {
-                equations: checked(equations, states, terms.len())?,
-                terms: self.terms(node, terms)?,
-            }),
+            NamedLocal::Softmax { given, terms, equations } => {
+                let given = self.parents(node, given)?;
+                let count = self.count(&cases, &given)?.saturating_mul(states);
+                let equations = checked(equations, count, terms.len())?;
+                let equations = equations.chunks(states).map(<[_]>::to_vec).collect();
+                Local::Softmax(Softmax { given, terms: self.terms(node, terms)?, equations })
+            }
         };
-        Ok(Node::new(node.name.clone(), node.states.clone(), parents, local))
+        let plain = Node::new(node.name.clone(), node.states.clone(), parents, local);
+        Ok(Node { cases, is_derived: node.derived, ..plain })
+    }
+
+    fn parents(&self, node: &NamedNode, names: &[String]) -> Result<Vec<usize>, String> {
+        names.iter().map(|name| self.parent(node, name)).collect()
+    }
+
+    fn cuts(&self, node: &NamedNode) -> Result<BTreeMap<usize, Vec<f64>>, String> {
+        let read = |(name, cuts): (&String, &Vec<f64>)| {
+            let parent = self.parent(node, name)?;
+            let may_cut = matches!(node.local, NamedLocal::Table { .. })
+                && self.nodes[parent].states.is_empty();
+            require(
+                may_cut,
+                &format!("cuts `{name}`, but only a table cuts, and only measurements"),
+            )?;
+            let is_sound = cuts.is_sorted_by(|a, b| a < b) && cuts.len() < State::MAX as usize;
+            require(is_sound, &format!("needs rising cuts of `{name}`"))?;
+            Ok((parent, cuts.clone()))
+        };
+        node.cuts.iter().map(read).collect()
     }
 
     fn parent(&self, node: &NamedNode, name: &String) -> Result<usize, String> {
@@ -166,10 +230,19 @@ impl Reader<'_> {
         number.copied().ok_or_else(|| format!("names `{name}`, which is no variable or no parent"))
     }
 
-    fn configurations(&self, variables: &[usize]) -> Result<usize, String> {
-        let count =
-            variables.iter().map(|&v| self.nodes[v].states.len()).fold(1, usize::saturating_mul);
-        require(count > 0, "takes a measurement for a discrete parent").map(|()| count)
+    /// The number of cases.
+    fn count(&self, cases: &Cases, given: &[usize]) -> Result<usize, String> {
+        let widths =
+            given.iter().map(|&v| cases.width(v, self.nodes[v].states.len())).collect_vec();
+        require(!widths.contains(&0), "takes a measurement for a discrete parent")?;
+        let fits = |levels: &Vec<State>| {
+            levels.len() == widths.len()
+                && levels.iter().zip(&widths).all(|(&level, &width)| usize::from(level) < width)
+        };
+        let listed = cases.listed.as_deref().unwrap_or_default();
+        require(listed.iter().all(fits), "lists a case that its parents do not have")?;
+        require(listed.is_sorted_by(|a, b| a < b), "lists its cases out of order")?;
+        Ok(cases.count(widths.into_iter()))
     }
 
     fn terms(&self, node: &NamedNode, terms: &[NamedTerm]) -> Result<Vec<Term>, String> {

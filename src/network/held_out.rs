@@ -1,6 +1,6 @@
 //! The likelihood of new rows under the parameters that a training table gives.
 
-use super::{Effort, Estimator, Inference, Network};
+use super::{Effort, Estimator, Inference, Model, Network};
 use crate::data::{Column, Table};
 use crate::graph::Dag;
 use crate::run::{Control, Result};
@@ -17,11 +17,14 @@ pub fn held_out_log_likelihoods(
     control: &Control,
 ) -> Result<Vec<f64>> {
     let has_unknowns = training.design.fills_gaps || test.design.fills_gaps;
-    if has_unknowns || training.columns.iter().any(Column::is_measured) {
+    let estimator = estimator.into();
+    let has_tables_only = !matches!(estimator.model, Model::Scored { .. })
+        && !training.columns.iter().any(Column::is_measured);
+    if has_unknowns || !has_tables_only {
         let network = Network::fit_within(training, dag, estimator, seed, control)?;
         return network.log_likelihoods(test, seed, control);
     }
-    by_counting(training, test, dag, estimator.into().ess, control)
+    by_counting(training, test, dag, estimator.ess, control)
 }
 
 impl Network {

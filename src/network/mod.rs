@@ -4,6 +4,7 @@
 //! NaN for a cell that is not known.
 
 mod budget;
+mod cases;
 mod document;
 mod fit;
 mod fit_graph;
@@ -13,11 +14,14 @@ mod infer;
 mod node;
 mod random;
 mod sample;
+mod tabulated;
 #[cfg(test)]
 pub mod testing;
+mod values;
 
 pub use budget::TableBudget;
-pub use fit::{Estimator, rows_behind};
+pub use cases::Cases;
+pub use fit::{Estimator, Model, rows_behind};
 pub use gaps::{Fitted, Gaps};
 pub use held_out::held_out_log_likelihoods;
 pub use infer::{Answer, Belief, Effort, Entropies, Inference};

@@ -1,8 +1,10 @@
 //! A network, and each variable's distribution given its parents.
 
+use super::cases::Cases;
 use crate::data::Schema;
 use crate::graph::Dag;
 use crate::run::Note;
+use crate::stats::Form;
 use nalgebra::DMatrix;
 use statrs::consts::LN_SQRT_2PI;
 use statrs::function::erf::erfc_inv;
@@ -52,17 +54,28 @@ impl Network {
         self.nodes[variable].states.len()
     }
 
-    /// The state of each of [`Node::given`], in the given row of the table of `child` or at that
-    /// place among its regressions.
-    pub(crate) fn configuration(&self, child: usize, mut row: usize) -> Vec<&str> {
-        let parents = self.nodes[child].given();
-        let mut states = vec![""; parents.len()];
-        for (state, &parent) in states.iter_mut().zip(parents).rev() {
-            let choices = &self.nodes[parent].states;
-            *state = &choices[row % choices.len()];
-            row /= choices.len();
-        }
-        states
+    /// The number of levels of each of [`Node::given`].
+    pub(crate) fn widths(&self, child: usize) -> Vec<usize> {
+        let node = &self.nodes[child];
+        node.given().iter().map(|&parent| node.cases.width(parent, self.arity(parent))).collect()
+    }
+
+    pub(crate) fn case_count(&self, child: usize) -> usize {
+        self.nodes[child].cases.count(self.widths(child).into_iter())
+    }
+
+    /// The case of `child` that its parents' cells choose.
+    #[inline]
+    pub(crate) fn case(&self, child: usize, row: &[f64]) -> usize {
+        let (given, cases) = (self.nodes[child].given(), &self.nodes[child].cases);
+        cases.find(given.iter().map(|&v| (cases.level(v, row[v]), cases.width(v, self.arity(v)))))
+    }
+
+    /// The parents' states in a row of the table of `child`, which has one for every configuration.
+    pub(crate) fn configuration(&self, child: usize, row: usize) -> Vec<&str> {
+        let node = &self.nodes[child];
+        let levels = node.cases.levels(row, &self.widths(child)).into_iter().flatten();
+        levels.zip(&node.parents).map(|(level, &v)| self.nodes[v].states[level].as_str()).collect()
     }
 
     /// The number of the states that the discrete `variables` have in `row`, the last varying fastest.
@@ -80,12 +93,17 @@ pub struct Node {
     pub states: Vec<String>,
     pub parents: Vec<usize>,
     pub local: Local,
+    pub cases: Cases,
+    /// Whether it is a function of its parents. Its spread is then that of rounding, which counts
+    /// only where it is evidence.
+    pub is_derived: bool,
+    /// What `mixed` chose for it in this run. No file holds it.
+    pub form: Option<Form>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Local {
-    /// A column for each state, and a row for each configuration of the parents, the last parent
-    /// varying fastest. Rows sum to 1.
+    /// A column for each state, and a row for each case. Rows sum to 1.
     Table(DMatrix<f64>),
     Regressions(Regressions),
     Softmax(Softmax),
@@ -97,19 +115,20 @@ pub struct Regressions {
     /// The discrete parents that are not among the terms.
     pub given: Vec<usize>,
     pub terms: Vec<Term>,
-    /// One for each configuration of `given`, the last varying fastest.
+    /// One for each case.
     pub equations: Vec<Equation>,
     /// The residual standard deviation of each equation.
     pub spreads: Vec<f64>,
 }
 
-/// A discrete variable with measured parents: a state's probability is in proportion to the
-/// exponential of its equation.
+/// A discrete variable: a state's probability is in proportion to the exponential of its equation.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Softmax {
+    /// The discrete parents that are not among the terms.
+    pub given: Vec<usize>,
     pub terms: Vec<Term>,
-    /// One for each state.
-    pub equations: Vec<Equation>,
+    /// For each case, one for each state.
+    pub equations: Vec<Vec<Equation>>,
 }
 
 /// A measured parent, or the indicator of one state of a discrete parent.
@@ -134,6 +153,11 @@ impl Term {
 }
 
 impl Equation {
+    /// About how many numbers it takes to hold one with so many terms.
+    pub fn size(terms: usize) -> usize {
+        terms + 8
+    }
+
     #[inline]
     pub fn at(&self, terms: &[Term], row: &[f64]) -> f64 {
         let parts = terms.iter().zip(&self.coefficients);
@@ -152,26 +176,34 @@ impl Regressions {
 }
 
 impl Softmax {
-    fn logits<'a>(&'a self, row: &'a [f64]) -> impl Iterator<Item = f64> + Clone + 'a {
-        self.equations.iter().map(|equation| equation.at(&self.terms, row))
+    fn logits<'a>(&'a self, case: usize, row: &'a [f64]) -> impl Iterator<Item = f64> + Clone + 'a {
+        self.equations[case].iter().map(|equation| equation.at(&self.terms, row))
     }
 }
 
 impl Node {
     pub fn new(name: String, states: Vec<String>, parents: Vec<usize>, local: Local) -> Self {
-        Self { name, states, parents, local }
+        Self {
+            name,
+            states,
+            parents,
+            local,
+            cases: Cases::default(),
+            is_derived: false,
+            form: None,
+        }
     }
 
     pub fn is_measured(&self) -> bool {
         matches!(self.local, Local::Regressions(_))
     }
 
-    /// The parents whose states choose a row of the table, or one of the regressions.
+    /// The parents that choose its case.
     pub fn given(&self) -> &[usize] {
         match &self.local {
             Local::Table(_) => &self.parents,
             Local::Regressions(regressions) => &regressions.given,
-            Local::Softmax(_) => &[],
+            Local::Softmax(softmax) => &softmax.given,
         }
     }
 
@@ -192,7 +224,7 @@ impl Network {
     #[inline]
     pub(crate) fn log_density(&self, variable: usize, row: &[f64]) -> f64 {
         let (node, cell) = (&self.nodes[variable], row[variable]);
-        let place = self.place(node.given(), row);
+        let place = self.case(variable, row);
         match &node.local {
             Local::Table(table) => table[(place, cell as usize)].ln(),
             Local::Regressions(found) => {
@@ -204,7 +236,8 @@ impl Network {
                 height - 0.5 * ((cell - mean) / scale).powi(2)
             }
             Local::Softmax(found) => {
-                found.equations[cell as usize].at(&found.terms, row) - log_sum(found.logits(row))
+                let own = found.equations[place][cell as usize].at(&found.terms, row);
+                own - log_sum(found.logits(place, row))
             }
         }
     }
@@ -219,15 +252,16 @@ impl Network {
     #[inline]
     pub(super) fn choose(&self, variable: usize, row: &[f64], chance: &mut impl Chance) -> f64 {
         let node = &self.nodes[variable];
-        let place = self.place(node.given(), row);
+        let place = self.case(variable, row);
         match &node.local {
             Local::Table(table) => chance.state(table.row(place).iter().copied()) as f64,
             Local::Regressions(found) => {
-                found.equations[place].at(&found.terms, row) + found.spreads[place] * chance.noise()
+                let spread = if node.is_derived { 0.0 } else { found.spreads[place] };
+                found.equations[place].at(&found.terms, row) + spread * chance.noise()
             }
             Local::Softmax(found) => {
-                let total = log_sum(found.logits(row));
-                chance.state(found.logits(row).map(|logit| (logit - total).exp())) as f64
+                let total = log_sum(found.logits(place, row));
+                chance.state(found.logits(place, row).map(|logit| (logit - total).exp())) as f64
             }
         }
     }

@@ -15,7 +15,7 @@ impl Network {
     ) -> std::result::Result<(), E> {
         let (order, mut row) = (self.order(), vec![f64::NAN; self.nodes.len()]);
         (0..rows).try_for_each(|_| {
-            order.iter().for_each(|&v| row[v] = self.draw(v, &row, random.random()));
+            order.iter().for_each(|&v| row[v] = self.snap(v, self.draw(v, &row, random.random())));
             take(&row)
         })
     }
@@ -30,6 +30,12 @@ impl Network {
         self.draw_rows(rows, random, |row| {
             control.check("sampling").map(|()| append_row(&mut columns, row))
         })?;
+        for (variable, column) in columns.iter_mut().enumerate() {
+            if let Some((levels, ranks)) = self.levels(variable).zip(column.values.as_ref()) {
+                let cells = ranks.iter().map(|&rank| rank as State - 1).collect();
+                *column = Column::discrete(&column.name, levels.to_vec(), cells);
+            }
+        }
         Ok(Table::new(columns))
     }
 

@@ -71,7 +71,7 @@ fn random_local(
         |_| Equation { intercept: slope(), coefficients: terms.iter().map(|_| slope()).collect() };
     let equations = (0..arities[child].max(places)).map(&mut equation).collect();
     if arities[child] > 0 {
-        return Local::Softmax(Softmax { terms, equations });
+        return Local::Softmax(Softmax { given, terms, equations: vec![equations] });
     }
     let spreads = (0..places).map(|_| random.random_range(0.6..1.2)).collect();
     Local::Regressions(Regressions { given, terms, equations, spreads })

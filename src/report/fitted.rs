@@ -1,10 +1,12 @@
 //! The parameters that the views show: the result's own network, or else that of its table.
 
+use super::notation::significant;
+use super::scale::ascending;
 use super::view::View;
 use crate::data::Table;
 use crate::network::{Network, rows_behind};
 use crate::run::{Control, Message};
-use std::borrow::Cow;
+use itertools::Itertools;
 
 /// A table of this many cells is counted in some hundredths of a second, whatever the limits say.
 const FEW_CELLS: usize = 2_000_000;
@@ -13,20 +15,21 @@ const FEW_CELLS: usize = 2_000_000;
 pub type Fit<'a> = Result<Fitted<'a>, Message>;
 
 pub struct Fitted<'a> {
-    pub network: Cow<'a, Network>,
+    pub network: Network,
     table: Option<&'a Table>,
 }
 
 impl<'a> Fitted<'a> {
     pub fn of(View { outcome, table, .. }: View<'a>, control: &Control) -> Fit<'a> {
         if let Some(network) = outcome.network() {
-            return Ok(Self { network: Cow::Borrowed(network), table });
+            let network = Network { schema: outcome.schema.clone(), ..network.clone() };
+            return Ok(Self { network, table });
         }
         let dag = outcome.dag.as_ref().ok_or("no choice of directions agrees with these links")?;
         let rows = table.ok_or("this run did not read the table")?;
         let function = outcome.provenance.function_or_bdeu();
         match Network::fit_within(rows, dag, function, outcome.provenance.seed, control) {
-            Ok(network) => Ok(Self { network: Cow::Owned(network), table }),
+            Ok(network) => Ok(Self { network, table }),
             Err(error) => Err(error.into()),
         }
     }
@@ -37,8 +40,54 @@ impl<'a> Fitted<'a> {
             || control.stopped().is_none()
     }
 
-    /// How many rows each row of the variable's table, or each of its regressions, rests on.
+    /// The names of the levels by which a parent chooses its child's case: its states, or its bins.
+    pub fn level_names(&self, child: usize, parent: usize) -> Vec<String> {
+        let Some(cuts) = self.network.nodes[child].cases.cuts.get(&parent) else {
+            return self.network.nodes[parent].states.clone();
+        };
+        let Some(levels) = self.network.levels(parent) else { return ranges(cuts) };
+        let cases = &self.network.nodes[child].cases;
+        let name = |bin: usize| {
+            let within = levels
+                .iter()
+                .zip(1..)
+                .filter(|&(_, rank)| cases.level(parent, f64::from(rank)) == bin);
+            let ends = within.clone().next().into_iter().chain(within.last());
+            ends.map(|(level, _)| level).dedup().join(" to ")
+        };
+        (0..=cuts.len()).map(name).collect()
+    }
+
+    /// A parent's levels from low to high, where they have an order. A slope has none to list.
+    pub fn ascending(&self, child: usize, parent: usize) -> Option<Vec<usize>> {
+        match self.network.nodes[child].cases.cuts.get(&parent) {
+            Some(cuts) => Some((0..=cuts.len()).collect()),
+            None => ascending(&self.network.nodes[parent].states),
+        }
+    }
+
+    /// For an ordinal, which number stands for which level.
+    pub fn ranks(&self, variable: usize) -> Option<String> {
+        let levels = self.network.levels(variable)?.iter().zip(1..);
+        Some(levels.map(|(level, rank): (_, usize)| format!("{rank} = {level}")).join(", "))
+    }
+
+    /// How many rows each of the variable's cases rests on.
     pub fn rows_behind(&self, variable: usize) -> Option<Vec<f64>> {
         Some(rows_behind(self.table?, &self.network, variable))
     }
+}
+
+/// The bins in words, with cuts rounded as far as tells them apart.
+fn ranges(cuts: &[f64]) -> Vec<String> {
+    let rounded = |digits| cuts.iter().map(|&cut| significant(cut, digits)).collect_vec();
+    let cuts =
+        (4..17).map(rounded).find(|cuts| cuts.iter().all_unique()).unwrap_or_else(|| rounded(17));
+    let range = |bin: usize| match (bin.checked_sub(1).map(|below| &cuts[below]), cuts.get(bin)) {
+        (None, None) => "any".into(),
+        (None, Some(high)) => format!("up to {high}"),
+        (Some(low), None) => format!("over {low}"),
+        (Some(low), Some(high)) => format!("{low} to {high}"),
+    };
+    (0..=cuts.len()).map(range).collect()
 }

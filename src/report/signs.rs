@@ -10,13 +10,14 @@ use super::scale::ascending;
 use crate::network::{Equation, Local, Network, Term};
 use crate::run::Control;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 /// Standard errors by which two means must differ to differ clearly.
 const CLEAR: f64 = 2.0;
 /// Fewer rows say nothing about a mean.
 const LEAST_ROWS: f64 = 5.0;
 
-/// The child under one configuration of its discrete parents.
+/// The child in one of its cases.
 #[derive(Clone, Copy)]
 struct Group {
     rows: f64,
@@ -26,43 +27,56 @@ struct Group {
 
 /// Gives every edge its sign, or none any if the run stops first: a missing sign says something.
 pub fn add(edges: &mut Edges, fitted: &Fitted, control: &Control) {
-    let network = &*fitted.network;
-    let orders = network.nodes.iter().map(|node| ascending(&node.states)).collect_vec();
+    let network = &fitted.network;
     let mut signs = Vec::new();
     for (child, node) in network.nodes.iter().enumerate() {
-        let Some(order) = orders[child].as_ref().filter(|_| !node.parents.is_empty()) else {
+        let Some(order) = ascending(&node.states).filter(|_| !node.parents.is_empty()) else {
             continue;
         };
         if !fitted.has_time(control) {
             return;
         }
         let rows = (!node.given().is_empty()).then(|| fitted.rows_behind(child)).flatten();
-        let groups = rows.as_ref().and_then(|rows| groups(&node.local, order, rows));
+        let is_seen = |case: &usize| rows.as_ref().is_none_or(|rows| rows[*case] > 0.0);
+        let seen = (0..network.case_count(child)).filter(is_seen).collect_vec();
+        let groups = rows.as_ref().and_then(|rows| groups(&node.local, &order, rows));
         for &parent in &node.parents {
-            let Some(levels) = &orders[parent] else { continue };
-            let steps = match &node.local {
-                _ if node.given().contains(&parent) => {
-                    let Some(groups) = &groups else { continue };
-                    clear_steps(network, node.given(), parent, levels, groups)
+            let Some(levels) = &fitted.ascending(child, parent) else { continue };
+            let steps = match (node.given().iter().position(|&v| v == parent), &node.local) {
+                (Some(position), local) => {
+                    let Some(rows) = &rows else { continue };
+                    let pairs = neighbours(network, child, position, levels, rows).into_iter();
+                    match (&groups, local) {
+                        (Some(groups), _) => {
+                            pairs.filter_map(|(a, b)| groups[a].clear_step_to(groups[b])).collect()
+                        }
+                        (None, Local::Softmax(found)) => {
+                            let gain = |(low, high): (usize, usize)| {
+                                let [low, high] = [low, high].map(|case| &found.equations[case]);
+                                rises(&order, |state| {
+                                    vec![high[state].intercept - low[state].intercept]
+                                })
+                            };
+                            pairs.flat_map(gain).collect()
+                        }
+                        (None, _) => continue,
+                    }
                 }
-                Local::Regressions(found) => {
-                    let seen = |place: &usize| rows.as_ref().is_none_or(|rows| rows[*place] > 0.0);
-                    let equations = (0..found.equations.len()).filter(seen);
-                    let own = |place: usize| {
-                        slopes(&found.terms, &found.equations[place], parent, levels)
+                (None, Local::Regressions(found)) => {
+                    let own = |&case: &usize| {
+                        slopes(&found.terms, &found.equations[case], parent, levels)
                     };
-                    equations.flat_map(own).collect()
+                    seen.iter().flat_map(own).collect()
                 }
-                Local::Softmax(found) => {
-                    let own = |&state: &usize| {
-                        slopes(&found.terms, &found.equations[state], parent, levels)
+                (None, Local::Softmax(found)) => {
+                    let own = |&case: &usize| {
+                        rises(&order, |state| {
+                            slopes(&found.terms, &found.equations[case][state], parent, levels)
+                        })
                     };
-                    let pairs = order.iter().map(own).tuple_windows();
-                    pairs
-                        .flat_map(|(low, high)| high.into_iter().zip(low).map(|(b, a)| b - a))
-                        .collect()
+                    seen.iter().flat_map(own).collect_vec()
                 }
-                Local::Table(_) => continue,
+                (None, Local::Table(_)) => continue,
             };
             signs.extend(common_sign(&steps).map(|sign| (parent, child, sign)));
         }
@@ -80,6 +94,12 @@ fn common_sign(steps: &[f64]) -> Option<Sign> {
     }
 }
 
+/// By how much more each state's logit gains than that of the state below it.
+fn rises(order: &[usize], gains: impl Fn(usize) -> Vec<f64>) -> Vec<f64> {
+    let pairs = order.iter().map(|&state| gains(state)).tuple_windows();
+    pairs.flat_map(|(low, high)| high.into_iter().zip(low).map(|(b, a)| b - a)).collect()
+}
+
 /// What an equation gains for a unit of a measured parent, or from each level of a discrete one
 /// to the next.
 fn slopes(terms: &[Term], equation: &Equation, variable: usize, levels: &[usize]) -> Vec<f64> {
@@ -94,8 +114,12 @@ fn slopes(terms: &[Term], equation: &Equation, variable: usize, levels: &[usize]
     effects.tuple_windows().map(|(low, high)| high - low).collect()
 }
 
-/// `None` where a mean depends on measured parents too.
+/// `None` where the differences between the cases' means depend on measured parents.
 fn groups(local: &Local, order: &[usize], rows: &[f64]) -> Option<Vec<Group>> {
+    let shares_slopes = matches!(local, Local::Regressions(found) if {
+        let seen = found.equations.iter().zip(rows).filter(|(_, rows)| **rows > 0.0);
+        seen.map(|(equation, _)| &equation.coefficients).all_equal()
+    });
     let group = |(place, &rows): (usize, &f64)| match local {
         Local::Table(table) => {
             let chances = order.iter().map(|&state| table[(place, state)]);
@@ -109,7 +133,7 @@ fn groups(local: &Local, order: &[usize], rows: &[f64]) -> Option<Vec<Group>> {
                 variance: moment(2) / answered - mean * mean,
             })
         }
-        Local::Regressions(found) if found.terms.is_empty() => {
+        Local::Regressions(found) if shares_slopes => {
             let (mean, spread) = (found.equations[place].intercept, found.spreads[place]);
             Some(Group { rows, mean, variance: spread * spread })
         }
@@ -118,29 +142,29 @@ fn groups(local: &Local, order: &[usize], rows: &[f64]) -> Option<Vec<Group>> {
     rows.iter().enumerate().map(group).collect()
 }
 
-/// The clear changes of the mean from each level of `parent` to the next, and from its lowest to
-/// its highest, under each configuration of the other parents.
-fn clear_steps(
+/// The cases to compare for the parent at `position` among those that choose them: from each of its
+/// levels to the next, and from its lowest to its highest, while the other parents stay.
+fn neighbours(
     network: &Network,
-    given: &[usize],
-    parent: usize,
+    child: usize,
+    position: usize,
     levels: &[usize],
-    groups: &[Group],
-) -> Vec<f64> {
-    let later = given.iter().rev().take_while(|&&other| other != parent);
-    let stride: usize = later.map(|&other| network.arity(other)).product();
-    let mut steps = Vec::new();
-    for first in
-        (0..groups.len()).filter(|place| (place / stride).is_multiple_of(network.arity(parent)))
-    {
-        let along = levels.iter().map(|level| groups[first + level * stride]);
-        let along = along.filter(|group| group.rows >= LEAST_ROWS);
+    rows: &[f64],
+) -> Vec<(usize, usize)> {
+    let (cases, widths) = (&network.nodes[child].cases, network.widths(child));
+    let ranks: FxHashMap<usize, usize> = levels.iter().copied().zip(0..).collect();
+    let placed = rows.iter().positions(|&rows| rows >= LEAST_ROWS).filter_map(|case| {
+        let mut others = cases.levels(case, &widths)?;
+        let rank = *ranks.get(&others.remove(position))?;
+        Some((others, rank, case))
+    });
+    let mut pairs = Vec::new();
+    for line in placed.sorted().as_slice().chunk_by(|a, b| a.0 == b.0) {
+        let along = line.iter().map(|&(.., case)| case);
         let ends = along.clone().next().zip(along.clone().next_back());
-        steps.extend(
-            along.tuple_windows().chain(ends).filter_map(|(low, high)| low.clear_step_to(high)),
-        );
+        pairs.extend(along.tuple_windows().chain(ends));
     }
-    steps
+    pairs
 }
 
 impl Group {

@@ -56,7 +56,8 @@ impl Network {
         self.check_variables(rows)?;
         let inference =
             Inference { network: self, table: rows, effort: Effort::ANSWER, seed, control };
-        let mut prediction = Prediction::new(&self.nodes[target], inference.answers(target)?);
+        let states = self.levels(target).unwrap_or(&self.nodes[target].states);
+        let mut prediction = Prediction::new(states, inference.answers(target)?);
         prediction.notes.extend(self.unknown_states_note(rows, target));
         Ok(prediction)
     }

@@ -46,7 +46,7 @@ pub fn sample(network: &Network, rows: usize, seed: u64) -> Result<Sample<'_>> {
 }
 
 impl Sample<'_> {
-    /// The rows in memory, with the network's kinds and states.
+    /// The rows in memory, with the network's kinds and states. An ordinal has its levels as states.
     pub fn to_table(&self, control: &Control) -> Result<Table> {
         let cell_bytes =
             self.network.nodes.iter().map(|node| if node.is_measured() { 8 } else { 2 });
@@ -76,10 +76,12 @@ impl Sample<'_> {
         let mut writer = RowWriter::new(out, delimiter, &self.network.names())?;
         self.network.draw_rows(self.rows, &mut seeded(self.seed, ROW_STREAM), |row| {
             control.check("sampling").map_err(io::Error::other)?;
-            for (node, &cell) in self.network.nodes.iter().zip(row) {
-                match node.is_measured() {
-                    true => writer.number(cell)?,
-                    false => writer.text(&node.states[cell as usize])?,
+            for (variable, (node, &cell)) in self.network.nodes.iter().zip(row).enumerate() {
+                match self.network.levels(variable) {
+                    Some(levels) => writer.text(&levels[cell as usize - 1])?,
+                    None if self.network.is_whole(variable) => writer.whole_number(cell)?,
+                    None if node.is_measured() => writer.number(cell)?,
+                    None => writer.text(&node.states[cell as usize])?,
                 }
             }
             writer.end_row()

@@ -23,6 +23,10 @@ impl<'a> RowWriter<'a> {
         self.0.write_field(format!("{number:?}")).map_err(plain)
     }
 
+    pub fn whole_number(&mut self, number: f64) -> io::Result<()> {
+        self.0.write_field(format!("{number:.0}")).map_err(plain)
+    }
+
     pub fn end_row(&mut self) -> io::Result<()> {
         self.0.write_record(None::<&[u8]>).map_err(plain)
     }

@@ -1,7 +1,7 @@
 //! Writing BIF in the narrow dialect that bnlearn, pgmpy and pyAgrum all read.
 
 use super::names::{Spelling, renaming_note};
-use crate::network::{Local, Network, Node};
+use crate::network::{Network, Node};
 use crate::run::{Error, Message, Note, NoteKind, Result, message, quoted};
 use itertools::Itertools;
 use nalgebra::DMatrix;
@@ -9,8 +9,8 @@ use nalgebra::DMatrix;
 impl Network {
     /// The network as BIF, and notes on the names that had to change. BIF has no measurements.
     pub fn to_bif(&self) -> Result<(String, Vec<Note>)> {
-        match self.nodes.iter().find(|node| !matches!(node.local, Local::Table(_))) {
-            None => Ok(render(self)),
+        match self.nodes.iter().find(|node| node.is_measured()) {
+            None => Ok(render(&self.tabulated()?)),
             Some(Node { name, .. }) => Err(Error::input(format!(
                 "BIF holds only probability tables, and `{name}` has a regression: write JSON"
             ))),

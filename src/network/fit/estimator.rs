@@ -4,8 +4,18 @@
 pub struct Estimator {
     /// α, the weight of the uniform prior.
     pub ess: f64,
-    /// Whether a measurement's discrete parents shift one regression, and do not each have their own.
-    pub indicators: bool,
+    pub model: Model,
+}
+
+/// What decides the form of a variable's distribution.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Model {
+    /// Each configuration of a measurement's discrete parents has its own regression.
+    Conditional,
+    /// They shift one regression.
+    Indicators,
+    /// The form that `mixed` scores best, with BIC's penalty times this.
+    Scored { penalty: f64 },
 }
 
 impl Default for Estimator {
@@ -16,6 +26,6 @@ impl Default for Estimator {
 
 impl Estimator {
     pub fn with_ess(ess: f64) -> Self {
-        Self { ess, indicators: false }
+        Self { ess, model: Model::Conditional }
     }
 }

@@ -1,10 +1,16 @@
 //! The part of a table from which one variable is fitted.
 
+use super::estimator::{Estimator, Model};
 use crate::data::{Column, State, Table};
-use crate::network::{Equation, Term};
-use crate::run::Control;
-use crate::stats::{Cells, Code, Sample, Scatter, Source};
+use crate::network::{Cases, Local, Node, TableBudget, Term};
+use crate::run::{Control, Result};
+use crate::stats::{Cells, Code, Forms, Sample, Source};
 use itertools::Itertools;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// A variable whose cases would take more numbers lists those that occur, if most do not.
+const MOST_IN_FULL: usize = 100_000;
 
 pub struct Family<'a> {
     pub data: &'a Table,
@@ -13,13 +19,76 @@ pub struct Family<'a> {
     pub sample: Sample,
 }
 
+/// A variable's cases, and that of each of the table's rows.
+pub struct Partition {
+    pub cases: Cases,
+    pub cells: Cells,
+    /// How many configurations the parents have, seen or not.
+    pub configurations: f64,
+}
+
 impl<'a> Family<'a> {
+    pub fn new(data: &'a Table, child: usize, parents: Vec<usize>) -> Self {
+        Self { data, child, parents, sample: Sample::informing(data, child) }
+    }
+
     pub fn column(&self) -> &Column {
         &self.data.columns[self.child]
     }
 
-    pub fn arities(&'a self, variables: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
-        variables.iter().map(|&variable| self.data.columns[variable].arity())
+    pub fn node(&self, local: Local, cases: Cases) -> Node {
+        let Column { name, states, .. } = self.column();
+        Node { cases, ..Node::new(name.clone(), states.clone(), self.parents.clone(), local) }
+    }
+
+    /// The forms of `mixed`, as its score sees them.
+    pub fn forms(&self, estimator: Estimator, control: &Control) -> Forms<'a> {
+        let penalty = if let Model::Scored { penalty } = estimator.model { penalty } else { 1.0 };
+        let price = penalty * self.sample.size.max(1.0).ln() / 2.0;
+        let members = self.parents.iter().copied().chain([self.child]).collect();
+        let sample = self.sample.clone();
+        Forms::new(self.data, sample, &members, estimator.ess, price, usize::MAX, control)
+    }
+
+    /// The discrete parents, and the measured ones.
+    pub fn parents_by_kind(&self) -> (Vec<usize>, Vec<usize>) {
+        self.parents.iter().partition(|&&parent| !self.data.columns[parent].is_measured())
+    }
+
+    /// The cases that the parents in `given` choose, if each takes `size` numbers to hold.
+    pub fn partition(
+        &self,
+        given: &[usize],
+        cuts: BTreeMap<usize, Vec<f64>>,
+        size: usize,
+        budget: &mut TableBudget,
+    ) -> Result<Partition> {
+        let mut cases = Cases { cuts, listed: None };
+        let levels = |&parent: &usize| {
+            let column = &self.data.columns[parent];
+            let bins = |values: &Vec<f64>| {
+                values.iter().map(|&x| cases.level(parent, x) as State).collect()
+            };
+            let levels = column.values.as_ref().map_or(Cow::Borrowed(&column.cells[..]), bins);
+            (levels, cases.width(parent, column.arity()))
+        };
+        let (levels, widths): (Vec<_>, Vec<_>) = given.iter().map(levels).unzip();
+        let (count, mut cells) =
+            (cases.count(widths.iter().copied()), Cells::whole(self.data.rows()));
+        if count.saturating_mul(size) > MOST_IN_FULL {
+            let of_row = |(row, _): (usize, f64)| levels.iter().map(|own| own[row]).collect_vec();
+            let seen = self.sample.iter().map(of_row).unique().sorted().collect_vec();
+            cases.listed = (2 * seen.len() < count).then_some(seen);
+        }
+        let count = cases.count(widths.iter().copied());
+        let labels = if cases.listed.is_some() { given.len() } else { 0 };
+        cells.range = budget.spend(&self.column().name, size + labels, [count])?;
+        for (row, cell) in cells.of_row.iter_mut().enumerate() {
+            let own = levels.iter().zip(&widths).map(|(own, &width)| (own[row].into(), width));
+            *cell = cases.find(own) as u32;
+        }
+        let configurations = widths.iter().map(|&width| width as f64).product();
+        Ok(Partition { cases, cells, configurations })
     }
 
     /// The measurements among `variables`, and indicators for all but the first seen state of the rest.
@@ -42,30 +111,4 @@ impl<'a> Family<'a> {
         let codes = terms.into_iter().map(code).collect();
         Source { table: self.data, codes, ridge: 0.0, control: Control::default() }
     }
-}
-
-/// The equation in the terms' own units, from its value at their means and the slopes on their
-/// standard values.
-pub fn in_own_units(
-    scatter: &Scatter,
-    at_means: f64,
-    slopes: impl IntoIterator<Item = f64>,
-) -> Equation {
-    let own = |(term, slope): (usize, f64)| match scatter.length(term) {
-        0.0 => 0.0,
-        length => slope / length,
-    };
-    let coefficients = slopes.into_iter().enumerate().map(own).collect_vec();
-    Equation { intercept: at_means - shift(scatter, &coefficients), coefficients }
-}
-
-/// The reverse: the value at the terms' means, and the slopes.
-pub fn in_standard_units(scatter: &Scatter, equation: &Equation) -> (f64, Vec<f64>) {
-    let Equation { intercept, coefficients } = equation;
-    let slopes = coefficients.iter().enumerate().map(|(term, b)| b * scatter.length(term));
-    (intercept + shift(scatter, coefficients), slopes.collect())
-}
-
-fn shift(scatter: &Scatter, coefficients: &[f64]) -> f64 {
-    coefficients.iter().enumerate().map(|(term, b)| b * scatter.mean(term)).sum()
 }

@@ -1,30 +1,30 @@
 //! Parameters from data. Rows count by their weights, and a row in which a variable was set says
 //! nothing about that variable.
-//!
-//! A table is the posterior mean under the BDeu prior: P(k | j) = (N_jk + α / (q·r)) / (N_j + α / q),
-//! for r states and q parent configurations. No probability is 0, and a configuration that never
-//! occurs gets the uniform row.
 
+mod derived;
 mod estimator;
 mod family;
 mod regression;
 mod softmax;
+mod table;
 #[cfg(test)]
 mod tests;
 
-pub use estimator::Estimator;
+pub use estimator::{Estimator, Model};
 
 use super::infer::ColumnReader;
-use super::{Local, Network, Node, TableBudget};
+use super::{Network, Node, TableBudget};
 use crate::data::Table;
 use crate::graph::Dag;
 use crate::run::{Control, Result};
-use crate::stats::{Cells, Sample};
+use crate::stats::{Form, Intercepts, Sample};
 use family::Family;
 use itertools::Itertools;
+use std::cell::LazyCell;
 
 impl Network {
-    /// For a table without unknowns. Iterative fits start from the network `near`, of the same DAG.
+    /// For a table without unknowns. Each variable keeps the form and the cuts that it has in the
+    /// network `near`, of the same DAG, so that the steps of EM climb one likelihood.
     pub(super) fn estimate(
         data: &Table,
         dag: &Dag,
@@ -34,59 +34,68 @@ impl Network {
     ) -> Result<Self> {
         let mut budget = TableBudget::within(control.memory_limit());
         let mut nodes = Vec::new();
-        for (column, (child, parents)) in data.columns.iter().zip(dag.families()) {
+        for (child, parents) in dag.families() {
             control.check("fitting")?;
-            let sample = Sample::informing(data, child);
-            let family = Family { data, child, parents: parents.iter().collect_vec(), sample };
-            let local = if column.is_measured() {
-                Local::Regressions(regression::fit(&family, estimator.indicators, &mut budget)?)
-            } else if parents.iter().any(|parent| data.columns[parent].is_measured()) {
-                let near = near.map(|network| &network.nodes[child].local);
-                Local::Softmax(softmax::fit(&family, estimator.ess, near, control)?)
-            } else {
-                probability_table(&family, estimator.ess, &mut budget)?
-            };
-            nodes.push(Node::new(
-                column.name.clone(),
-                column.states.clone(),
-                family.parents,
-                local,
-            ));
+            let family = Family::new(data, child, parents.iter().collect());
+            let near = near.map(|network| &network.nodes[child]);
+            nodes.push(fit(&family, estimator, near, &mut budget, control)?);
         }
         Ok(Self { schema: data.schema.clone(), ..Self::new(nodes) })
     }
 }
 
-/// The weight of the rows behind each row of a variable's table, or each of its regressions. A row
-/// with an unknown among those parents is not counted.
-pub fn rows_behind(data: &Table, network: &Network, child: usize) -> Vec<f64> {
-    let given = network.nodes[child].given();
-    let reader = |&parent: &usize| {
-        let (node, column) = (&network.nodes[parent], &data.columns[parent]);
-        (ColumnReader::new(node, column, data.design.fills_gaps), node.states.len())
+fn fit(
+    family: &Family,
+    estimator: Estimator,
+    near: Option<&Node>,
+    budget: &mut TableBudget,
+    control: &Control,
+) -> Result<Node> {
+    let forms = LazyCell::new(|| family.forms(estimator, control));
+    let chosen = match estimator.model {
+        Model::Conditional | Model::Indicators => None,
+        Model::Scored { .. } => near.and_then(|near| near.form).or_else(|| {
+            forms.best(family.child, &family.parents.iter().copied().collect()).map(|best| best.0)
+        }),
     };
-    let readers = given.iter().map(reader).collect_vec();
-    let mut weights = vec![0.0; readers.iter().map(|(_, arity)| arity).product()];
-    for (row, weight) in Sample::informing(data, child).iter() {
-        let place = readers.iter().try_fold(0, |place, (reader, arity)| {
-            let cell = reader.cell(row);
-            (!cell.is_nan()).then(|| place * arity + cell as usize)
-        });
-        place.into_iter().for_each(|place| weights[place] += weight);
-    }
-    weights
+    let measured = family.parents_by_kind().1;
+    let plain = match family.column().is_measured() {
+        true if estimator.model == Model::Conditional => Form::Separate,
+        true => Form::Regression(Intercepts::Additive),
+        false if measured.is_empty() => Form::Table,
+        false => Form::Softmax(Intercepts::Additive),
+    };
+    let (local, cases) = match chosen.unwrap_or(plain) {
+        Form::Regression(Intercepts::Additive) => regression::additive(family, budget),
+        Form::Regression(Intercepts::ByCell) => regression::by_cell(family, &forms, budget),
+        Form::Separate => regression::separate(family, budget),
+        Form::Softmax(intercepts) => softmax::fit(family, &forms, intercepts, budget, control),
+        Form::Table => {
+            let cuts = |&parent: &usize| {
+                let kept = near.and_then(|near| near.cases.cuts.get(&parent).cloned());
+                (parent, kept.unwrap_or_else(|| forms.cuts(parent).to_vec()))
+            };
+            table::fit(family, measured.iter().map(cuts).collect(), estimator.ess, budget)
+        }
+    }?;
+    Ok(Node { form: chosen, ..family.node(local, cases) })
 }
 
-fn probability_table(family: &Family, ess: f64, budget: &mut TableBudget) -> Result<Local> {
-    let column = family.column();
-    let mut table = budget.table(&column.name, column.arity(), family.arities(&family.parents))?;
-    let cells = Cells::declared(family.data, family.parents.iter().copied().chain([family.child]));
-    for (cell, weight) in family.sample.weigh(cells).into_iter().enumerate() {
-        table[(cell / column.arity(), cell % column.arity())] = weight;
+/// The weight of the rows behind each of a variable's cases. A row with an unknown among the parents
+/// that choose the case is not counted.
+pub fn rows_behind(data: &Table, network: &Network, child: usize) -> Vec<f64> {
+    let reader = |&parent: &usize| {
+        let (node, column) = (&network.nodes[parent], &data.columns[parent]);
+        (parent, ColumnReader::new(node, column, data.design.fills_gaps))
+    };
+    let readers = network.nodes[child].given().iter().map(reader).collect_vec();
+    let (mut weights, mut row) =
+        (vec![0.0; network.case_count(child)], vec![0.0; data.variables()]);
+    for (number, weight) in Sample::informing(data, child).iter() {
+        readers.iter().for_each(|(parent, reader)| row[*parent] = reader.cell(number));
+        if !readers.iter().any(|(parent, _)| row[*parent].is_nan()) {
+            weights[network.case(child, &row)] += weight;
+        }
     }
-    table.add_scalar_mut(ess / table.len() as f64);
-    for mut row in table.row_iter_mut() {
-        row /= row.sum();
-    }
-    Ok(Local::Table(table))
+    weights
 }

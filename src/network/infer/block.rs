@@ -40,7 +40,7 @@ fn regression<'a>(network: &'a Network, child: usize, row: &[f64]) -> (&'a Regre
     let Local::Regressions(found) = &network.nodes[child].local else {
         unreachable!("a block holds only regressions")
     };
-    (found, network.place(&found.given, row))
+    (found, network.case(child, row))
 }
 
 impl Block {

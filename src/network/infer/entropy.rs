@@ -7,7 +7,7 @@
 use super::elimination::Elimination;
 use super::factor::{Factor, Scope, cells, tabulate};
 use crate::graph::VarSet;
-use crate::network::{Local, Network};
+use crate::network::{Local, Network, Node};
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVectorView};
 use rustc_hash::FxHashMap;
@@ -35,7 +35,9 @@ impl<'a> Entropies<'a> {
     /// `None` for a mixed network, and for one whose tables under elimination would hold over
     /// `max_cells`.
     pub fn new(network: &'a Network, max_cells: usize) -> Option<Self> {
-        let joint = match network.nodes.iter().all(|node| matches!(node.local, Local::Table(_))) {
+        let is_whole_table =
+            |node: &Node| matches!(node.local, Local::Table(_)) && node.cases.listed.is_none();
+        let joint = match network.nodes.iter().all(is_whole_table) {
             true => Joint::Discrete(Forest::new(network, max_cells)?),
             false => Joint::Gaussian(loadings(network)?),
         };

@@ -173,21 +173,23 @@ fn draw(
 }
 
 impl Inference<'_> {
-    /// ln P of each row's cells, given those that were set.
+    /// ln P of each row's cells, given those that were set. Derived cells are left out: they repeat
+    /// their sources, with a density that only their rounding bounds.
     pub fn log_likelihoods(&self) -> Result<Vec<f64>> {
-        Ok(self.fillings(0)?.into_iter().map(|filling| filling.log_likelihood).collect())
+        let derived = self.network.nodes.iter().positions(|node| node.is_derived).collect();
+        self.for_each_row(None, &derived, |case| case.fill(0).log_likelihood)
     }
 
     /// So many draws for each row, and more for one that weighs more than that.
     pub fn fillings(&self, draws: usize) -> Result<Vec<Filling>> {
-        self.for_each_row(None, |case| case.fill(draws))
+        self.for_each_row(None, &VarSet::new(), |case| case.fill(draws))
     }
 
     /// The target's distribution given each row's other filled cells.
     pub fn answers(&self, target: usize) -> Result<Vec<Answer>> {
         let has_zero = |local: &Local| matches!(local, Local::Table(t) if t.iter().contains(&0.0));
         let can_fail = self.network.nodes.iter().any(|node| has_zero(&node.local));
-        self.for_each_row(Some(target), |mut case| {
+        self.for_each_row(Some(target), &VarSet::single(target), |mut case| {
             let mut is_possible = !can_fail || case.log_seen().is_finite();
             let mut answer = Answer { belief: None, effective_draws: None };
             for part in &case.plan.parts {
@@ -205,9 +207,11 @@ impl Inference<'_> {
         })
     }
 
+    /// The cells of `ignored` count as hidden.
     fn for_each_row<T: Send>(
         &self,
         target: Option<usize>,
+        ignored: &VarSet,
         work: impl Fn(Case) -> T + Sync,
     ) -> Result<Vec<T>> {
         let _meter = self.control.meter(Phase::Inference);
@@ -220,7 +224,8 @@ impl Inference<'_> {
             let answer = |number: usize| {
                 self.control.check("inference")?;
                 reader.load(number, &mut row);
-                let hidden = row.iter().positions(|cell| cell.is_nan()).chain(target).collect();
+                let hidden =
+                    row.iter().positions(|cell| cell.is_nan()).chain(ignored.iter()).collect();
                 let set = table.design.interventions.as_ref().map_or(VarSet::new(), |found| {
                     found.regimes[found.of_row[number] as usize].clone()
                 });

@@ -80,7 +80,7 @@ impl Part {
         let hidden = families.iter().copied().filter(|&v| all_hidden.contains(v)).collect_vec();
         let measured: VarSet = hidden.iter().copied().filter(|&v| node(v).is_measured()).collect();
         let states = all_hidden.difference(&measured);
-        // A softmax of a hidden measurement has no integral in closed form.
+        // A state that depends on a hidden measurement has no integral in closed form.
         let (weighed, solvable): (Vec<_>, Vec<_>) = families.iter().partition(|&&child| {
             !node(child).is_measured() && members(network, child, &measured).next().is_some()
         });

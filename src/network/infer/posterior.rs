@@ -10,6 +10,7 @@ use crate::network::Network;
 use crate::network::node::Chance;
 use crate::run::Random;
 use itertools::Itertools;
+use statrs::function::erf::erfc;
 
 /// What is known of one variable in one row.
 #[derive(Debug, Clone, PartialEq)]
@@ -115,9 +116,19 @@ impl<'a> Posterior<'a> {
         self.part.is_sampled().then(|| if squares > 0.0 { squares.recip() } else { 0.0 })
     }
 
-    /// The distribution of the plan's target, which is in this part.
+    /// The distribution of the plan's target, which is in this part. A level of an ordinal has the
+    /// probability of the numbers that are nearest to its rank.
     pub fn belief(&self, target: usize, row: &mut [f64]) -> Belief {
         let outcomes = self.outcomes(target, row);
+        if let Some(levels) = self.network.levels(target) {
+            let up_to = |rank: usize| match rank {
+                0 => 0.0,
+                _ if rank == levels.len() => 1.0,
+                _ => outcomes.iter().map(|o| o.mass_below(rank as f64 + 0.5)).sum::<f64>().min(1.0),
+            };
+            let steps = (0..=levels.len()).map(up_to).tuple_windows();
+            return Belief::Probabilities(steps.map(|(low, high)| (high - low).max(0.0)).collect());
+        }
         if self.network.nodes[target].is_measured() {
             let origin = outcomes[0].value;
             let mean = origin + outcomes.iter().map(|o| o.weight * (o.value - origin)).sum::<f64>();
@@ -163,4 +174,11 @@ struct Component {
     weight: f64,
     value: f64,
     variance: f64,
+}
+
+impl Component {
+    fn mass_below(&self, limit: f64) -> f64 {
+        let width = (2.0 * self.variance).sqrt().max(f64::MIN_POSITIVE);
+        self.weight * erfc((self.value - limit) / width) / 2.0
+    }
 }

@@ -3,7 +3,7 @@
 use super::markup::{Cell, enumerated, hint, isolated, table};
 use super::notes::clause;
 use super::page::Page;
-use crate::network::{Local, Node, Regressions, Softmax, Term};
+use crate::network::{Equation, Local, Node, Regressions, Softmax, Term};
 use crate::report::fitted::Fitted;
 use crate::report::notation::{grouped, significant};
 use crate::report::scale::ascending;
@@ -13,6 +13,9 @@ use nalgebra::DMatrix;
 
 const DIGITS: i32 = 4;
 const MOST_PARENTS_NAMED: usize = 12;
+const SOFTMAX: &str = "This is a softmax regression. Add up each value's amounts: the higher its \
+                       total, the likelier the value. One more in the total multiplies its odds by 2.72.";
+const DERIVED: &str = "It is derived: these numbers give it exactly, but for rounding.";
 
 /// One variable's numbers, of which about `most` are shown.
 struct Family<'a> {
@@ -40,12 +43,18 @@ impl Page<'_> {
             Local::Table(chances) => family.chances(chances),
             Local::Regressions(found) if found.given.is_empty() => family.regression(found),
             Local::Regressions(found) => family.regressions(found),
-            Local::Softmax(found) => family.softmax(found),
+            Local::Softmax(found) if found.given.is_empty() => family.softmax(found),
+            Local::Softmax(found) => family.softmaxes(found),
         };
         let parents = enumerated(&node.parents, MOST_PARENTS_NAMED, |&v| self.name(v));
+        let as_numbers = node.parents.iter().filter(|parent| !node.given().contains(parent));
+        let ordinals = [&variable].into_iter().chain(as_numbers).take(MOST_PARENTS_NAMED);
         html! {
             h4 { @if node.parents.is_empty() { "Its values" } @else { "How it depends on " (parents) } }
             (numbers)
+            @for (ordinal, ranks) in ordinals.filter_map(|&v| Some((v, fitted.ranks(v)?))) {
+                p.hint { "The levels of " (self.name(ordinal)) " count as " (isolated(&ranks)) "." }
+            }
             @if self.edges.at(variable).any(|edge| !edge.is_directed()) {
                 p.hint { "For these numbers, each line was given one of the directions that fit." }
             }
@@ -78,44 +87,61 @@ impl Family<'_> {
             return html! { p { "It averages " (mean) ", with a standard deviation of " (scatter) "." } };
         }
         let names = self.parts(&found.terms);
-        let amounts = [&equation.intercept].into_iter().chain(&equation.coefficients);
         let rows =
-            names.into_iter().zip(amounts).map(|(name, &b)| vec![Cell::words(name), amount(b)]);
+            names.into_iter().zip(amounts(equation)).map(|(name, b)| vec![Cell::words(name), b]);
         html! {
             (table(&[], &["To predict it, add up", "Amount"], rows.collect_vec().into_iter()))
-            p.hint { "This is a linear regression. Actual values scatter around the prediction \
-                      with a standard deviation of " (scatter) "." }
+            @if self.node.is_derived {
+                p.hint { (DERIVED) }
+            } @else {
+                p.hint { "This is a linear regression. Actual values scatter around the prediction \
+                          with a standard deviation of " (scatter) "." }
+            }
         }
     }
 
     fn regressions(&self, found: &Regressions) -> Markup {
-        let header = self.parts(&found.terms).into_iter().chain([html! { "Scatter" }]).collect();
+        let scatters = !self.node.is_derived;
+        let header =
+            self.parts(&found.terms).into_iter().chain(scatters.then(|| html! { "Scatter" }));
         let cells = |place: usize| {
-            let equation = &found.equations[place];
-            let parts = [&equation.intercept].into_iter().chain(&equation.coefficients);
-            parts.chain([&found.spreads[place]]).copied().map(amount).collect()
+            amounts(&found.equations[place])
+                .chain(scatters.then(|| amount(found.spreads[place])))
+                .collect()
         };
         html! {
-            (self.by_case(found.equations.len(), "Regression", header, cells))
-            p.hint { "Each case has a linear regression of its own: add up its amounts to predict \
-                      the variable. The scatter is the standard deviation of actual values around \
-                      that." }
+            (self.by_case(found.equations.len(), "Regression", header.collect(), cells))
+            @if scatters {
+                p.hint { "Each case has a linear equation: add up its amounts to predict the \
+                          variable. The scatter is the standard deviation of actual values around \
+                          that." }
+            } @else {
+                p.hint { (DERIVED) }
+            }
         }
     }
 
     fn softmax(&self, found: &Softmax) -> Markup {
         let header = [html! { "Value" }].into_iter().chain(self.parts(&found.terms)).collect_vec();
         let rows = in_order(&self.node.states).into_iter().enumerate().map(|(rank, state)| {
-            let equation = &found.equations[state];
-            let parts = [&equation.intercept].into_iter().chain(&equation.coefficients);
             let value = Cell::words(isolated(&self.node.states[state])).sorted_by(rank as f64);
-            [value].into_iter().chain(parts.copied().map(amount)).collect()
+            [value].into_iter().chain(amounts(&found.equations[0][state])).collect()
         });
         html! {
             (table(&[], &header, rows))
-            p.hint { "This is a softmax regression. Add up each value's amounts: the higher its \
-                      total, the likelier the value. One more in the total multiplies its odds by \
-                      2.72." }
+            p.hint { (SOFTMAX) }
+        }
+    }
+
+    fn softmaxes(&self, found: &Softmax) -> Markup {
+        let (states, parts) = (in_order(&self.node.states), self.parts(&found.terms));
+        let title = |(&state, part): (&usize, &Markup)| html! { (isolated(&self.node.states[state])) ": " (part) };
+        let header = states.iter().cartesian_product(&parts).map(title).collect();
+        let cells =
+            |case: usize| states.iter().flat_map(|&s| amounts(&found.equations[case][s])).collect();
+        html! {
+            (self.by_case(found.equations.len(), "Amounts for each value", header, cells))
+            p.hint { (SOFTMAX) }
         }
     }
 
@@ -132,7 +158,7 @@ impl Family<'_> {
         [html! { "Baseline" }].into_iter().chain(terms.iter().map(part)).collect()
     }
 
-    /// A table with a row for each configuration of the discrete parents that the data hold.
+    /// A table with a row for each case that the data hold.
     fn by_case(
         &self,
         cases: usize,
@@ -143,19 +169,31 @@ impl Family<'_> {
         let (network, given) = (&self.fitted.network, self.node.given());
         let behind = self.fitted.rows_behind(self.variable);
         let rows_of = |place: usize| behind.as_ref().map_or(1.0, |rows| rows[place]);
-        let occurring = (0..cases).filter(|&place| cases == 1 || rows_of(place) > 0.0);
+        let named = self.node.cases.listed.as_ref().map_or(cases, Vec::len);
+        let occurring = (0..named).filter(|&place| cases == 1 || rows_of(place) > 0.0);
         let room = (self.most / (given.len() + header.len())).max(1);
         let commonest = occurring
             .clone()
             .k_smallest_by(room, |&a, &b| rows_of(b).total_cmp(&rows_of(a)).then(a.cmp(&b)));
-        let ranks = given.iter().map(|&parent| {
-            let states = &network.nodes[parent].states;
-            in_order(states).into_iter().map(|state| states[state].as_str()).zip(0u32..).collect()
+        let levels = given.iter().map(|&parent| {
+            let names = self.fitted.level_names(self.variable, parent);
+            let order = self.fitted.ascending(self.variable, parent).into_iter().flatten();
+            let mut ranks = vec![0; names.len()];
+            order
+                .chain(0..names.len())
+                .unique()
+                .zip(0u32..)
+                .for_each(|(level, rank)| ranks[level] = rank);
+            (names, ranks)
         });
-        let ranks: Vec<rustc_hash::FxHashMap<&str, u32>> = ranks.collect();
+        let (levels, widths) = (levels.collect_vec(), network.widths(self.variable));
         let case = |place: usize| {
-            let states = network.configuration(self.variable, place).into_iter().zip(&ranks);
-            (states.map(|(state, ranks)| (ranks[state], state)).collect_vec(), place)
+            let own = self.node.cases.levels(place, &widths).into_iter().flatten().zip(&levels);
+            (
+                own.map(|(level, (names, ranks))| (ranks[level], names[level].as_str()))
+                    .collect_vec(),
+                place,
+            )
         };
         let rows = commonest.map(case).sorted().map(|(states, place)| {
             let state = |(rank, state)| Cell::words(isolated(state)).sorted_by(f64::from(rank));
@@ -176,6 +214,11 @@ impl Family<'_> {
             }
         }
     }
+}
+
+/// The intercept first.
+fn amounts(equation: &Equation) -> impl Iterator<Item = Cell> {
+    [&equation.intercept].into_iter().chain(&equation.coefficients).copied().map(amount)
 }
 
 fn amount(number: f64) -> Cell {

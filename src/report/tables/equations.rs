@@ -13,49 +13,61 @@ const MOST_EQUATIONS: usize = 24;
 
 /// A table of the linear regressions and one of the softmax regressions, where there are any.
 pub fn equations(fitted: &Fitted, notation: Notation) -> Vec<Findings> {
-    let network = &*fitted.network;
+    let network = &fitted.network;
     let (mut linear, mut softmax) = (Vec::new(), Vec::new());
     let mut abridged = false;
     for (variable, node) in network.nodes.iter().enumerate() {
-        let name = || Cell::text(notation.name(variable));
+        let (name, widths) = (|| Cell::text(notation.name(variable)), network.widths(variable));
+        let in_case = |case: usize, terms: &[Term], equation: &Equation| {
+            let sum = sum(network, notation, terms, equation);
+            let Some(levels) = node.cases.levels(case, &widths) else {
+                return Cell::text(format!("{sum}  otherwise"));
+            };
+            let state = |(&v, level): (&usize, usize)| {
+                condition(notation, v, &network.nodes[v].states[level])
+            };
+            Cell::text(match node.given().iter().zip(levels).map(state).join(", ") {
+                always if always.is_empty() => sum,
+                given => format!("{sum}  if {given}"),
+            })
+        };
         match &node.local {
             Local::Table(_) => {}
             Local::Regressions(found) => {
                 abridged |= found.equations.len() > MOST_EQUATIONS;
-                for (place, equation) in found.equations.iter().enumerate().take(MOST_EQUATIONS) {
-                    let given = found.given.iter().zip(network.configuration(variable, place));
-                    let mut given = given.map(|(&v, state)| condition(notation, v, state));
-                    let spread = significant(found.spreads[place], DIGITS);
-                    let mean = sum(network, notation, &found.terms, equation);
-                    let mean = match given.join(", ") {
-                        always if always.is_empty() => mean,
-                        given => format!("{mean}  if {given}"),
+                for (case, equation) in found.equations.iter().enumerate().take(MOST_EQUATIONS) {
+                    let spread = match node.is_derived {
+                        true => "derived".into(),
+                        false => significant(found.spreads[case], DIGITS),
                     };
-                    linear.push(vec![
-                        name(),
-                        Cell { text: spread, is_number: true },
-                        Cell::text(mean),
-                    ]);
+                    let mean = in_case(case, &found.terms, equation);
+                    linear.push(vec![name(), Cell { text: spread, is_number: true }, mean]);
                 }
             }
             Local::Softmax(found) => {
-                abridged |= found.equations.len() > MOST_EQUATIONS;
-                for (state, equation) in
-                    node.states.iter().zip(&found.equations).take(MOST_EQUATIONS)
-                {
-                    let logit = sum(network, notation, &found.terms, equation);
-                    softmax.push(vec![name(), Cell::text(one_line(state)), Cell::text(logit)]);
+                abridged |= found.equations.len() * node.states.len() > MOST_EQUATIONS;
+                let all = (0..found.equations.len()).cartesian_product(0..node.states.len());
+                for (case, state) in all.take(MOST_EQUATIONS) {
+                    let logit = in_case(case, &found.terms, &found.equations[case][state]);
+                    softmax.push(vec![name(), Cell::text(one_line(&node.states[state])), logit]);
                 }
             }
         }
     }
+    let ranks = (0..network.nodes.len()).filter_map(|v| Some((fitted.ranks(v)?, notation.name(v))));
+    let scales = ranks
+        .into_group_map()
+        .into_iter()
+        .sorted()
+        .map(|(ranks, names)| format!(" In {}: {}.", names.join(", "), one_line(&ranks)));
+    let scales: String = scales.collect();
     let more = if abridged { " Some variables have more equations: see the JSON." } else { "" };
     let tables = [
         Findings {
             title: "Regressions",
             explanation: format!(
                 "Each measurement given its parents in one DAG of the class. The spread is the \
-                 residual standard deviation.{more}"
+                 residual standard deviation.{scales}{more}"
             ),
             header: vec!["variable", "spread", "mean"],
             rows: linear,

@@ -2,17 +2,22 @@
 
 use crate::data::Table;
 use crate::graph::{Dag, Graph};
-use crate::network::{Estimator, Network};
+use crate::network::{Estimator, Model, Network};
 use crate::outcome::{Outcome, Provenance};
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, message, quoted};
-use crate::score::ScoreFunction;
+use crate::score::{Score, ScoreFunction};
 use crate::task::{Plan, Settings};
 use itertools::Itertools;
 use std::borrow::Cow;
 
 impl From<ScoreFunction> for Estimator {
     fn from(function: ScoreFunction) -> Self {
-        Self { ess: function.ess, indicators: function.score.definition().distributions.indicators }
+        let model = match function.score.definition().distributions.indicators {
+            _ if function.score == Score::Mixed => Model::Scored { penalty: function.penalty },
+            true => Model::Indicators,
+            false => Model::Conditional,
+        };
+        Self { ess: function.ess, model }
     }
 }
 

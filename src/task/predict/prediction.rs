@@ -2,7 +2,7 @@
 
 use crate::format::network::rows::{RowWriter, unless_closed};
 use crate::format::table::Destination;
-use crate::network::{Answer, Belief, Node};
+use crate::network::{Answer, Belief};
 use crate::run::{Note, NoteKind, Result, Setting, message};
 use itertools::Itertools;
 use std::io::{self, Write};
@@ -20,10 +20,10 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn new(target: &Node, answers: Vec<Answer>) -> Self {
-        let is_measured = target.is_measured();
-        let columns =
-            if is_measured { vec!["mean".into(), "sd".into()] } else { target.states.clone() };
+    /// A measurement has no `states`.
+    pub(super) fn new(states: &[String], answers: Vec<Answer>) -> Self {
+        let is_measured = states.is_empty();
+        let columns = if is_measured { vec!["mean".into(), "sd".into()] } else { states.to_vec() };
         let (sampling, impossible) = (sampling_note(&answers), impossible_note(&answers));
         let mut values = Vec::with_capacity(answers.len() * columns.len());
         for answer in answers {
@@ -43,7 +43,7 @@ impl Prediction {
         }
     }
 
-    /// A discrete target's states, or `mean` and `sd` for a measurement.
+    /// The target's states or levels, or `mean` and `sd` for a measurement.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
@@ -53,7 +53,7 @@ impl Prediction {
         self.values.chunks(self.columns.len())
     }
 
-    /// Whether the target is a measurement.
+    /// Whether the columns are `mean` and `sd`.
     pub fn is_measured(&self) -> bool {
         self.is_measured
     }

@@ -36,7 +36,7 @@ impl Network {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Note>> {
         let (path, name) = (path.as_ref(), path.as_ref().to_string_lossy().to_lowercase());
         let (text, notes) = match name.trim_end_matches(".gz").ends_with(".json") {
-            true => (format!("{:#}\n", serde_json::json!(self)), Vec::new()),
+            true => (self.to_json_file(), Vec::new()),
             false => self.to_bif().map_err(|error| error.about(path.display()))?,
         };
         write_atomically(path, |out| {
