@@ -7,15 +7,23 @@ use super::infer::{Effort, FEWEST_DRAWS, Filling, Inference, RowReader, most_dra
 use super::sample::append_row;
 use super::{Estimator, Local, Network, Node};
 use crate::data::{Column, Design, Table, WeightKind, Weights};
-use crate::graph::Dag;
+use crate::graph::{Dag, VarSet};
 use crate::run::{Control, Error, Result, Setting, message, quoted, seeded};
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
-use std::ops::RangeInclusive;
 
-/// Draws in all, for which each row with gaps gets its part, within `DRAWS`.
+/// Draws in all, for which each row with gaps gets its part.
 const TOTAL_DRAWS: usize = 32_000;
-const DRAWS: RangeInclusive<usize> = FEWEST_DRAWS..=256;
+const MOST_DRAWS: usize = 256;
+/// The cells of all draws, unless even one draw for each row has more.
+const TOTAL_CELLS: usize = 4_000_000;
+/// Where rows are dear, the draws need only add this little to the variance of a sum over the rows.
+const SPARING_VARIANCE: f64 = 1.0 / 32.0;
+const FEWEST_SPARING_DRAWS: usize = 8;
+/// Copying a cell into a completed table, or reading it there.
+const WORK_PER_CELL: u64 = 6;
+/// About how many steps a softmax takes to fit.
+const NEWTON_STEPS: u64 = 6;
 /// A step that gains less log-likelihood than this is the last.
 const SETTLED: f64 = 0.01;
 const MAX_STEPS: usize = 200;
@@ -28,8 +36,12 @@ pub struct Gaps<'a> {
     table: &'a Table,
     /// The variables and their states, less those that stand for a gap.
     blank: Network,
+    /// The rows with gaps.
+    gapped: usize,
     pub draws: usize,
     pub seed: u64,
+    /// A fit takes no step, after its first, that would bring its work above this.
+    pub most_work: Option<u64>,
 }
 
 /// One graph's parameters, and the table as they complete it.
@@ -41,6 +53,8 @@ pub struct Fitted {
     pub log_likelihood: f64,
     pub steps: usize,
     pub converged: bool,
+    /// What one step cost, at about a nanosecond of one core a unit.
+    pub step_work: u64,
 }
 
 impl Network {
@@ -84,7 +98,8 @@ impl<'a> Gaps<'a> {
             hidden.map(|(_, node)| node.states.len()).collect_vec()
         };
         let gapped = (0..table.rows()).filter(|&row| !arities(row).is_empty()).count();
-        let draws = (TOTAL_DRAWS / gapped.max(1)).clamp(*DRAWS.start(), *DRAWS.end());
+        let room = TOTAL_CELLS / table.variables().max(1) / gapped.max(1);
+        let draws = (TOTAL_DRAWS / gapped.max(1)).clamp(FEWEST_DRAWS, MOST_DRAWS).min(room.max(1));
         let row_bytes: usize =
             table.columns.iter().map(|c| if c.is_measured() { 8 } else { 2 }).sum();
         let completions = (0..table.rows()).map(|row| match &arities(row)[..] {
@@ -100,7 +115,23 @@ impl<'a> Gaps<'a> {
                 Setting::Missing.to("drop-rows")
             )));
         }
-        Ok(Self { table, blank: Network::new(nodes), draws, seed })
+        Ok(Self { table, blank: Network::new(nodes), gapped, draws, seed, most_work: None })
+    }
+
+    /// With fewer draws, for a score that visits every row many times for each family. Then a few
+    /// gaps make the table at most half as long again.
+    pub fn sparing(self) -> Self {
+        let share = self.gapped.max(1) as f64 / self.table.rows() as f64;
+        let enough = (share / SPARING_VARIANCE).max(0.5 / share) as usize;
+        Self { draws: self.draws.min(enough.max(FEWEST_SPARING_DRAWS)), ..self }
+    }
+
+    pub fn within(&self, most_work: Option<u64>) -> Self {
+        Self { most_work, ..self.clone() }
+    }
+
+    pub fn table(&self) -> &'a Table {
+        self.table
     }
 
     pub fn has_states_of(&self, network: &Network) -> bool {
@@ -143,7 +174,7 @@ impl<'a> Gaps<'a> {
         };
         let pools = (0..self.table.variables()).map(observed).collect_vec();
         self.assemble(|_, hidden| {
-            let all = (0..*DRAWS.start()).flat_map(|_| hidden);
+            let all = (0..self.draws.min(FEWEST_DRAWS)).flat_map(|_| hidden);
             let cells = all.map(|&variable| pools[variable].choose(random).copied().unwrap_or(0.0));
             Filling { cells: cells.collect(), ..Filling::default() }
         })
@@ -159,15 +190,45 @@ impl<'a> Gaps<'a> {
 
     /// The table as `network` completes it, and the log-likelihood of the observed cells.
     pub fn filled_by(&self, network: &Network, control: &Control) -> Result<(Table, f64)> {
-        let Self { table, seed, .. } = *self;
-        let inference = Inference { network, table, effort: Effort::STEP, seed, control };
-        let mut fillings = inference.fillings(self.draws)?;
-        let weighted = |(row, f): (usize, &Filling)| table.design.weight(row) * f.log_likelihood;
+        let mut fillings = self.inference(network, control).fillings(self.draws)?;
+        let design = &self.table.design;
+        let weighted = |(row, f): (usize, &Filling)| design.weight(row) * f.log_likelihood;
         let log_likelihood = fillings.iter().enumerate().map(weighted).sum();
         Ok((self.assemble(|row, _| std::mem::take(&mut fillings[row])), log_likelihood))
     }
 
+    fn inference<'b>(&'b self, network: &'b Network, control: &'b Control) -> Inference<'b> {
+        Inference { network, table: self.table, effort: Effort::STEP, seed: self.seed, control }
+    }
+
+    /// The work of fitting or scoring one family on a complete table.
+    pub fn family_work(table: &Table, child: usize, parents: &VarSet) -> u64 {
+        let arity = |variable: usize| table.columns[variable].arity() as u64;
+        let terms = 1 + parents.iter().map(|parent| arity(parent).max(2) - 1).sum::<u64>();
+        let per_row = match arity(child) {
+            0 => 20 + 8 * terms + terms * terms / 2,
+            states if parents.iter().any(|parent| arity(parent) == 0) => {
+                NEWTON_STEPS * (60 * states + 15 * terms + (states * terms).pow(2) / 8)
+            }
+            _ => 4 + 2 * parents.len() as u64,
+        };
+        table.rows() as u64 * per_row
+    }
+
+    /// The work of one step of EM, which gave this network and this table.
+    fn step_work(&self, dag: &Dag, network: &Network, completed: &Table, control: &Control) -> u64 {
+        let fitting = dag.families().map(|(child, parents)| Self::family_work(completed, child, parents));
+        let probabilities = network.nodes.iter().map(|node| match &node.local {
+            Local::Table(table) => table.len(),
+            Local::Softmax(_) | Local::Regressions(_) => 0,
+        });
+        let cells = completed.rows() * completed.variables() + 2 * probabilities.sum::<usize>();
+        let filling = self.inference(network, control).work(self.draws);
+        filling + fitting.sum::<u64>() + WORK_PER_CELL * cells as u64
+    }
+
     /// One draw for each row, or with counts for each individual, so that such a row may split.
+    /// Users see these cells, so they take only values that their columns can have.
     pub fn drawn_once(&self, network: &Network, control: &Control) -> Result<Table> {
         let Self { table, seed, .. } = *self;
         let counts = table.design.weights.as_ref().filter(|w| w.kind == WeightKind::Counts);
@@ -175,7 +236,12 @@ impl<'a> Gaps<'a> {
         let units = &Table { design, ..Table::new(table.columns.clone()) };
         let inference = Inference { network, table: units, effort: Effort::STEP, seed, control };
         let mut fillings = inference.fillings(1)?;
-        let (columns, sources, shares) = self.rows(|row, _| std::mem::take(&mut fillings[row]));
+        let (columns, sources, shares) = self.rows(|row, hidden| {
+            let mut filling = std::mem::take(&mut fillings[row]);
+            let cells = filling.cells.iter_mut().zip(hidden.iter().cycle());
+            cells.for_each(|(cell, &variable)| *cell = network.snap(variable, *cell));
+            filling
+        });
         let mut design = Design { fills_gaps: false, ..table.design.clone() };
         if counts.is_some() {
             let of_row = shares.iter().map(|share| share.round()).collect();
@@ -203,21 +269,24 @@ impl<'a> Gaps<'a> {
             let mut network = Network::estimate(from, dag, estimator, near, control)?;
             network.schema.clone_from(&self.table.schema);
             let (completed, log_likelihood) = self.filled_by(&network, control)?;
-            Ok(Fitted { network, completed, log_likelihood, steps, converged: false })
+            Ok(Fitted { network, completed, log_likelihood, steps, converged: false, step_work: 0 })
         };
         let mut fitted = step(start, None, 1)?;
-        while !fitted.converged && fitted.steps < steps.unwrap_or(MAX_STEPS) {
+        let step_work = self.step_work(dag, &fitted.network, &fitted.completed, control);
+        let affordable = self.most_work.map_or(u64::MAX, |most| most / step_work.max(1));
+        let steps = (steps.unwrap_or(MAX_STEPS) as u64).min(affordable) as usize;
+        while !fitted.converged && fitted.steps < steps {
             match step(&fitted.completed, Some(&fitted.network), fitted.steps + 1) {
                 Ok(next) if next.log_likelihood > fitted.log_likelihood => {
                     let converged = next.log_likelihood - fitted.log_likelihood < SETTLED;
                     fitted = Fitted { converged, ..next };
                 }
-                Ok(_) => fitted.converged = true,
+                Ok(next) => (fitted.converged, fitted.steps) = (true, next.steps),
                 Err(_) if control.stopped().is_some() => break,
                 Err(error) => return Err(error),
             }
         }
-        Ok(fitted)
+        Ok(Fitted { step_work, ..fitted })
     }
 
     /// `fill` gives the draws for a row from its number and hidden variables.

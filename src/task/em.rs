@@ -1,79 +1,159 @@
-//! Learning from a table whose gaps are unknowns.
+//! Learning from a table whose gaps are unknowns. A heuristic climbs first. Unless one was asked for,
+//! that is the search over orders, and exact search then takes the table that it has completed. So the
+//! result is never worse than that heuristic's.
 
+mod last_round;
+#[cfg(test)]
+mod tests;
+
+use super::limit::Reached;
 use super::plan::{Plan, Source};
 use super::settings::Solver;
-use super::solve;
-use crate::analysis::em::{self, Ending};
+use super::{prepare, solve};
+use crate::analysis::budget::Budget;
+use crate::analysis::em::{self, Ending, Judge, Judged};
 use crate::data::Table;
-use crate::heuristic::{self, Algorithm};
+use crate::graph::{Dag, Pdag};
+use crate::heuristic;
 use crate::network::{Gaps, Network};
-use crate::outcome::{Completed, EmReport, Finding, Found, Outcome, Stats, Status};
-use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message};
-use crate::score::family_count;
-use std::cell::Cell;
+use crate::outcome::{Completed, EmReport, Finding, Found, Outcome, Status};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, Stop, message, quoted};
 
-/// The work, some seconds' worth, after which a round gives up its proof. EM claims none anyway.
-const ROUND_WORK: u64 = 2_000_000_000;
-/// Nor does it score the parent sets, if those of up to three parents are more than this.
-const MOST_FAMILIES: f64 = 1e9;
+/// What each stage may spend, at about a nanosecond of one core a unit. A time limit replaces it.
+#[derive(Clone, Copy)]
+struct Allowance {
+    climbs: u64,
+    /// The analyses of the last round get as much again.
+    exact: u64,
+    rivals: u64,
+}
 
-/// Structural EM. It gives the best round's graph with the score of the observed cells, and nothing
-/// that holds only for a completed table. Its status is `Heuristic`, or the limit that cut it short.
+const USUAL: Allowance =
+    Allowance { climbs: 13_000_000_000, exact: 13_000_000_000, rivals: 8_000_000_000 };
+/// The share of a time limit for the climbs, where exact search follows.
+const CLIMBS_SHARE: f64 = 0.6;
+
+/// Structural EM. It gives the best graph with the score of the observed cells. Its status is
+/// `Heuristic`, or the limit that cut it short.
 pub fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
-    plan.refuse_analyses("the many of EM").map_err(|refusal| {
-        let [drop, state] = ["drop-rows", "state"].map(|way| Setting::Missing.to(way));
-        Error::usage(message!("{}: give {} or {}", refusal, drop, state))
-    })?;
-    let (gaps, started) = (Gaps::new(table, plan.seed, control)?, control.elapsed());
-    let round = plan.for_replicate(plan.seed);
-    let Ending { best, judged, rounds, starts, converged, cut_short } =
-        em::search(&gaps, &learner(&round, table.variables(), ROUND_WORK), plan.function, control)?;
-    let solving_seconds = control.elapsed() - started - best.stats.scoring_seconds;
-    let conflicts =
-        best.findings.into_iter().filter(|found| matches!(found, Finding::Conflicts(_)));
+    run(table, plan, USUAL, control).map(|(found, _)| found)
+}
+
+/// The table of a solve's last round, and what that round reached. The plan gets a note of it.
+pub fn completed(table: &Table, plan: &mut Plan, control: &Control) -> Result<(Table, Reached)> {
+    let bare = &Plan { solver: Solver::Auto, warm_start: None, ..plan.for_replicate(plan.seed) };
+    let (found, last) = run(table, &Plan { heuristic: None, ..bare.clone() }, USUAL, control)?;
+    control.check("filling the gaps")?;
+    let Some((last, Completed { table: own, .. })) = last.zip(found.completed) else {
+        return Err(Stop::WorkLimit.error("filling the gaps"));
+    };
+    let words = "these scores are those of the table as EM has completed it, whose filled cells \
+                 count as evidence: they compare graphs on that table alone";
+    plan.notes.push(Note::new(NoteKind::Completed, words));
+    Ok((last.table.unwrap_or(own), last.reached))
+}
+
+fn run(
+    table: &Table,
+    plan: &Plan,
+    allowance: Allowance,
+    control: &Control,
+) -> Result<(Found, Option<last_round::Solved>)> {
+    let is_exact = plan.heuristic.is_none();
+    if is_exact {
+        solve::check(Source::Table(table), plan)?;
+    }
+    let (function, started) = (plan.function, control.elapsed());
+    let gaps = &em::gaps_for(table, function, plan.seed, control)?;
+    let budget = &budget_of(allowance.climbs, control);
+    let judge = Judge { gaps, function, budget };
+    let limits = &control.share_of_time(if is_exact { CLIMBS_SHARE } else { 1.0 });
+    let Ending { best, judged, mut rounds, starts, mut converged, cut_short } =
+        em::search(judge, &learner(plan), limits)?;
+    let conflicts = best.findings.into_iter().filter(|found| matches!(found, Finding::Conflicts(_)));
     let mut found = Found {
         status: cut_short.unwrap_or(Status::Heuristic),
-        settings: best.settings,
-        stats: Stats { rows: Some(table.rows()), solving_seconds, ..best.stats },
+        settings: if is_exact { Default::default() } else { best.settings },
         notes: best.notes,
         findings: conflicts.collect(),
+        lacks_certificate: plan.certificate.is_some(),
         ..Found::new(best.dag, best.essential)
     };
-    let Some(judged) = judged else {
+    found.stats.work = budget.spent();
+    let mut last = None;
+    if let Some(judged) = judged {
+        let mut judged = scorable(judged, judge, plan, control)?;
+        if is_exact {
+            (judged, last) = last_round::run(&mut found, gaps, judged, plan, allowance, control)?;
+        }
+        if found.dag.is_some() {
+            found.essential = Pdag::interventional(&judged.dag, table.regimes());
+            found.dag = Some(judged.dag.clone());
+        }
+        rounds += last.as_ref().map_or(0, |last| last.rounds);
+        converged &= last.as_ref().is_none_or(|last| last.table.is_none());
+        let report = EmReport {
+            log_likelihood: judged.fitted.log_likelihood,
+            converged,
+            rounds,
+            starts,
+            missing_cells: gaps.count(),
+            last_round: last.as_ref().map(|last| last.report(&judged, function)),
+        };
+        found.score = found.dag.as_ref().map(|_| judged.score());
+        found.findings.extend([Finding::Em(report), Finding::Network(judged.fitted.network)]);
+        found.completed = Some(Completed { table: judged.fitted.completed, entropy: judged.entropy });
+    } else {
         let fact = message!(
             "EM was stopped before it had fitted a graph, so this one has no score or parameters, \
              and comes from gaps filled from their own columns"
         );
         let message = fact.advise(message!("raise {}", Setting::TimeLimit));
         found.notes.push(Note::new(NoteKind::Unfinished, message));
-        return Ok(found);
-    };
-    found.score = found.dag.as_ref().map(|_| judged.score());
-    let (log_likelihood, missing_cells) = (judged.fitted.log_likelihood, gaps.count());
-    let report =
-        EmReport { log_likelihood, converged, rounds, starts, missing_cells, last_round: None };
-    found.findings.extend([Finding::Em(report), Finding::Network(judged.fitted.network)]);
-    found.completed = Some(Completed { table: judged.fitted.completed, entropy: judged.entropy });
-    Ok(found)
+    }
+    if found.lacks_certificate && last.is_none() {
+        let words = "EM was stopped before its last round, so there is no certificate";
+        found.notes.push(Note::new(NoteKind::NoCertificate, words));
+    }
+    found.stats.rows = Some(table.rows());
+    found.stats.solving_seconds = control.elapsed() - started - found.stats.scoring_seconds;
+    Ok((found, last))
 }
 
-/// The maximising step. Completed tables are much alike, so once exact search has failed to prove
-/// one, the search over orders takes the rest.
-pub(super) fn learner(
-    plan: &Plan,
-    variables: usize,
-    work: u64,
-) -> impl Fn(&Table, &Control) -> Result<Found> {
-    let Plan { function, max_parents, seed, .. } = *plan;
-    let algorithm = Algorithm::Orders;
-    let orders =
-        heuristic::Options { algorithm, function, max_parents, seed, ..Default::default() };
-    let families = family_count(variables, Some(max_parents.unwrap_or(3).min(3)));
-    let is_hard = Cell::new(plan.solver == Solver::Auto && families > MOST_FAMILIES);
-    move |completed, control| match plan.heuristic.as_ref().or(is_hard.get().then_some(&orders)) {
-        Some(options) => heuristic::learn(completed, &plan.knowledge, options, control),
-        None => solve::find(Source::Table(completed), plan, Some(work), control)
-            .inspect(|found| is_hard.set(found.status != Status::Optimal)),
+fn budget_of(work: u64, control: &Control) -> Budget {
+    Budget::new(control.remaining().is_none().then_some(work))
+}
+
+/// Filled cells can make a relation exact that the learner's table only came near. Such a family has no
+/// score, and keeps only the parents that the knowledge requires.
+fn scorable(judged: Judged, judge: Judge, plan: &Plan, control: &Control) -> Result<Judged> {
+    let mut dag = judged.dag.clone();
+    for (parent, child) in judged.dag.arcs() {
+        if !judged.local_scores[child].is_finite() && !plan.knowledge.requires_edge(parent, child) {
+            dag.remove_arc(parent, child);
+        }
+    }
+    let judged = match dag == judged.dag {
+        true => judged,
+        false => judge.of(dag, &judged.fitted.completed, None, 1.0, &control.with_grace(em::GRACE))?,
+    };
+    let Some(child) = judged.local_scores.iter().position(|score| !score.is_finite()) else {
+        return Ok(judged);
+    };
+    Err(Error::input(message!(
+        "{} has no score once its gaps are filled, since its parents leave it no spread: {} it",
+        quoted(&judge.gaps.table().columns[child].name),
+        Setting::Exclude
+    )))
+}
+
+/// The maximising step of the climbs.
+fn learner(plan: &Plan) -> impl Fn(&Table, Option<&Dag>, Option<u64>, &Control) -> Result<Found> {
+    let usual = plan.for_replicate(plan.seed).heuristic.unwrap_or_else(|| prepare::orders(plan));
+    move |table, start, work, control| {
+        let most_work = work.unwrap_or(u64::MAX);
+        let options = heuristic::Options { most_work, start: start.cloned(), ..usual.clone() };
+        heuristic::learn(table, &plan.knowledge, &options, control)
     }
 }
 

@@ -1,12 +1,13 @@
 //! From an input to a checked optimum: score, start, search, analyse, check.
 
+use super::analyse::analyse;
 use super::annotate::{annotate, conclude};
 use super::certificate::Certificate;
 use super::plan::{Plan, Source};
-use super::prepare::{Prepared, prepare, score_of, scored_problem};
+use super::prepare::{Prepared, prepare, score_of};
 use super::settings::Solver;
 use super::trace::Trace;
-use crate::analysis::{edge_support, top};
+use crate::analysis::top;
 use crate::data::Table;
 use crate::exact::proof::Recorder;
 use crate::exact::{self, Engine, Method, Problem, Solution, mip};
@@ -98,7 +99,7 @@ impl<'a> Solved<'a> {
             work: prepared.work + solution.work,
             ..Stats::default()
         };
-        analyse(&mut found, source, plan, problem, &solution, work, control)?;
+        found.stats.work += analyse(&mut found, source, plan, problem, &solution, work, control)?;
         found.stats.solving_seconds = control.elapsed() - self.started;
         Ok(found)
     }
@@ -195,37 +196,6 @@ fn without_graph(gap: Gap, plan: &Plan) -> Error {
             Setting::MaxParents
         ))
     }
-}
-
-/// The analyses reuse cuts and graphs between many solves, which only the native solver can.
-fn analyse(
-    found: &mut Found,
-    source: Source,
-    plan: &Plan,
-    problem: &Problem,
-    solution: &Solution,
-    work: Option<u64>,
-    control: &Control,
-) -> Result<()> {
-    let method = if plan.solver == Solver::Dp { Method::Both } else { native_method(plan.solver) };
-    let engine = Engine { method, table: source.table() };
-    if let Some(count) = plan.top {
-        let control = control.share_of_time(if plan.edge_support { 0.5 } else { 1.0 });
-        let rescore = |margin: f64| scored_problem(source, plan, margin, work, &control.silent());
-        let rescore = source.table().map(|_| &rescore as &dyn Fn(f64) -> Result<Problem>);
-        let regimes = source.regimes();
-        let request = top::Request { problem, first: solution, count, regimes, rescore, engine };
-        let (ranking, note) = top::rank(&request, &control)?;
-        found.findings.push(Finding::Ranking(ranking));
-        found.notes.extend(note);
-    }
-    if plan.edge_support {
-        let (support, note) =
-            edge_support::measure(problem, solution, &found.essential, engine, control)?;
-        found.findings.push(Finding::EdgeSupport(support));
-        found.notes.extend(note);
-    }
-    Ok(())
 }
 
 fn warm_start_report(

@@ -6,10 +6,12 @@
 //! judged by the observed cells alone.
 
 mod judge;
+mod rivals;
 mod search;
 mod starts;
 #[cfg(test)]
 mod tests;
 
-pub use judge::Judged;
+pub use judge::{GRACE, Judge, Judged, gaps_for};
+pub use rivals::Contest;
 pub use search::{Ending, member, search};

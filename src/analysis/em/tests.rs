@@ -1,4 +1,5 @@
 use super::*;
+use crate::analysis::budget::Budget;
 use crate::data::{Column, Interventions, Table, WeightKind, Weights};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::network::testing::{Kinds, random_mixed, with_gaps};
@@ -21,6 +22,16 @@ fn brute_force(table: &Table, function: ScoreFunction) -> Result<Found> {
         .max_by(|a, b| scorer.total(a).total_cmp(&scorer.total(b)));
     let essential = Pdag::essential(dag.unwrap());
     Ok(Found::new(dag.cloned(), essential))
+}
+
+fn unbounded(
+    gaps: &Gaps,
+    learner: &dyn Fn(&Table, &Control) -> Result<Found>,
+    function: ScoreFunction,
+    control: &Control,
+) -> Result<Ending> {
+    let judge = Judge { gaps, function, budget: &Budget::default() };
+    search(judge, &|table, _, _, control| learner(table, control), control)
 }
 
 fn gapped(seed: u64, kinds: Kinds, rows: usize) -> Table {
@@ -75,7 +86,7 @@ fn the_search_reaches_the_best_observed_score_of_all_graphs() {
             (gapped(seed, kinds, 80), function(score), &Control::default());
         let gaps = &few_draws(&table);
         let found =
-            search(gaps, &|table, _| brute_force(table, function), function, control).unwrap();
+            unbounded(gaps, &|table, _| brute_force(table, function), function, control).unwrap();
         let judged = found.judged.unwrap();
         let judge = |dag: &Dag| {
             Judged::new(gaps, dag.clone(), function, &judged.fitted.completed, Some(2), control)
@@ -122,7 +133,7 @@ fn an_interrupt_in_any_round_leaves_a_fitted_graph() {
             }
             brute_force(table, function)
         };
-        let found = search(&few_draws(&table), &learner, function, &control).unwrap();
+        let found = unbounded(&few_draws(&table), &learner, function, &control).unwrap();
         assert_eq!(
             (found.cut_short, found.converged, found.rounds),
             (Some(Status::Interrupted), false, last_round)
@@ -138,9 +149,9 @@ fn a_stop_before_any_graph_is_fitted_leaves_the_first() {
     let (gaps, control) = (few_draws(&table), Control::default().with_memory_limit(0));
     let learner = |table: &Table, _: &Control| brute_force(table, function);
     // With no memory, no fit can succeed. That is an error unless the run has been stopped.
-    assert!(search(&gaps, &learner, function, &control).is_err());
+    assert!(unbounded(&gaps, &learner, function, &control).is_err());
     control.interrupt();
-    let ending = search(&gaps, &learner, function, &control).unwrap();
+    let ending = unbounded(&gaps, &learner, function, &control).unwrap();
     assert_eq!(ending.best.dag, learner(&gaps.filled_independently(), &control).unwrap().dag);
     assert!(ending.judged.is_none() && ending.cut_short == Some(Status::Interrupted));
 }

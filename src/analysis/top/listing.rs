@@ -7,8 +7,9 @@
 
 use super::reversals::{Reversal, Reversals};
 use super::rivals::sortable;
-use crate::exact::{Engine, Families, Problem};
-use crate::graph::{Dag, Pdag, VarSet, strong_components};
+use crate::analysis::study::{BATCH, Study};
+use crate::exact::{Families, Problem};
+use crate::graph::{Dag, Pdag, strong_components};
 use crate::outcome::{Gap, optimality_tolerance};
 use crate::run::{Control, Event, Result};
 use itertools::Itertools;
@@ -45,7 +46,7 @@ struct Split {
 
 pub struct Listing<'a> {
     families: &'a Families<'a>,
-    engine: Engine<'a>,
+    study: &'a Study<'a>,
     control: Control,
     /// By family: the turns of an edge into its child that gain.
     gainful: Vec<Vec<Reversal>>,
@@ -59,19 +60,19 @@ struct Unfinished;
 impl<'a> Listing<'a> {
     /// Graphs of the best `count` classes, and perhaps of more.
     pub(super) fn run(
+        study: &Study,
         problem: &Problem,
         best: &Dag,
-        regimes: &[VarSet],
         count: usize,
-        engine: Engine,
         control: &Control,
     ) -> Result<Listed> {
         if problem.is_void() {
             return Ok((Vec::new(), problem.floor));
         }
         let families = &Families::new(problem);
-        let listing = Listing::new(families, best, regimes, engine, control);
-        let Ok(root) = listing.solve(vec![true; families.count()], None, 0.0)? else {
+        let (listing, regimes) = (Listing::new(study, families, best, control), study.regimes);
+        let all = vec![true; families.count()];
+        let Ok(root) = listing.solve(all, None, 0.0, study.budget.left())? else {
             return Ok((Vec::new(), f64::INFINITY));
         };
         let (mut graphs, mut places) = (Vec::<(Dag, f64)>::new(), FxHashMap::default());
@@ -125,10 +126,9 @@ impl<'a> Listing<'a> {
     }
 
     fn new(
+        study: &'a Study,
         families: &'a Families,
         best: &Dag,
-        regimes: &[VarSet],
-        engine: Engine<'a>,
         control: &Control,
     ) -> Self {
         // In the best graph's order, few DAGs of a class near it are left.
@@ -139,7 +139,7 @@ impl<'a> Listing<'a> {
         let arcs: usize = (0..families.variables()).filter_map(most_parents).sum();
         let bonus = BONUSES / arcs.max(1) as f64;
 
-        let reversals = Reversals::new(families, regimes);
+        let reversals = Reversals::new(families, study.regimes);
         let change = |old: usize, new: usize| families.score(new) - families.score(old);
         let gainful = (0..families.count()).map(|family| {
             let gains = |turn: &Reversal| {
@@ -158,7 +158,7 @@ impl<'a> Listing<'a> {
                 conflicts[turn.covering].push(family);
             }
         }
-        Self { families, engine, control: control.silent(), gainful, conflicts }
+        Self { families, study, control: control.silent(), gainful, conflicts }
     }
 
     fn gainful_turns<'c>(&'c self, choice: &'c [usize]) -> impl Iterator<Item = Reversal> + 'c {
@@ -202,16 +202,25 @@ impl<'a> Listing<'a> {
         }
         let components = strong_components(&offered);
         let is_tight = node.slack < MOST_SLACK * optimality_tolerance(families.total(&node.choice));
-        let solve = |Split { live, changed }| {
+        let solve = |Split { live, changed }, most_work| {
             if !is_tight {
-                return self.solve(live, None, 0.0);
+                return self.solve(live, None, 0.0, most_work);
             }
             let mut kept = node.choice.iter().copied().map(Some).collect_vec();
             let moving = components.iter().filter(|members| members.contains(&changed)).flatten();
             moving.for_each(|&variable| kept[variable] = None);
-            self.solve(live, Some(&kept), node.slack)
+            self.solve(live, Some(&kept), node.slack, most_work)
         };
-        let solved: Vec<_> = self.splits(node).into_par_iter().map(solve).collect::<Result<_>>()?;
+        let (splits, mut solved) = (self.splits(node), Vec::new());
+        let size = self.study.portion().map_or(usize::MAX, |_| BATCH);
+        for batch in &splits.into_iter().chunks(size) {
+            let most_work = self.study.portion();
+            let batch = batch.collect_vec().into_par_iter().map(|split| solve(split, most_work));
+            solved.extend(batch.collect::<Result<Vec<_>>>()?);
+            if solved.iter().any(std::result::Result::is_err) {
+                break;
+            }
+        }
         Ok(solved.into_iter().flatten_ok().collect())
     }
 
@@ -222,6 +231,7 @@ impl<'a> Listing<'a> {
         live: Vec<bool>,
         kept: Option<&[Option<usize>]>,
         slack: f64,
+        most_work: Option<u64>,
     ) -> Result<std::result::Result<Option<Node>, Unfinished>> {
         let families = self.families;
         let mut numbers = 0..;
@@ -230,11 +240,12 @@ impl<'a> Listing<'a> {
             kept.and_then(|kept| kept[child]).map_or(live[family], |own| own == family)
         });
         problem.floor -= slack;
-        let solution = self.engine.solve(&problem, &self.control)?;
+        let floor = problem.floor;
+        let solution = self.study.solve(problem, most_work, &self.control)?;
         if solution.stop.is_some() {
             return Ok(Err(Unfinished));
         }
-        let best = solution.best.filter(|_| solution.bound > problem.floor);
+        let best = solution.best.filter(|_| solution.bound > floor);
         let Some(mut choice) = best.and_then(|(dag, _)| families.choice(&dag)) else {
             return Ok(Ok(None));
         };

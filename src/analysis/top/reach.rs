@@ -4,24 +4,24 @@
 //! not yet met. When there is none, the variable keeps only those met, which shrinks every later solve.
 
 use super::rivals::Rivals;
-use crate::exact::{Engine, Problem, within_reach};
+use crate::analysis::study::Study;
+use crate::exact::Problem;
 use crate::run::{Control, Event, Result};
 use itertools::Itertools;
 use std::cmp::Reverse;
 
 /// A problem with the rivals' floor and all the graphs above it; `None` if a limit comes first.
 pub fn near_problem(
+    study: &Study,
     problem: Problem,
     rivals: &mut Rivals,
-    engine: Engine,
     control: &Control,
 ) -> Result<Option<Problem>> {
     let quiet = &control.silent();
-    let mut near = Problem { floor: rivals.floor(), ..problem };
+    let mut near = study.above(rivals.floor(), problem, control);
     if near.floor == f64::NEG_INFINITY {
         return Ok(Some(near));
     }
-    near = within_reach(&near, quiet);
     let variables = near.variables();
     let order = (0..variables).sorted_by_key(|&v| Reverse(near.candidates.families[v].len()));
     for (done, child) in order.enumerate() {
@@ -29,7 +29,7 @@ pub fn near_problem(
         control.report(Event::Progress { stage: "finding rivals", done, total });
         loop {
             let unmet = near.narrowed(|v, f| v != child || !rivals.used[v].contains(&f.parents));
-            let solution = engine.solve(&unmet, quiet)?;
+            let solution = study.solve(unmet, study.budget.left(), quiet)?;
             if solution.stop.or(control.stopped()).is_some() {
                 return Ok(None);
             }

@@ -4,6 +4,8 @@
 //! classes that share it by chance count as one, which only leaves the floor lower.
 
 use super::reversals::Reversals;
+use crate::analysis::budget::Budget;
+use crate::analysis::study::Study;
 use crate::exact::Families;
 use crate::graph::{Dag, VarSet};
 use crate::outcome::optimality_tolerance;
@@ -15,6 +17,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The floor lies this share of the tolerance above the last class, so that its ties need no search.
 const TIE_SHARE: f64 = 0.1;
+
+/// What the neighbours of one DAG cost, for each variable and for each one offered.
+const WORK_PER_VARIABLE: u64 = 400;
+const WORK_PER_OFFER: u64 = 300;
 
 /// A score as a key that sorts as it does.
 pub fn sortable(score: f64) -> i64 {
@@ -31,16 +37,19 @@ pub struct Rivals<'a> {
     /// By family: its local score under the random set function.
     signatures: Vec<u64>,
     count: usize,
-    /// A DAG of each of the best classes.
+    budget: &'a Budget,
+    /// The best DAG known of each of the best classes.
     best: BTreeMap<Key, Vec<usize>>,
     unexplored: BTreeSet<Key>,
-    seen: FxHashSet<u64>,
+    /// The best score met, by signature.
+    seen: FxHashMap<u64, f64>,
     /// By variable: the parent sets that it has in the DAGs explored.
     pub used: Vec<FxHashSet<VarSet>>,
 }
 
 impl<'a> Rivals<'a> {
-    pub fn new(families: &'a Families, regimes: &'a [VarSet], count: usize) -> Self {
+    pub fn new(families: &'a Families, study: &Study<'a>, count: usize) -> Self {
+        let Study { regimes, budget, .. } = *study;
         let (hasher, observed) = (BuildHasherDefault::<DefaultHasher>::default(), [VarSet::new()]);
         let signature = |family: usize| {
             let (child, parents) = (families.child(family), families.parent_set(family));
@@ -56,9 +65,10 @@ impl<'a> Rivals<'a> {
             reversals: Reversals::new(families, regimes),
             signatures: (0..families.count()).map(signature).collect(),
             count,
+            budget,
             best: BTreeMap::new(),
             unexplored: BTreeSet::new(),
-            seen: FxHashSet::default(),
+            seen: FxHashMap::default(),
             used: vec![FxHashSet::default(); families.variables()],
         }
     }
@@ -84,9 +94,19 @@ impl<'a> Rivals<'a> {
         choices.iter().for_each(|choice| self.offer(choice.clone()));
         // The first may be a DAG of a known class that the turns did not reach.
         choices.first().into_iter().for_each(|choice| self.explore_class(choice, control));
-        while let Some(key) = self.unexplored.pop_last().filter(|_| control.stopped().is_none()) {
+        while let Some(key) = self.unexplored.pop_last().filter(|_| self.goes_on(control)) {
             self.explore_class(&self.best[&key].clone(), control);
         }
+    }
+
+    fn goes_on(&self, control: &Control) -> bool {
+        control.stopped().is_none() && self.budget.affords(1)
+    }
+
+    /// Whether a DAG is of a new class, or the best of its class so far.
+    fn is_news(&self, signature: u64, score: f64) -> bool {
+        let gains = |known: &f64| score > known + TIE_SHARE * optimality_tolerance(score);
+        self.seen.get(&signature).is_none_or(gains)
     }
 
     fn signature(&self, choice: &[usize]) -> u64 {
@@ -94,8 +114,14 @@ impl<'a> Rivals<'a> {
     }
 
     fn offer(&mut self, choice: Vec<usize>) {
-        let key = (sortable(self.families.total(&choice)), self.signature(&choice));
-        if self.seen.insert(key.1) {
+        let (score, signature) = (self.families.total(&choice), self.signature(&choice));
+        self.budget.spend(WORK_PER_OFFER + 4 * choice.len() as u64);
+        if self.is_news(signature, score) {
+            if let Some(worse) = self.seen.insert(signature, score) {
+                self.best.remove(&(sortable(worse), signature));
+                self.unexplored.remove(&(sortable(worse), signature));
+            }
+            let key = (sortable(score), signature);
             self.best.insert(key, choice);
             self.unexplored.insert(key);
             if self.best.len() > self.count {
@@ -123,10 +149,12 @@ impl<'a> Rivals<'a> {
                     }
                 }
             }
-            if control.stopped().is_some() {
+            if !self.goes_on(control) {
                 return;
             }
+            self.budget.spend(WORK_PER_VARIABLE * choice.len() as u64);
             self.offer_neighbours(&choice);
+            self.offer(choice);
         }
     }
 
@@ -144,13 +172,14 @@ impl<'a> Rivals<'a> {
                 .required_neighbours(child)
                 .intersection(dag.parents(child));
             for family in families.of(child) {
-                if score + (families.costs[own] - families.costs[family]) <= floor {
+                let changed = score + (families.costs[own] - families.costs[family]);
+                if changed <= floor {
                     break;
                 }
                 let parents = families.parent_set(family);
                 if !parents.intersects(below)
                     && needed.is_subset(parents)
-                    && !self.seen.contains(&others.wrapping_add(self.signatures[family]))
+                    && self.is_news(others.wrapping_add(self.signatures[family]), changed)
                 {
                     let mut neighbour = choice.to_vec();
                     neighbour[child] = family;

@@ -1,6 +1,8 @@
 use super::*;
+use crate::analysis::budget::Budget;
 use crate::data::Interventions;
-use crate::exact::Method;
+use crate::exact::{Engine, Method, Problem};
+use crate::graph::VarSet;
 use crate::run::seeded;
 use crate::score::{self, Scorer};
 use crate::testing::{all_dags, random_function, random_knowledge, random_table};
@@ -21,9 +23,9 @@ fn by_brute_force(
     classes.into_values().sorted_by(|a, b| b.total_cmp(a)).collect()
 }
 
-fn assert_ranks(request: &Request, expected: &[f64], seed: u64) {
-    let (ranking, note) = rank(request, &Control::default()).unwrap();
-    let wanted = request.count.min(expected.len());
+fn assert_ranks(study: &Study, count: usize, expected: &[f64], seed: u64) {
+    let (ranking, note) = best_classes(study, count, &Control::default()).unwrap();
+    let wanted = count.min(expected.len());
     assert_eq!(
         (ranking.classes.len(), ranking.proved, note),
         (wanted, wanted, None),
@@ -55,14 +57,14 @@ fn agrees_with_brute_force_under_knowledge_and_interventions() {
         }
         let (function, statements) = (random_function(random), random.random_range(0..3));
         let knowledge = &random_knowledge(random, variables, statements);
-        let rescore = |margin: f64| {
+        let rescore = |margin: f64, most_work, control: &Control| {
             let request = score::Request {
                 function,
                 max_parents: Some(2),
                 knowledge,
                 margin,
                 children: None,
-                most_work: None,
+                most_work,
             };
             Ok(Problem::new(&score::score_families(&table, &request, control)?, knowledge))
         };
@@ -71,12 +73,12 @@ fn agrees_with_brute_force_under_knowledge_and_interventions() {
         let expected =
             by_brute_force(variables, |dag| legal(dag).then(|| scorer.total(dag)), &regimes);
         let engine = Engine { method: Method::Both, table: Some(&table) };
-        let problem = &rescore(0.0).unwrap();
+        let problem = &rescore(0.0, None, control).unwrap();
         let first = &engine.solve(problem, control).unwrap();
         let count = *[2, 7, 40, 200].choose(random).unwrap();
-        let request =
-            Request { problem, first, count, regimes: &regimes, rescore: Some(&rescore), engine };
-        assert_ranks(&request, &expected, seed);
+        let (regimes, budget) = (&regimes, &Budget::default());
+        let study = Study { problem, first, regimes, rescore: Some(&rescore), engine, budget };
+        assert_ranks(&study, count, &expected, seed);
     }
 }
 
@@ -107,11 +109,9 @@ fn agrees_with_brute_force_where_local_search_fails() {
         let engine = Engine { method, table: None };
         let first = &engine.solve(problem, &Control::default()).unwrap();
         let count = *[2, 5, 30].choose(random).unwrap();
-        assert_ranks(
-            &Request { problem, first, count, regimes: &[], rescore: None, engine },
-            &expected,
-            seed,
-        );
+        let budget = &Budget::default();
+        let study = Study { problem, first, regimes: &[], rescore: None, engine, budget };
+        assert_ranks(&study, count, &expected, seed);
     }
 }
 
@@ -142,7 +142,8 @@ fn small_scores_among_large_ones_are_proved() {
         let engine = Engine { method, table: None };
         let first = &engine.solve(problem, &Control::default()).unwrap();
         let count = *[10, 30, 200].choose(random).unwrap();
-        let request = Request { problem, first, count, regimes: &[], rescore: None, engine };
-        assert_ranks(&request, &expected, seed);
+        let budget = &Budget::default();
+        let study = Study { problem, first, regimes: &[], rescore: None, engine, budget };
+        assert_ranks(&study, count, &expected, seed);
     }
 }

@@ -12,6 +12,7 @@ mod split;
 mod strata;
 #[cfg(test)]
 mod tests;
+mod work;
 
 pub use entropy::Entropies;
 pub use posterior::Belief;
