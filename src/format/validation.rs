@@ -49,12 +49,13 @@ pub fn to_text(found: &CrossValidation) -> String {
     title + &rows.iter().map(line).join("")
 }
 
-pub fn to_json(found: &CrossValidation) -> String {
+pub fn to_json(found: &CrossValidation, best_settings: serde_json::Value) -> String {
     #[derive(Serialize)]
     struct Document<'a> {
         format_version: u64,
         #[serde(flatten)]
         found: &'a CrossValidation,
+        best_settings: serde_json::Value,
     }
-    format!("{:#}\n", serde_json::json!(Document { format_version: 1, found }))
+    format!("{:#}\n", serde_json::json!(Document { format_version: 1, found, best_settings }))
 }

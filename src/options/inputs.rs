@@ -20,6 +20,7 @@ impl Options {
     /// The table and the settings to use on it. A task that can start from local scores may get
     /// those instead. It saves the table if that was asked, unless EM will fill its gaps.
     pub fn input(&mut self, control: &Control) -> Result<(Input, Settings)> {
+        tell(control, self.resume_earlier(control)?.as_slice());
         let settings = self.settings(control)?;
         let input = self.read_data(control)?;
         match &input {
@@ -47,16 +48,17 @@ impl Options {
         Ok((only_table(input)?, settings))
     }
 
-    /// Whether the table is saved only once EM has filled its gaps.
+    /// Whether the table is saved only once EM has filled its gaps. A certificate's checker needs
+    /// them as they are.
     pub(super) fn completes(&self, table: &Table) -> bool {
-        self.save_table.is_some() && self.task.is_in(SOLVE | RELAX | LEARN) && table.has_unknowns()
+        self.save_table.is_some() && self.task.is_in(SOLVE | RELAX | LEARN) && table.has_unknowns() && self.certificate.is_none()
     }
 
     pub(super) fn save(&self, table: &Table) -> Result<()> {
         self.save_table.iter().try_for_each(|path| table.save(path))
     }
 
-    fn settings(&mut self, control: &Control) -> Result<Settings> {
+    pub(super) fn settings(&mut self, control: &Control) -> Result<Settings> {
         let mut settings = self.apply(Settings::default())?;
         if self.starts_from_relax() {
             settings = settings.warm_start_from_relax();
@@ -77,7 +79,7 @@ impl Options {
         self.columns.iter().try_fold(self.apply(base)?, described)
     }
 
-    fn read_data(&mut self, control: &Control) -> Result<Input> {
+    pub(super) fn read_data(&mut self, control: &Control) -> Result<Input> {
         let score = self.score.or(self.scores.iter().flatten().next().copied());
         let reading =
             self.reading(ReadOptions::default().score(score.unwrap_or_default()), control)?;

@@ -19,6 +19,7 @@ mod field;
 mod files;
 mod given;
 mod inputs;
+mod resume;
 mod row;
 mod task;
 mod value;

@@ -14,6 +14,7 @@ use crate::outcome::{CrossValidation, Finding, Outcome, Status};
 use crate::run::{Control, Error, Event, Note, NoteKind, Result, Setting, Stop, message, seeded};
 use crate::score::{Score, ScoreFunction};
 use itertools::{Itertools, iproduct};
+use serde_json::{Value, json};
 
 pub use crate::outcome::Trial;
 
@@ -133,12 +134,6 @@ impl Validation {
         &self.found.trials[self.found.best]
     }
 
-    /// What the best trial was asked for, `auto` and all: its score, price on edges and parent limit.
-    /// The trial has what they came to.
-    pub fn best_as_asked(&self) -> (Score, Option<EdgePenalty>, ParentLimit) {
-        (self.best.function.score, self.best.edge_penalty, self.best.max_parents)
-    }
-
     /// Caveats to pass on to the user, one line each.
     pub fn notes(&self) -> &[Note] {
         &self.notes
@@ -154,10 +149,30 @@ impl Validation {
         written::to_text(&self.found)
     }
 
-    /// `format_version`, `folds`, `trials`, and `best`, which is a place among them.
+    /// `format_version`, `folds`, `trials`, `best`, which is a place among them, and
+    /// `best_settings`, which is that trial as it was asked for, `auto` and all.
     pub fn to_json(&self) -> String {
-        written::to_json(&self.found)
+        written::to_json(&self.found, as_asked(&self.best))
     }
+}
+
+/// The settings that a trial varies, less those that have their usual values.
+fn as_asked(settings: &Settings) -> Value {
+    let ScoreFunction { score, ess, penalty, .. } = settings.function;
+    let max_parents = match settings.max_parents {
+        ParentLimit::Auto => json!("auto"),
+        ParentLimit::Given(limit) => json!(limit),
+    };
+    let mut asked = json!({"score": score, "max_parents": max_parents});
+    for (key, value) in [("ess", ess), ("penalty", penalty)].into_iter().filter(|pair| pair.1 != 1.0) {
+        asked[key] = value.into();
+    }
+    match settings.edge_penalty {
+        Some(EdgePenalty::Auto) => asked["edge_penalty"] = "auto".into(),
+        Some(EdgePenalty::Given(price)) => asked["edge_penalty"] = price.into(),
+        None => {}
+    }
+    asked
 }
 
 /// Learns a network from all folds but one, for each fold and setting, and scores the rows held

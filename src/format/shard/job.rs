@@ -37,7 +37,8 @@ pub struct Job {
     options: Map<String, Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     penalty: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// Releases up to 0.1.1 have none.
+    #[serde(default)]
     edge_penalty: Option<f64>,
     /// The variables that are measurements.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -66,7 +67,7 @@ impl Job {
             seed: settings.seed,
             options: settings.extra,
             penalty: Some(penalty).filter(|&penalty| penalty != 1.0),
-            edge_penalty: Some(edge_penalty).filter(|&price| price != 0.0),
+            edge_penalty: Some(edge_penalty),
             measured: table.columns.iter().positions(|column| column.is_measured()).collect(),
             regimes: regimes(table),
             derived: settings.derived,
@@ -75,7 +76,7 @@ impl Job {
 
     /// Whether the release that wrote it had a named score, a parent limit and no EM as its defaults.
     pub fn has_earlier_defaults(&self) -> bool {
-        self.imset_version.starts_with("0.1.")
+        self.edge_penalty.is_none()
     }
 
     /// The number of variables to score or replicates to learn, over all shards.
@@ -94,6 +95,7 @@ impl Job {
             "imset_version" => false,
             // Earlier releases hold tiers as the arcs that they forbid.
             "knowledge" => self.knowledge() != other.knowledge(),
+            "edge_penalty" => self.function().edge_penalty != other.function().edge_penalty,
             _ => ours[key] != theirs[key],
         };
         let key = keys.unique().find(differs)?;
@@ -189,8 +191,8 @@ fn digest(table: &Table) -> String {
         |values: &[f64]| hash.update(&values.iter().flat_map(|v| v.to_le_bytes()).collect_vec());
     let numbers =
         |values: &[u32]| hash.update(&values.iter().flat_map(|v| v.to_le_bytes()).collect_vec());
-    for column in &table.columns {
-        hash.update(json!([column.name, column.states, column.missing]).to_string().as_bytes());
+    for (variable, column) in table.columns.iter().enumerate() {
+        hash.update(json!([column.name, table.untidied_states(variable), column.missing]).to_string().as_bytes());
         hash.update(&column.cells.iter().flat_map(|cell| cell.to_le_bytes()).collect_vec());
         column.values.iter().for_each(|values| reals(values));
     }

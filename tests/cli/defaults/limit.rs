@@ -1,6 +1,6 @@
 //! The parent limit that the program finds, in every task that needs one.
 
-use crate::support::{Scratch, uniform, with_rows, words};
+use crate::support::{Scratch, project_file, uniform, with_rows, words};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -84,12 +84,32 @@ fn a_bootstrap_finds_its_limit_once_and_its_journal_keeps_it() {
 fn cv_tries_prices_and_limits() {
     let line =
         "cv t.csv --folds 2 --score auto,mixed --edge-penalty auto,1000 --max-parents auto,1";
-    let found = mixed().json(&words(line));
+    let scratch = mixed();
+    let found = scratch.json(&words(line));
     let trials = found["trials"].as_array().unwrap();
     let limits = trials.iter().map(|trial| trial["max_parents"].as_u64()).collect_vec();
     assert_eq!(limits, [None, Some(1), None, Some(1)]);
     assert!(trials[0]["edges"].as_f64() >= Some(2.0) && trials[2]["edges"] == 0.0);
-    assert!(found["best"].as_u64() < Some(2));
+    let command = found["command"].as_str().unwrap();
+    assert!(command.contains("--score auto --edge-penalty auto"), "{command}");
+    assert_eq!(scratch.json(&words(command)[1..])["status"], "optimal");
+}
+
+#[test]
+fn an_earlier_journal_resumes_under_its_own_defaults_and_lends_them_to_no_other_run() {
+    let (scratch, data) = (Scratch::new(), project_file("data/garden.csv"));
+    let knowledge = project_file("tests/stored/tiers.txt");
+    let settings_after = |more: &str| {
+        let journal = project_file("tests/stored/bootstrap-v1.journal");
+        std::fs::copy(journal, scratch.path("b.json.journal")).unwrap();
+        let command = ["bootstrap", &data, "--knowledge", &knowledge, "-o", "b.json"];
+        let said = scratch.run(&[&command, &words(more)[..]].concat()).2;
+        let settings = &scratch.read("b.json").parse::<Value>().unwrap()["settings"];
+        let is_priced = settings["edge_penalty"].as_f64() > Some(0.0);
+        (said.contains("resuming with 3"), settings["max_parents"].as_u64(), is_priced)
+    };
+    assert_eq!(settings_after("--replicates 4"), (true, Some(3), false));
+    assert_eq!(settings_after("--replicates 4 --seed 1"), (false, None, true));
 }
 
 #[test]
