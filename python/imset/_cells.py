@@ -37,7 +37,8 @@ def from_pandas(name: str, series: Any) -> Column:
     dtype = series.dtype
     if dtype.name == "category":
         levels = [spelled(level) for level in levels_of(series)]
-        return Column.categories(name, levels, series.array.codes.astype("int64").tobytes())
+        codes = series.array.codes.astype("int64").tobytes()
+        return Column.categories(name, levels, codes, bool(dtype.ordered))
     if hasattr(getattr(dtype, "pyarrow_dtype", None), "index_type"):
         return read_arrow_column(name, series.array.__arrow_array__())
     if dtype.kind == "f":
@@ -57,7 +58,8 @@ def from_polars(name: str, series: Any) -> Column:
     if str(series.dtype) in POLARS_OWN:
         return from_objects(name, series.to_list())
     # In polars 1 the stream of a series alone breaks on categories and times.
-    return read_arrow_frame(series.to_frame(name))[0]
+    # It calls every enum ordered, though that is its only type with fixed levels.
+    return read_arrow_frame(series.to_frame(name), False)[0]
 
 
 def from_numpy(name: str, values: Any) -> Column:

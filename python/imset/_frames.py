@@ -72,7 +72,7 @@ def _columns(argument: str, data: Any, library: str | None) -> list[Described]:
         kept = (series for series in data.get_columns() if not INDEX.fullmatch(series.name))
         return [_column(argument, series.name, series) for series in kept]
     if hasattr(data, "__arrow_c_stream__") and getattr(data, "ndim", 2) == 2:
-        columns = read_arrow_frame(data)
+        columns = read_arrow_frame(data, True)
         return [(found.name, found, None) for found in columns if not INDEX.fullmatch(found.name)]
     if getattr(getattr(data, "dtype", None), "names", None):
         return [_column(argument, name, data[name]) for name in data.dtype.names]

@@ -14,8 +14,9 @@ use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The columns of anything that has `__arrow_c_stream__` and holds rows, without a pandas index.
+/// `heeds_order` says whether a dictionary that is marked as ordered is an ordinal.
 #[pyfunction]
-pub fn read_arrow_frame(frame: &Bound<'_, PyAny>) -> PyResult<Vec<Column>> {
+pub fn read_arrow_frame(frame: &Bound<'_, PyAny>, heeds_order: bool) -> PyResult<Vec<Column>> {
     let stream = stream_of(frame)?;
     guarded("the frame", || {
         let reader = RecordBatchStreamReader::try_new(stream)?;
@@ -25,7 +26,8 @@ pub fn read_arrow_frame(frame: &Bound<'_, PyAny>) -> PyResult<Vec<Column>> {
         let columns = fields.filter(|(_, field)| !index.contains(field.name()));
         let columns = columns.map(|(place, field)| {
             let chunks: Vec<_> = batches.iter().map(|batch| batch.column(place).clone()).collect();
-            cells::column(field.name(), field.data_type(), &chunks)
+            let is_ordered = heeds_order && field.dict_is_ordered() == Some(true);
+            cells::column(field.name(), field.data_type(), is_ordered, &chunks)
         });
         Ok(columns.collect())
     })
@@ -40,7 +42,8 @@ pub fn read_arrow_column(name: &str, values: &Bound<'_, PyAny>) -> PyResult<Colu
         return guarded(&subject, || {
             let reader = ArrayStreamReader::try_new(stream)?;
             let kind = reader.field().data_type().clone();
-            Ok(cells::column(name, &kind, &reader.collect::<Result<Vec<_>, _>>()?))
+            let is_ordered = reader.field().dict_is_ordered() == Some(true);
+            Ok(cells::column(name, &kind, is_ordered, &reader.collect::<Result<Vec<_>, _>>()?))
         });
     }
     let (schema, array): (Bound<'_, PyCapsule>, Bound<'_, PyCapsule>) =
@@ -49,8 +52,11 @@ pub fn read_arrow_column(name: &str, values: &Bound<'_, PyAny>) -> PyResult<Colu
     let array = array.pointer_checked(Some(c"arrow_array"))?.cast::<FFI_ArrowArray>();
     guarded(&subject, || {
         // SAFETY: capsules of these names hold an array and its schema, and both are still alive.
-        let data = unsafe { from_ffi(FFI_ArrowArray::from_raw(array.as_ptr()), schema.as_ref()) }?;
-        Ok(cells::column(name, &data.data_type().clone(), &[make_array(data)]))
+        let (data, is_ordered) = unsafe {
+            let schema = schema.as_ref();
+            (from_ffi(FFI_ArrowArray::from_raw(array.as_ptr()), schema)?, schema.dictionary_ordered())
+        };
+        Ok(cells::column(name, &data.data_type().clone(), is_ordered, &[make_array(data)]))
     })
 }
 

@@ -58,9 +58,9 @@ impl Column {
     }
 
     #[staticmethod]
-    fn categories(name: &str, levels: Vec<String>, codes: &[u8]) -> Self {
+    fn categories(name: &str, levels: Vec<String>, codes: &[u8], ordered: bool) -> Self {
         let codes = words(codes).map(|code| i64::from_ne_bytes(code).try_into().ok());
-        Self::new(name, "str", Series::categories(name, levels, codes))
+        Self::new(name, "str", Series::categories(name, levels, codes).ordered(ordered))
     }
 
     #[staticmethod]

@@ -40,7 +40,7 @@ plain_vector <- function(column) {
     # A level that is NA, as `addNA` makes, is a gap.
     kept <- levels(column)[!is.na(levels(column))]
     codes <- match(levels(column), kept)[as.integer(column)]
-    return(structure(codes, levels = recoded(kept)))
+    return(structure(codes, levels = recoded(kept), ordered = if (is.ordered(column)) TRUE))
   }
   cells <- as.vector(unclass(column))
   # The bits of each double are an integer's, which R can read only with bit64 loaded.

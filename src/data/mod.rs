@@ -1,7 +1,7 @@
 //! The table, and the rules and the recipe that make it.
 
 mod amount;
-mod bins;
+pub mod bins;
 mod choices;
 mod column;
 mod design;

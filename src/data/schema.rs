@@ -127,15 +127,6 @@ impl Variable {
         self.states.iter().zip(&self.states).chain(merged).map(|(cell, to)| (&**cell, &**to))
     }
 
-    /// The nearest rank of an ordinal, or the nearest of the few whole numbers that were seen.
-    pub fn snap(&self, value: f64) -> f64 {
-        if self.kind == Form::Ordinal {
-            return value.round().clamp(1.0, self.states.len().max(1) as f64);
-        }
-        let by_distance = |a: &f64, b: &f64| (a - value).abs().total_cmp(&(b - value).abs());
-        self.seen.iter().copied().filter(|_| !value.is_nan()).min_by(by_distance).unwrap_or(value)
-    }
-
     /// Takes the kind and the states of a column that has been read in another way.
     pub fn describe(&mut self, column: &Column) {
         let Self { kind, states, missing_state, least, .. } = Self::of(column);

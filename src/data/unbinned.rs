@@ -37,18 +37,6 @@ impl Table {
         states
     }
 
-    /// The columns as a score for measurements would read them, with gaps as unknowns; `None` if
-    /// the numbers were not kept.
-    pub(crate) fn as_measured(&self) -> Option<Self> {
-        let mut table = Self { design: self.design.clone(), ..Self::new(self.columns.clone()) };
-        for (variable, numbers) in self.unbinned.as_deref()?.columns.as_ref()? {
-            let column = &mut table.columns[*variable];
-            *column = Column::measured(&column.name, numbers.clone());
-        }
-        table.design.fills_gaps = self.columns.iter().any(|column| column.missing.is_some());
-        Some(table)
-    }
-
     /// The same rows, with the automatic bins cut anew. `shares` are the rows' weights in making
     /// the cuts, and 0 for those held out.
     pub(crate) fn rebinned(&self, shares: &[f64]) -> Result<Self> {

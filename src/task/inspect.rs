@@ -7,7 +7,7 @@ mod recommend;
 pub use recommend::Recommendation;
 
 use super::{Plan, Settings};
-use crate::data::{Reading, Table};
+use crate::data::{Decision, DecisionKind, Reading, Table};
 use crate::run::{Control, Hint, Message, Result, message, reword};
 use crate::score::Candidates;
 use cost::Cost;
@@ -30,27 +30,35 @@ pub struct Inspection {
 
 /// Describes a table, and checks the settings against it, without solving.
 pub fn inspect(table: &Table, settings: &Settings, control: &Control) -> Result<Inspection> {
-    let (ref table, plan) = Plan::for_table(table, settings, control)?;
-    let cost = Cost::of(table, &plan);
+    let table = table.for_score(settings.function.score, control)?;
+    let (searched, plan) = Plan::for_table(table, settings, control)?;
+    let cost = Cost::of(&searched, &plan);
     let decisions = table.reading.iter().flat_map(|reading| &reading.decisions);
-    let left_out = decisions.filter(|decision| decision.leaves_out()).map(|d| d.message.clone());
+    let decided = decisions.filter(|d| is_repeated(d)).map(|decision| decision.message.clone());
+    let planned = plan.notes.iter().map(Message::from);
+    let model = [Message::default()].into_iter().chain(decided).chain(planned);
     let (contents, mut facts) = describe::table(table);
+    facts["score"] = json!(plan.function.score);
+    facts["edge_penalty"] = json!(plan.function.edge_penalty);
+    facts["finds_limit"] = json!(plan.finds_limit);
     facts["max_parents"] = json!(plan.max_parents);
     facts["parent_sets"] = json!(cost.parent_sets.round());
     Ok(Inspection {
         contents,
-        findings: left_out.chain([Message::default(), cost.summary]).collect(),
+        findings: model.chain([cost.summary]).collect(),
         facts,
         reading: table.reading.clone(),
-        recommendations: recommend::for_table(
-            table,
-            plan.function.score,
-            cost.quick_limit,
-            control,
-        ),
+        recommendations: recommend::for_table(table, cost.quick_limit),
         advice: cost.advice,
         commands: Vec::new(),
     })
+}
+
+/// Whether it concerns the model, and shows in no column's own description.
+fn is_repeated(decision: &Decision) -> bool {
+    use DecisionKind::{Cluster, Counts, DesignEffect, DroppedRows, Missing, Subjects};
+    decision.leaves_out()
+        || [Cluster, Counts, DesignEffect, DroppedRows, Missing, Subjects].contains(&decision.kind)
 }
 
 /// The same for local scores.
@@ -74,7 +82,7 @@ pub fn inspect_scores(
 }
 
 impl Inspection {
-    /// The settings that suit the table: its score, gaps, weights, interventions and subjects.
+    /// The settings to add or change, such as for a column that looks like weights.
     pub fn recommendations(&self) -> &[Recommendation] {
         &self.recommendations
     }

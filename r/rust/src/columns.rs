@@ -17,6 +17,7 @@ fn series(name: &str, column: Sexp) -> savvy::Result<Series> {
     let levels = column.get_attrib("levels")?.map(StringSexp::try_from).transpose()?;
     let holds = column.get_attrib("unreadable")?.map(<&str>::try_from).transpose()?;
     let is_integer64 = column.get_attrib("integer64")?.is_some();
+    let is_ordered = column.get_attrib("ordered")?.is_some();
     let filled = |cell: &i32| (!cell.is_na()).then_some(*cell);
     Ok(match (column.into_typed(), levels) {
         (TypedSexp::Integer(codes), Some(levels)) => {
@@ -26,6 +27,7 @@ fn series(name: &str, column: Sexp) -> savvy::Result<Series> {
                 levels.iter(),
                 codes.iter().map(|code| filled(code).map(place)),
             )
+            .ordered(is_ordered)
         }
         (TypedSexp::Integer(cells), None) => {
             Series::integers(name, cells.iter().map(|cell| filled(cell).map(i64::from)))

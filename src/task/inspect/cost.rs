@@ -9,6 +9,8 @@ use itertools::Itertools;
 /// Past either figure a solve is likely to take minutes: parent sets, and those times the rows.
 const SLOW_FAMILIES: f64 = 2e7;
 const SLOW_ROW_VISITS: f64 = 2e11;
+/// A run that finds its own parent limit seldom stops below this one.
+const FIRST_LIMIT: usize = 3;
 
 pub struct Cost {
     pub parent_sets: f64,
@@ -21,6 +23,20 @@ pub struct Cost {
 impl Cost {
     pub fn of(table: &Table, plan: &Plan) -> Self {
         let Plan { function, max_parents, ref knowledge, .. } = *plan;
+        let count = |limit| score::family_count(table.variables(), limit);
+        let parent_sets = count(max_parents);
+        if plan.finds_limit {
+            let first = max_parents.unwrap_or(FIRST_LIMIT).min(FIRST_LIMIT);
+            let summary = message!(
+                "A solve finds its own parent limit, and ends by itself on a budget of about half a \
+                 minute of one core, which {} replaces. Before pruning there are {} parent sets of \
+                 up to {first} parents, and {} in all.",
+                Setting::TimeLimit,
+                figure(count(Some(first))),
+                figure(parent_sets)
+            );
+            return Self { parent_sets, summary, advice: None, quick_limit: None };
+        }
         let request = Request {
             function,
             max_parents,
@@ -29,11 +45,10 @@ impl Cost {
             children: None,
             most_work: None,
         };
-        let count = |limit| score::family_count(table.variables(), limit);
         let rows = if function.score.definition().visits_rows { table.rows() as f64 } else { 1.0 };
         let is_quick = |limit| count(limit) <= SLOW_FAMILIES.min(SLOW_ROW_VISITS / rows);
         let trouble = match score::check_size(table, &request) {
-            Err(refusal) => Some(message!("A solve would be refused: {}", refusal)),
+            Err(refusal) => Some(message!("A solve may be refused: {}", refusal)),
             Ok(()) => (!is_quick(max_parents)).then(|| "A solve may be slow".into()),
         };
         let lower =
@@ -51,8 +66,7 @@ impl Cost {
                 Setting::Algorithm.to("orders")
             )
         });
-        let (parent_sets, limit) =
-            (count(max_parents), max_parents.map_or("none".into(), |k| k.to_string()));
+        let limit = max_parents.map_or("none".into(), |k| k.to_string());
         let summary = message!(
             "{} parent sets before pruning, with {}",
             figure(parent_sets),
@@ -63,7 +77,9 @@ impl Cost {
 }
 
 fn figure(count: f64) -> String {
-    if count >= 1e12 {
+    if count.is_infinite() {
+        return "over 1e308".into();
+    } else if count >= 1e12 {
         return format!("{count:.1e}");
     }
     format!("{count:.0}").as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")

@@ -3,9 +3,7 @@
 use crate::data::rules::{BLANK_LABEL, MISSING_LABEL, Missing};
 use crate::data::{Column, DecisionKind, Table};
 use crate::graph::NameIndex;
-use crate::outcome::option_name;
-use crate::run::{Control, Message, Setting, message};
-use crate::score::{Columns, Score};
+use crate::run::{Message, Setting, message};
 use itertools::Itertools;
 
 /// One setting that suits a table.
@@ -21,7 +19,7 @@ impl Recommendation {
         Self { setting, value: value.to_string(), reason: reason.into() }
     }
 
-    /// What to set. [`Setting::Cluster`] is for a bootstrap or cross-validation, and not for a solve.
+    /// What to set.
     pub fn setting(&self) -> Setting {
         self.setting
     }
@@ -41,27 +39,11 @@ impl Recommendation {
     }
 }
 
-pub fn for_table(
-    table: &Table,
-    score: Score,
-    quick_limit: Option<usize>,
-    control: &Control,
-) -> Vec<Recommendation> {
+pub fn for_table(table: &Table, quick_limit: Option<usize>) -> Vec<Recommendation> {
     let roles = roles(table);
-    let stays = |column: &&Column| {
-        roles.iter().all(|r| r.setting == Setting::Cluster || r.value != column.name)
-    };
-    let variables = table.columns.iter().filter(stays).collect_vec();
-    let limit = quick_limit.map(|limit| {
-        Recommendation::new(
-            Setting::MaxParents,
-            limit,
-            "a higher limit has too many parent sets for a quick run",
-        )
-    });
-    let (score, reason) = best_score(table, &variables, score);
-    let scoring = [Recommendation::new(Setting::Score, option_name(score), reason)];
-    scoring.into_iter().chain(gaps(table, &variables)).chain(roles).chain(limit).collect()
+    let reason = "a higher limit has too many parent sets for a quick run";
+    let limit = quick_limit.map(|limit| Recommendation::new(Setting::MaxParents, limit, reason));
+    score(table, &roles).into_iter().chain(roles).chain(limit).collect()
 }
 
 fn columns_of(table: &Table, kind: DecisionKind) -> impl Iterator<Item = &String> {
@@ -69,41 +51,32 @@ fn columns_of(table: &Table, kind: DecisionKind) -> impl Iterator<Item = &String
     decisions.filter(move |decision| decision.kind == kind).flat_map(|decision| &decision.columns)
 }
 
-fn best_score(table: &Table, variables: &[&Column], present: Score) -> (Score, String) {
+/// A score that the user chose stands, unless it bins measurements that `auto` could take.
+fn score(table: &Table, roles: &[Recommendation]) -> Option<Recommendation> {
     let binned = table.unbinned.iter().flat_map(|unbinned| &unbinned.variables);
-    let binned = binned.map(|&(variable, _)| &table.columns[variable].name).counts();
-    let measured =
-        variables.iter().filter(|c| c.is_measured() || binned.contains_key(&c.name)).count();
-    let all = variables.len();
-    let (usual, _) = Score::suited(measured > 0, measured < all);
-    let reason = match measured {
-        0 => "every variable is discrete".into(),
-        _ if measured == all => "every variable is a measurement, which bins would blur".into(),
-        _ => format!("{measured} of {all} variables are measurements, which bins would blur"),
-    };
-    // A score that the user chose stands, if it is of the right family.
-    let suits = (present.columns() == Columns::States) == (measured == 0);
-    (if suits { present } else { usual }, reason)
-}
-
-fn gaps(table: &Table, variables: &[&Column]) -> Option<Recommendation> {
-    // A column of nothing but gaps makes no edges.
-    let gappy = variables.iter().filter(|c| c.missing.is_some() && c.arity() > 1).collect_vec();
-    let rows =
-        (0..table.rows()).filter(|&row| gappy.iter().any(|column| column.is_missing(row))).count();
-    let are_states =
-        table.schema.as_ref().is_none_or(|schema| schema.recipe.missing == Missing::State);
+    let binned = binned.map(|&(variable, _)| &table.columns[variable]);
+    let binned = binned.filter(|c| roles.iter().all(|role| role.value != c.name)).collect_vec();
+    let recipe = &table.schema.as_ref()?.recipe;
+    let has_gaps = table.columns.iter().any(|column| column.missing.is_some());
+    let needs_states = recipe.missing == Missing::State && has_gaps;
     let reason = format!(
-        "{rows} of {} rows have gaps, which as a state can make edges of their own",
-        table.rows()
+        "{} of {} variables are measurements, which bins would blur",
+        binned.len(),
+        table.variables()
     );
-    (rows > 0 && are_states).then(|| Recommendation::new(Setting::Missing, "em", reason))
+    let suits = recipe.judged || binned.is_empty() || needs_states;
+    (!suits).then(|| Recommendation::new(Setting::Score, "auto", reason))
 }
 
 /// The columns that seem to describe the rows.
 fn roles(table: &Table) -> Vec<Recommendation> {
+    // Every row needs its weight.
+    let is_complete = |name: &&String| {
+        let mut named = table.columns.iter().filter(|column| column.name == **name);
+        named.all(|column| !(0..table.rows()).any(|row| column.is_missing(row)))
+    };
     let first = |kind, setting, reason| {
-        Some(Recommendation::new(setting, columns_of(table, kind).next()?, reason))
+        Some(Recommendation::new(setting, columns_of(table, kind).find(is_complete)?, reason))
     };
     let weights = first(
         DecisionKind::LikeCounts,
@@ -120,12 +93,7 @@ fn roles(table: &Table) -> Vec<Recommendation> {
     let reason = "its cells name other variables, as if those were set in each row";
     let targets =
         targets(table).map(|name| Recommendation::new(Setting::Interventions, name, reason));
-    let reason =
-        "subjects repeat, so a bootstrap or cross-validation should keep their rows together";
-    [weights, targets, first(DecisionKind::Subjects, Setting::Cluster, reason)]
-        .into_iter()
-        .flatten()
-        .collect()
+    weights.into_iter().chain(targets).collect()
 }
 
 fn targets(table: &Table) -> Option<&String> {
