@@ -50,7 +50,7 @@ def test_every_form_gives_what_the_file_does(form, weather, measurements, tmp_pa
     frame = weather.join(measurements)
     frame.to_csv(tmp_path / "table.csv", index=False)
     expected, found = imset.solve(tmp_path / "table.csv"), imset.solve(FORMS[form](frame))
-    assert (found.status, found.settings["score"]) == ("optimal", "dg")
+    assert (found.status, found.settings["score"]) == ("optimal", "mixed")
     assert found.score == pytest.approx(expected.score, abs=1e-6)
     assert (found.variables, found.arrows) == (list(frame), expected.arrows)
 
@@ -82,15 +82,44 @@ def test_categories_keep_their_order_and_unused_levels(form, weather):
     assert found == ["winter", "spring", "summer", "autumn"]
 
 
+@pytest.mark.parametrize("form", KEEPING_LEVELS)
+def test_ordered_categories_are_scored_by_their_ranks(form, measurements):
+    ranks = np.digitize(measurements["a"], [-1, 0, 1])
+    levels = ["none", "mild", "grave", "dire"]
+    frame = measurements.assign(a=pd.Categorical.from_codes(ranks, levels, ordered=True))
+    found = imset.solve(FORMS[form](frame))
+    assert (found.schema["variables"][0]["kind"], states(found, "a")) == ("ordinal", levels)
+    expected = imset.solve(measurements.assign(a=ranks), continuous="a")
+    assert found.score == pytest.approx(expected.score)
+    assert imset.solve(FORMS[form](frame), discrete="a").settings["score"] == "mixed"
+
+
+@pytest.mark.parametrize("form", ["pandas", "nullable", "objects", "polars", "arrow"])
+def test_ratings_curves_and_subjects_are_judged_as_in_a_file(form, measurements, tmp_path):
+    frame = measurements.assign(
+        a=np.digitize(measurements["a"], [-1, -0.3, 0.3, 1]),
+        energy=measurements["b"] ** 2 * 5 + measurements["a"].to_numpy()[::-1],
+        c=measurements["c"] + measurements["b"],
+        subject=np.arange(len(measurements)) // 4,
+    )
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    found, expected = imset.solve(FORMS[form](frame)), imset.solve(tmp_path / "table.csv")
+    kinds = [variable["kind"] for variable in found.schema["variables"]]
+    assert kinds == ["continuous", "binned", "continuous", "continuous"]
+    assert found.schema["cluster"] == "subject"
+    assert found.score == pytest.approx(expected.score, abs=1e-6)
+
+
 def test_a_polars_enum_keeps_them_too(weather):
     levels = ["summer", "autumn", "winter", "spring"]
     frame = pl.from_pandas(weather).cast({"season": pl.String}).cast({"season": pl.Enum(levels)})
     for data in (frame, frame.to_dict()):
-        assert states(imset.solve(data), "season") == levels
+        result = imset.solve(data)
+        assert (states(result, "season"), result.settings["score"]) == (levels, "bdeu")
 
 
 @pytest.mark.parametrize(
-    ("doses", "score"), [([0.5, 1, 2], "dg"), ([1.0, 2, 4], "bdeu"), ([0.5, 1.5], "bdeu")]
+    ("doses", "score"), [([0.5, 1, 2], "mixed"), ([1.0, 2, 4], "bdeu"), ([0.5, 1.5], "bdeu")]
 )
 def test_doses_are_read_from_a_frame_as_from_a_file(doses, score, weather, tmp_path):
     frame = weather.assign(dose=np.resize(doses, len(weather)))

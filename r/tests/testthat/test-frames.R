@@ -7,6 +7,28 @@ test_that("a factor keeps its order and its unused levels", {
   expect_equal(edges(result$arrows), c("hose > wet grass", "season > wet grass"))
 })
 
+test_that("an ordered factor is scored by its ranks", {
+  frame <- measurements()
+  levels <- c("none", "mild", "grave", "dire")
+  frame$a <- cut(frame$a, c(-Inf, -1, 0, 1, Inf), levels, ordered_result = TRUE)
+  result <- imset(frame)
+  expect_equal(result$schema$variables[[1]]$kind, "ordinal")
+  expect_equal(states_of(result, "a"), levels)
+  expect_equal(result$score, imset(transform(frame, a = as.integer(a)), continuous = "a")$score)
+  expect_equal(imset(frame, score = "bdeu")$schema$variables[[1]]$kind, "discrete")
+})
+
+test_that("ratings and subjects are judged in a frame as in a file", {
+  frame <- transform(measurements(), a = findInterval(a, c(-1, -0.3, 0.3, 1)))
+  frame$subject <- factor(rep(1:100, each = 4))
+  path <- tempfile(fileext = ".csv")
+  write.csv(frame, path, row.names = FALSE)
+  result <- imset(frame)
+  expect_equal(result$variables, c("a", "b", "c"))
+  expect_equal(result$settings$score, "bic-g")
+  expect_equal(imset(path)$score, result$score)
+})
+
 test_that("tibbles, text, logicals, row names and files give what factors do", {
   frame <- weather()
   score <- imset(frame)$score

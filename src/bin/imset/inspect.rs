@@ -5,6 +5,7 @@ use super::{advice, output};
 use imset::options::Options;
 use imset::{Control, Error, ErrorKind, Input, Inspection, Result, Setting};
 use itertools::Itertools;
+use std::path::Path;
 
 /// Flags that only `inspect` has, or that would write again.
 const NOT_PASSED_ON: [Setting; 3] = [Setting::Figures, Setting::Output, Setting::SaveTable];
@@ -21,30 +22,20 @@ pub fn run(options: &mut Options, control: &Control) -> Result<()> {
         draft
             .iter()
             .try_for_each(|path| output::save_or_print(Some(path), &table.draft_columns()))?;
-        inspection = with_commands(inspection);
+        inspection = with_command(inspection, draft.as_deref());
     } else if draft.is_some() {
         return refuse("a local-score file has no columns to draft a file for");
     }
     output::print_figures(options, inspection.to_text(wording), inspection.to_json(wording))
 }
 
-/// A solve, and a bootstrap too if there are subjects to keep together.
-fn with_commands(inspection: Inspection) -> Inspection {
-    let all = inspection.recommendations().iter();
-    let all = all.map(|found| (found.setting(), found.value().to_string())).collect_vec();
-    // The subjects' column is no variable in a solve either.
-    let in_solve = |setting| if setting == Setting::Cluster { Setting::Exclude } else { setting };
-    let for_solve =
-        all.iter().map(|(setting, value)| (in_solve(*setting), value.clone())).collect_vec();
-    let inspection = inspection.with_command(command(&["solve"], &for_solve));
-    match for_solve != all {
-        true => inspection.with_command(command(&["bootstrap", "--replicates", "100"], &all)),
-        false => inspection,
-    }
-}
-
-/// The user's own arguments, with the recommended ones in place of any that they replace.
-fn command(start: &[&str], recommended: &[(Setting, String)]) -> String {
-    let replaced = recommended.iter().map(|found| found.0).filter(|&s| s != Setting::Exclude);
-    advice::command(start, &replaced.chain(NOT_PASSED_ON).collect_vec(), recommended)
+/// A solve with the user's own arguments, and the recommended ones and the draft in place of any
+/// that they replace.
+fn with_command(inspection: Inspection, draft: Option<&Path>) -> Inspection {
+    let recommended = inspection.recommendations().iter();
+    let recommended = recommended.map(|found| (found.setting(), found.value().to_string()));
+    let columns = draft.map(|path| (Setting::Columns, path.to_string_lossy().into()));
+    let added = recommended.chain(columns).collect_vec();
+    let dropped = added.iter().map(|found| found.0).chain(NOT_PASSED_ON).collect_vec();
+    inspection.with_command(advice::command(&["solve"], &dropped, &added))
 }

@@ -7,6 +7,7 @@ use super::style::Style;
 use crate::data::amount::{Amount, Unit};
 use crate::data::choices::Decimal;
 use crate::data::names::cited;
+use crate::data::number::spell;
 use crate::run::{Message, Setting, message};
 use itertools::Itertools;
 
@@ -37,12 +38,15 @@ pub fn find(column: &Census, is_wanted: bool) -> Result<Option<(String, String)>
     let has_fraction = amounts.iter().any(|amount| amount.digits.contains(['.', ',']));
     let is_known = units.iter().all(|(unit, _)| unit.is_known());
     // Zero is zero in any unit, and a code for missing has none.
+    let needs_unit = |number: f64| number != 0.0 && !is_nines(number);
     let is_bare = |amount: &&Amount| {
-        let number = amount.value(Decimal::Point);
-        amount.unit().is_none() && !number.is_some_and(|number| number == 0.0 || is_nines(number))
+        amount.unit().is_none() && amount.value(Decimal::Point).is_none_or(needs_unit)
     };
+    // Numbers that came too late to be listed had no unit, unless a stated mark passed over it.
+    let late = column.numbers.iter().copied().find(|&number| !is_stated && needs_unit(number));
+    let bare = amounts.iter().find(is_bare).map(|amount| amount.text.into()).or(late.map(spell));
     let found = |unit: &str, example: &Amount| Ok(Some((unit.into(), example.text.into())));
-    match (&units[..], amounts.iter().find(is_bare)) {
+    match (&units[..], bare) {
         ([], _) => {
             let is_unread = |amount: &&Amount| column.style.parse(amount.text).is_none();
             let has_both_marks =
@@ -56,7 +60,7 @@ pub fn find(column: &Census, is_wanted: bool) -> Result<Option<(String, String)>
         }
         ([(unit, example)], Some(bare)) if !(unit.is_money() || is_stated && unit.key() == "%") => {
             if is_known && is_many {
-                Err(mixed(example, bare.text))
+                Err(mixed(example, &bare))
             } else {
                 Ok(None)
             }

@@ -182,7 +182,7 @@ fn traits_of_a_few_subjects_make_no_edge() {
         let effect = result["schema"]["design_effect"].as_f64().unwrap();
         assert!((19.0..=20.0).contains(&effect), "{effect}");
         assert_eq!(json_of(scratch, &format!("solve s.csv {flags}"))["score"], result["score"]);
-        assert_eq!(json_of(scratch, "score r.json t.csv")["score"], result["score"]);
+        assert_eq!(json_of(scratch, "evaluate r.json t.csv")["score"], result["score"]);
         assert_eq!(json_of(scratch, &format!("cv t.csv --folds 3 {flags}"))["trials"][0]["edges"], 0.0);
     }
     let independent = "solve t.csv --exclude subject --continuous x,y";

@@ -91,14 +91,18 @@ fn an_index_is_left_out_even_if_it_starts_again() {
 }
 
 #[test]
-fn an_identifier_that_repeats_warns_that_rows_are_not_independent() {
+fn an_identifier_that_repeats_names_the_subjects_or_warns_of_them() {
     for (name, prefix) in [("record_id", ""), ("PatientID", "P-"), ("Subject no.", "")] {
         let scratch = with_column(name, (0..90).map(|n| format!("{prefix}{}", 100 + n / 3 * 7)));
-        let report = inspect(&scratch, "");
-        assert_eq!(report["variables"], json!(["group"]), "{name}");
-        assert_has(&said(&report, "subjects"), "may not be independent");
+        let [found, named_score] = ["", "--score bdeu"].map(|flags| inspect(&scratch, flags));
+        assert_eq!(json!([found["variables"], named_score["variables"]]), json!([["group"], ["group"]]));
+        assert_has(&said(&found, "cluster"), "it names 30 subjects");
+        assert_has(&said(&named_score, "subjects"), "may not be independent");
     }
     assert_eq!(said(&inspect(&with_column("record_id", 0..30), ""), "subjects"), "");
+    assert_eq!(inspect(&with_column("record_id", 0..12), "")["variables"], json!(["group"]));
+    let slip = inspect(&with_column("record_id", (0..30).chain([7])), "");
+    assert_has(&said(&slip, "subjects"), "may not be independent");
 }
 
 #[test]
@@ -114,7 +118,7 @@ fn an_identifier_has_a_telling_name_a_constant_step_or_a_dense_range() {
     ] {
         let report = inspect(&with_column(name, shuffled(value)), "");
         assert_eq!(report["variables"][0] == name, is_kept, "{name}");
-        assert_eq!(report["columns"][0]["kind"] == "binned", is_kept, "{name}");
+        assert_eq!(report["columns"][0]["kind"] == "continuous", is_kept, "{name}");
     }
 }
 

@@ -25,7 +25,7 @@ fn a_kind_overrides_the_cells_and_a_flag_overrides_the_file() {
         ("--score dg", ["discrete", "continuous"]),
         ("--score dg --continuous dose --discrete zip", ["continuous", "discrete"]),
         ("--score dg --columns c.toml", ["continuous", "discrete"]),
-        ("--columns c.toml", ["binned", "discrete"]),
+        ("--score bdeu --columns c.toml", ["binned", "discrete"]),
         ("--score dg --columns c.toml --discrete dose", ["discrete", "discrete"]),
     ] {
         let kinds = field(&inspect(&scratch, flags), "kind");
@@ -85,7 +85,7 @@ fn a_draft_repeats_every_setting() {
     let first = inspect(&scratch, &format!("{flags} c.toml -o draft.toml"));
     let again = inspect(&scratch, &format!("{flags} draft.toml"));
     assert_eq!((&again["columns"], &again["schema"]), (&first["columns"], &first["schema"]));
-    assert_has(&scratch.read("draft.toml"), "format_version = 3");
+    assert_has(&scratch.read("draft.toml"), "format_version = 4");
 }
 
 #[test]
@@ -122,7 +122,8 @@ fn faults_are_named() {
         ("columns.zip = { kind = 'continuous', states = [1] }", "no states without cuts"),
         ("columns.zip.cuts = [2, 1]", "increasing order"),
         ("columns.q1.missing = -9", "line 1: invalid type"),
-        ("format_version = 4", "needs a newer imset"),
+        ("columns.zip = { kind = 'ordinal', cuts = [1] }", "`zip` is ordinal, so it has no cuts"),
+        ("format_version = 5", "needs a newer imset"),
     ] {
         assert_has(&refusal(&survey(settings), "--columns c.toml"), cause);
     }

@@ -25,62 +25,86 @@ fn numbers(n: usize) -> String {
 }
 
 #[test]
-fn the_score_follows_the_columns_kinds() {
+fn the_default_needs_no_flag_and_a_score_stands_unless_it_bins() {
     let discrete = with_rows("a,b", 40, |n| format!("{},{}", n % 2, n % 3));
     let measured = with_rows("x,y", 40, numbers);
     let mixed = with_rows("x,y,a", 40, |n| format!("{},s{}", numbers(n), n % 2));
-    for (scratch, flags, expected) in [
-        (&discrete, "", "--score bdeu"),
-        (&discrete, "--score bic --max-parents 1", "--max-parents 1 --score bic"),
-        (&measured, "", "--score bic-g"),
-        (&measured, "--score=bge -o c.toml", "--score bge"),
-        (&mixed, "--save-table s.csv", "--score dg"),
-        (&mixed, "--exclude a", "--exclude a --score bic-g"),
+    let gappy = with_rows("x,y", 40, |n| if n == 9 { "NA,1.5".into() } else { numbers(n) });
+    for (scratch, flags, score, expected) in [
+        (&discrete, "", "bdeu", ""),
+        (&discrete, "--score bic --max-parents 1", "bic", " --score bic --max-parents 1"),
+        (&measured, "", "bic-g", ""),
+        (&measured, "--score=bge -o c.toml", "bge", " '--score=bge' --columns c.toml"),
+        (&measured, "--score bdeu", "bdeu", " --score auto"),
+        (&mixed, "--save-table s.csv", "mixed", ""),
+        (&mixed, "--exclude a", "bic-g", " --exclude a"),
+        (&gappy, "", "bic-g", ""),
+        (&gappy, "--score bic --missing state", "bic", " --score bic --missing state"),
     ] {
-        assert_eq!(recommended(scratch, flags), [format!("imset solve t.csv {expected}")]);
+        assert_eq!(recommended(scratch, flags), [format!("imset solve t.csv{expected}")]);
+        assert_eq!(inspect(scratch, flags)["score"], score);
     }
 }
 
 #[test]
-fn gaps_get_em_unless_the_user_has_chosen() {
-    let scratch =
-        with_rows("a,b", 30, |n| format!("{},{}", n % 2, ["u", "v", "u", "v", "NA"][n % 5]));
-    assert_eq!(recommended(&scratch, ""), ["imset solve t.csv --score bdeu --missing em"]);
-    let chosen = recommended(&scratch, "--missing drop-rows");
-    assert_eq!(chosen, ["imset solve t.csv --missing drop-rows --score bdeu"]);
+fn nested_categories_and_totals_keep_every_column() {
+    let scratch = with_rows("x,y,total,town,country", 90, |n| {
+        let (x, y) = (n * 7 % 31, n * n % 53);
+        format!("{x}.5,{y}.25,{}.75,{}", x + y, ["Lyon,FR", "Paris,FR", "Rome,IT"][n % 3])
+    });
+    assert_eq!(recommended(&scratch, ""), ["imset solve t.csv"]);
+}
+
+#[test]
+fn it_says_why_a_column_has_its_kind_and_what_the_subjects_cost() {
+    let scratch = with_rows("subject,dose,x,y,z", 120, |n| {
+        let (subject, dose) = (n / 4, n % 4 * 10);
+        let z = if n == 5 { "NA".into() } else { format!("{}.5", dose + n * n % 7) };
+        format!("{subject},{dose},{},{z}", numbers(subject))
+    });
+    let text = scratch.ok(&words("inspect t.csv --continuous x,y"));
+    for part in [
+        "dose: a measurement, from 0 to 30; its whole numbers relate to the rest as amounts do\n",
+        "x: a measurement, from 0.5 to 30.5; as declared\n",
+        "it names 30 subjects",
+        "120 rows count as 30.0",
+        "missing cells are unknowns",
+        "--score bic-g",
+        "ends by itself",
+    ] {
+        assert_has(&text, part);
+    }
 }
 
 #[test]
 fn columns_that_describe_the_rows_get_their_roles() {
     let counted = with_text("a,b,cases\nx,x,80\nx,y,20\ny,x,10\ny,y,70\n");
-    assert_eq!(recommended(&counted, ""), ["imset solve t.csv --score bdeu --counts cases"]);
+    assert_eq!(recommended(&counted, ""), ["imset solve t.csv --counts cases"]);
 
-    let trial = with_rows("subject,a,b,survey weight,target", 60, |n| {
-        format!("{},{},{},{n}.5,{}", n / 2, n % 2, n % 3, ["", "a", "", "a;b"][n % 4])
-    });
-    let options = "t.csv --score bdeu --weights 'survey weight' --interventions target";
-    let expected = [
-        format!("imset solve {options} --exclude subject"),
-        format!("imset bootstrap --replicates 100 {options} --cluster subject"),
-    ];
-    assert_eq!(recommended(&trial, ""), expected);
+    let trial = |gap: usize| {
+        with_rows("subject,a,b,survey weight,target", 60, move |n| {
+            let weight = if n == gap { String::new() } else { format!("{n}.5") };
+            format!("{},{},{},{weight},{}", n / 2, n % 2, n % 3, ["", "a", "", "a;b"][n % 4])
+        })
+    };
+    let expected = "imset solve t.csv --weights 'survey weight' --interventions target";
+    assert_eq!(recommended(&trial(60), ""), [expected]);
+    assert_eq!(recommended(&trial(60), "-o c.toml"), [format!("{expected} --columns c.toml")]);
+    assert_eq!(recommended(&trial(7), ""), ["imset solve t.csv --interventions target"]);
 }
 
 #[test]
-fn a_wide_table_gets_a_lower_parent_limit() {
+fn a_wide_table_gets_a_lower_parent_limit_only_in_place_of_a_stated_one() {
     let names: Vec<String> = (0..200).map(|k| format!("v{k}")).collect();
     let scratch = with_rows(&names.join(","), 4, |n| vec![(n % 2).to_string(); 200].join(","));
-    assert_eq!(
-        inspect(&scratch, "")["commands"],
-        json!(["imset solve t.csv --score bdeu --max-parents 2"])
-    );
+    for (flags, expected) in [("", ""), ("--max-parents 3", " --max-parents 2")] {
+        let expected = format!("imset solve t.csv{expected}");
+        assert_eq!(inspect(&scratch, flags)["commands"], json!([expected]));
+    }
 }
 
 #[test]
-fn an_empty_column_neither_calls_for_em_nor_stops_it() {
-    for (cell, expected) in [("v", ""), ("NA", " --missing em")] {
-        let row = |n: usize| format!("{},{},", n % 2, ["u", "v", cell][n % 3]);
-        let commands = recommended(&with_rows("a,b,remarks", 30, row), "");
-        assert_eq!(commands, [format!("imset solve t.csv --score bdeu{expected}")]);
-    }
+fn an_empty_column_does_not_stop_em() {
+    let row = |n: usize| format!("{},{},", n % 2, ["u", "v", "NA"][n % 3]);
+    assert_eq!(recommended(&with_rows("a,b,remarks", 30, row), ""), ["imset solve t.csv"]);
 }

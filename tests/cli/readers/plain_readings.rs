@@ -58,7 +58,7 @@ fn a_code_that_two_columns_share_makes_no_edge_between_them() {
         format!("{:.1},{:.1},{:.1}\n", known(age), 90.0 + age + noise, known(pulse))
     });
     let scratch = with_text(format!("age,pressure,pulse\n{}", rows.collect::<String>()));
-    for (flags, distance) in [("", 0), ("--score bic-g", 0), ("--missing state", 1)] {
+    for (flags, distance) in [("", 0), ("--score bic-g", 0), ("--score bdeu --missing state", 1)] {
         scratch.ok(&words(&format!("solve t.csv {flags} -o r.json")));
         let compared = scratch.json(&words("compare r.json [age][pressure|age][pulse]"));
         assert_eq!(compared["shd"].as_u64().unwrap().min(1), distance, "{flags}");
@@ -73,7 +73,7 @@ fn a_code_that_is_near_or_alone_stays_and_the_flag_is_named() {
         assert_has(&said(&inspect(&scratch, ""), "missing_code"), &format!("--na {code}"));
     }
     for cells in ["1|2|5|9", "-9|-3|0|3", "0|99", "0|4.99|9.99|99.99"] {
-        assert_eq!(states(cells, ""), cells);
+        assert_eq!(states(cells, "--score bdeu"), cells);
     }
 }
 
@@ -233,7 +233,7 @@ fn amounts_are_numbers() {
         assert_eq!(range(&written(form), ""), json!([low, high, 0]), "{form}");
     }
     assert_eq!(states("5 mg|10 mg|10MG|0|NA", ""), "0|5|10|(missing)");
-    assert_eq!(states("0.5h|1h|12h", ""), "0.5|1|12");
+    assert_eq!(states("0.5h|1h|12h", "--score bdeu"), "0.5|1|12");
     assert_eq!(states("1 year|2 years|10 years", ""), "1|2|10");
     assert_eq!(range(&cycling("15%|2.5%|40%", 9), ""), json!([2.5, 40.0, 0]));
     for flag in ["--as-written x", "--discrete x", "--include x", "--raw"] {
@@ -310,7 +310,7 @@ fn numbers_that_run_in_groups_are_an_identifier() {
     {
         let report = inspect(&groups(name, count, stray), "");
         assert_eq!(report["variables"], json!(["group"]), "{name} {count} {stray}");
-        assert_has(&said(&report, "subjects"), "is an identifier that repeats");
+        assert_has(&said(&report, "cluster"), "is an identifier that repeats");
     }
     for (name, count) in [("day", 200), ("score", 100)] {
         assert_eq!(inspect(&groups(name, count, ""), "")["variables"][0], name);
@@ -340,7 +340,7 @@ fn predicted(scratch: &Scratch, result: &str, rows: &str) -> String {
 #[test]
 fn new_rows_are_read_as_the_training_rows_were() {
     let scratch = shop();
-    for flags in ["--bins 2", "--score dg --missing em"] {
+    for flags in ["", "--score bdeu --bins 2", "--score dg --missing em"] {
         scratch.ok(&words(&format!("solve t.csv {flags} -o r.json")));
         let predict = |rows| predicted(&scratch, "r.json", rows);
         let plain = predict("1020.5,Yes,NA\n6010.5,no,70\n");
@@ -360,7 +360,10 @@ fn a_draft_records_each_reading() {
     let scratch = shop();
     for flags in ["", "--as-written answer,age"] {
         let drafted = inspect(&scratch, &format!("{flags} -o c.toml"));
-        assert_eq!(inspect(&scratch, "--columns c.toml")["columns"], drafted["columns"]);
+        scratch.ok(&words(&format!("inspect t.csv {flags} --save-table first.csv")));
+        let again = inspect(&scratch, "--columns c.toml --save-table again.csv");
+        assert_eq!(again["variables"], drafted["variables"]);
+        assert_eq!(scratch.read("again.csv"), scratch.read("first.csv"));
         let draft = scratch.read("c.toml");
         assert_has(&draft, "unit = \"$\"\ndecimal = \"point\"");
         assert_eq!(draft.contains("\nmissing = [\"-999\"]"), flags.is_empty());
@@ -403,8 +406,8 @@ fn an_earlier_draft_keeps_the_rows_that_it_was_made_from() {
 fn an_earlier_result_reads_rows_as_its_training_rows_were() {
     let scratch = shop();
     scratch.write("t.csv", scratch.read("t.csv") + "\"$900,000.00\",Total,99000,\n");
-    scratch
-        .ok(&words("solve t.csv --exclude price --as-written answer,age --keep-footer -o r.json"));
+    let flags = "--score bdeu --missing state --exclude price --as-written answer,age --keep-footer";
+    scratch.ok(&words(&format!("solve t.csv {flags} -o r.json")));
     // What the schema has gained since, release 0.1.1 did not write.
     let mut stored: Value = serde_json::from_str(&scratch.read("r.json")).unwrap();
     let schema = stored["schema"].as_object_mut().unwrap();

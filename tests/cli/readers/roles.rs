@@ -80,7 +80,7 @@ fn counts_give_the_expanded_tables_bins_gaps_and_optimum() {
     let scratch = with_rows("x,a,b,n", 70, |n| format!("{},{}", cells(n), count(n)));
     let long: String = (0..70).map(|n| (cells(n) + "\n").repeat(count(n))).collect();
     scratch.write("long.csv", format!("x,a,b\n{long}"));
-    for flags in ["", "--missing drop-rows", "--missing drop-rows --score dg"] {
+    for flags in ["--score bdeu --missing state", "--missing drop-rows", "--missing drop-rows --score dg"] {
         let columns = scratch.json(&words(&format!("inspect long.csv {flags}")))["columns"].clone();
         assert_eq!(inspect(&scratch, &format!("--counts n {flags}"))["columns"], columns);
         let [counted, long] = ["t.csv --counts n", "long.csv"]
@@ -102,7 +102,7 @@ fn weights_have_kishs_size_on_any_scale_and_move_the_bins() {
     let reference = score(&weighted(1.0), "t.csv --weights w");
     for scale in [1.0, 0.01, 7e5] {
         let scratch = weighted(scale);
-        let report = inspect(&scratch, "--weights w --bins 2");
+        let report = inspect(&scratch, "--weights w --bins 2 --score bdeu");
         assert!((report["size"].as_f64().unwrap() - 60.0 * 60.0 / 120.0).abs() < 1e-9);
         assert_eq!(report["columns"][0]["states"], json!(["<= 9.5", "> 9.5"]));
         assert!((score(&scratch, "t.csv --weights w") - reference).abs() < 1e-9);
