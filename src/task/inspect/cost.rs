@@ -4,6 +4,7 @@ use crate::data::Table;
 use crate::run::{Message, Setting, message};
 use crate::score::{self, Request};
 use crate::task::Plan;
+use crate::task::limit::is_small;
 use itertools::Itertools;
 
 /// Past either figure a solve is likely to take minutes: parent sets, and those times the rows.
@@ -25,7 +26,14 @@ impl Cost {
         let Plan { function, max_parents, ref knowledge, .. } = *plan;
         let count = |limit| score::family_count(table.variables(), limit);
         let parent_sets = count(max_parents);
-        if plan.finds_limit {
+        if plan.finds_limit && is_small(table, plan) {
+            let summary = message!(
+                "The table is small, so a solve weighs every parent set that its rows allow: {} \
+                 before pruning.",
+                figure(parent_sets)
+            );
+            return Self { parent_sets, summary, advice: None, quick_limit: None };
+        } else if plan.finds_limit {
             let first = max_parents.unwrap_or(FIRST_LIMIT).min(FIRST_LIMIT);
             let summary = message!(
                 "A solve finds its own parent limit, and ends by itself on a budget of about half a \

@@ -70,7 +70,7 @@ fn it_says_why_a_column_has_its_kind_and_what_the_subjects_cost() {
         "120 rows count as 30.0",
         "missing cells are unknowns",
         "--score bic-g",
-        "ends by itself",
+        "32 before pruning",
     ] {
         assert_has(&text, part);
     }
@@ -101,6 +101,7 @@ fn a_wide_table_gets_a_lower_parent_limit_only_in_place_of_a_stated_one() {
         let expected = format!("imset solve t.csv{expected}");
         assert_eq!(inspect(&scratch, flags)["commands"], json!([expected]));
     }
+    assert_has(&scratch.ok(&words("inspect t.csv")), "ends by itself");
 }
 
 #[test]
