@@ -19,6 +19,8 @@ class Truth:
     required: frozenset[Arc] = frozenset()
     forbidden: frozenset[Arc] = frozenset()
     adjacent: frozenset[Arc] = frozenset()
+    # The sets of variables that experiments set.
+    regimes: frozenset[Parents] = frozenset()
 
     def without(self, *arcs: Arc) -> "Truth":
         return replace(self, forbidden=self.forbidden | set(arcs))
@@ -74,24 +76,25 @@ class Truth:
                     best[wider] = max(best.get(wider, total), total)
         return best.get((1 << len(variables)) - 1)
 
-    def classes(self) -> list[Fraction]:
-        """The score of every equivalence class, best first."""
-        found: dict[object, Fraction] = {}
+    def classes(self) -> list[tuple[Fraction, frozenset[Arc]]]:
+        """Every equivalence class, best first: its best score, and the arcs that all share."""
+        found: dict[object, tuple[Fraction, frozenset[Arc]]] = {}
         for graph in itertools.product(*map(self.allowed, range(len(self.scores)))):
             parents = [family[0] for family in graph]
-            edges = frozenset(
-                frozenset((p, child)) for child, own in enumerate(parents) for p in own
-            )
+            arcs = frozenset((p, child) for child, own in enumerate(parents) for p in own)
+            edges = frozenset(map(frozenset, arcs))
             if is_acyclic(parents) and all(frozenset(pair) in edges for pair in self.adjacent):
                 pairs = (
                     (frozenset(p), v)
                     for v, own in enumerate(parents)
                     for p in itertools.combinations(own, 2)
                 )
-                key = edges, frozenset(pair for pair in pairs if pair[0] not in edges)
+                shown = (arc for arc in arcs for own in self.regimes if len(own & set(arc)) == 1)
+                key = edges, frozenset(p for p in pairs if p[0] not in edges), frozenset(shown)
                 score = sum((family[1] for family in graph), Fraction(0))
-                found[key] = max(found.get(key, score), score)
-        return sorted(found.values(), reverse=True)
+                best, shared = found.get(key, (score, arcs))
+                found[key] = max(best, score), shared & arcs
+        return sorted(found.values(), key=lambda found: -found[0])
 
 
 def is_acyclic(parents: list[Parents]) -> bool:
@@ -101,7 +104,7 @@ def is_acyclic(parents: list[Parents]) -> bool:
     return not left
 
 
-def table_scores(rows: Counter[tuple[int, ...]], score: str, limit: int) -> Scores:
+def table_scores(rows: Counter[tuple[int, ...]], score: str, limit: int, price: float) -> Scores:
     """Every local score, from the textbook formulas. BDeu has an equivalent sample size of 1."""
     variables = range(len(next(iter(rows))))
     states = [len({row[v] for row in rows}) for v in variables]
@@ -125,6 +128,10 @@ def table_scores(rows: Counter[tuple[int, ...]], score: str, limit: int) -> Scor
         for s in itertools.combinations(variables, size)
     }
     return [
-        {s: f[s | {child}] - f[s] for s in f if child not in s and len(s) <= limit}
+        {
+            s: f[s | {child}] - f[s] - Fraction(price) * len(s)
+            for s in f
+            if child not in s and len(s) <= limit
+        }
         for child in variables
     ]

@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from .oracle import Arc, Parents, Scores, Truth, table_scores
+from .studies import Study, draw_study
 
 RANKED_VARIABLES = 4
 Rows = Counter[tuple[int, ...]]
@@ -27,8 +28,13 @@ class Mix:
 
 
 LISTED = {"scores": 25, "offset": 10, "penalty": 15, "near-ties": 10, "knotted": 10}
-FULL = Mix({**LISTED, "table": 15, "twins": 15, "long": 9, "rare": 1}, 11, 20, (30, 100, 400))
-QUICK = Mix({**LISTED, "knotted": 1, "table": 4, "twins": 4}, 7, 12, (20, 50))
+TABLES = {"table": 15, "twins": 15, "long": 9, "rare": 1, "mixed": 20, "linear": 15}
+FULL = Mix(LISTED | TABLES, 11, 20, (30, 100, 400))
+QUICK = Mix(
+    {**LISTED, "knotted": 1, "table": 4, "twins": 4, "mixed": 1, "linear": 1}, 7, 12, (20, 50)
+)
+# The oracle takes every parent set of so many variables, less than `Mix.oracle_variables`.
+FEWER_UNLIMITED = 3
 
 
 @dataclass
@@ -39,6 +45,7 @@ class Problem:
     truth: Truth | None
     # Whether its classes have scores, and are few enough to list.
     is_ranked: bool
+    study: Study | None = None
 
     @property
     def is_table(self) -> bool:
@@ -194,9 +201,32 @@ def draw_table(rng: random.Random, kind: str, variables: int, mix: Mix) -> tuple
     return dependent_rows(rng, variables, rng.choice(mix.rows), twins), score
 
 
+def write_study(rng: random.Random, kind: str, mix: Mix, folder: Path) -> Problem:
+    """A linear table may be beyond the oracle, since the checker is quick to score it."""
+    judged = mix.oracle_variables - FEWER_UNLIMITED
+    larger = [judged, judged + 5] if kind == "linear" else [3, min(5, judged)]
+    variables = rng.choice([RANKED_VARIABLES, rng.randint(*larger), larger[0]])
+    study = draw_study(rng, variables, kind == "linear", variables <= judged)
+    study.write(folder / "p.csv")
+    knowledge = [frozenset[Arc]()] * 3
+    # Knowledge may change which column is derived.
+    if not study.derived and rng.random() < 0.4:
+        knowledge = write_knowledge(rng, variables, folder / "known.txt")
+        study.question += ["--knowledge", "known.txt"]
+    ordinal = [] if study.ordinal is None else ["--ordinal", f"v{study.ordinal}"]
+    required, forbidden, adjacent = knowledge
+    truth = None
+    if variables <= judged:
+        truth = Truth(study.scores(), required, forbidden, adjacent, frozenset(study.regimes))
+    arguments = ["p.csv", *study.question, *ordinal]
+    return Problem(kind, variables, arguments, truth, variables <= RANKED_VARIABLES, study)
+
+
 def write_problem(seed: int, mix: Mix, folder: Path) -> Problem:
     rng = random.Random(seed)
     kind = rng.choices(list(mix.kinds), list(mix.kinds.values()))[0]
+    if kind in ("mixed", "linear"):
+        return write_study(rng, kind, mix, folder)
     judged = mix.oracle_variables
     sizes = [RANKED_VARIABLES, rng.randint(5, judged), rng.randint(judged + 1, mix.most_variables)]
     only = {"rare": sizes[:1], "long": sizes[1:], "knotted": [11, mix.most_variables // 2 + 6]}
@@ -205,8 +235,12 @@ def write_problem(seed: int, mix: Mix, folder: Path) -> Problem:
     if kind not in LISTED:
         rows, score = draw_table(rng, kind, variables, mix)
         write_rows(rows, folder / "p.csv")
-        arguments = ["p.csv", "--raw", "--header-rows", "1", "--max-parents", "2", "--score", score]
-        scores = table_scores(rows, score, 2) if variables <= judged else None
+        limits = ["2", "none", "auto"] if variables <= judged - FEWER_UNLIMITED else ["2"]
+        limit, price = rng.choice(limits), rng.choice([0, 0, 0.5, 3])
+        arguments = ["p.csv", "--raw", "--header-rows", "1", "--score", score]
+        arguments += ["--max-parents", limit, "--edge-penalty", str(price)]
+        most = 2 if limit == "2" else variables
+        scores = table_scores(rows, score, most, price) if variables <= judged else None
         # A constant column stays isolated in a ranking, which the oracle does not know.
         is_ranked = all(len(set(column)) > 1 for column in zip(*rows, strict=True))
     else:
@@ -220,9 +254,9 @@ def write_problem(seed: int, mix: Mix, folder: Path) -> Problem:
             lists = listed_scores(rng, variables, scale)
         make_extreme(rng, kind, lists)
         arguments, scores = ["p.jkl"], write_scores(lists, folder / "p.jkl")
-    knowledge = []
+    required = forbidden = adjacent = frozenset[Arc]()
     if rng.random() < 0.4:
-        knowledge = write_knowledge(rng, variables, folder / "known.txt")
+        required, forbidden, adjacent = write_knowledge(rng, variables, folder / "known.txt")
         arguments += ["--knowledge", "known.txt"]
-    truth = Truth(scores, *knowledge) if scores and variables <= judged else None
+    truth = Truth(scores, required, forbidden, adjacent) if scores and variables <= judged else None
     return Problem(kind, variables, arguments, truth, is_ranked and variables == RANKED_VARIABLES)

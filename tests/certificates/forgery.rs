@@ -61,6 +61,7 @@ fn whatever_is_accepted_is_optimal_for_the_stated_question() {
         ("bge", ([true; 4], ""), "aic-g"),
         ("bic-cg", mixed, "dg"),
         ("dg", mixed, "dg --penalty 0.1"),
+        ("auto", mixed, "mixed"),
     ];
     let designs = [("", &[][..]), ("--weights w", &[4]), ("--interventions set", &[5])];
     scratch.write("known.txt", "forbid b -- c\n");

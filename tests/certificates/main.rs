@@ -5,6 +5,7 @@ mod accepted;
 #[allow(dead_code)]
 mod checker;
 mod damage;
+mod defaults;
 mod forgery;
 mod questions;
 mod rejected;

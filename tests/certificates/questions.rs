@@ -1,6 +1,6 @@
 //! A true proof about another question is refused, or says what it assumed.
 
-use crate::support::{Scratch, UNITS_IN_ONE, chain, csv};
+use crate::support::{Scratch, UNITS_IN_ONE, chain, csv, lines_of};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -10,10 +10,6 @@ fn with_tables(is_measured: [bool; 4]) -> Scratch {
     scratch.write("plain.csv", csv(&table, &[0, 1, 2, 3]));
     scratch.write("weighted.csv", csv(&table, &[0, 1, 2, 3, 4]));
     scratch
-}
-
-fn lines_of<'a>(report: &'a str, kind: &str) -> Vec<&'a str> {
-    report.lines().filter_map(|line| line.strip_prefix(kind)).collect()
 }
 
 #[test]
@@ -48,12 +44,12 @@ fn a_variable_is_never_the_weights() {
     scratch.write("copied.csv", csv(&copied, &[0, 1, 2, 3, 4]));
     scratch.write("plain.csv", csv(&table, &[0, 1, 2, 3]));
     let true_scores = scratch.solve("copied.csv --counts w");
-    let forged = true_scores.replace(" 4 none\n", " 3 none\n");
+    let forged = true_scores.replace("column counts w", "column counts d");
     for options in ["", "--table plain.csv"] {
         scratch.assert_rejected(&forged, options, "d cannot also be the weights");
     }
     scratch.write("moved.csv", csv(&copied, &[4, 0, 1, 2, 3]));
-    scratch.assert_rejected(&true_scores, "--table moved.csv", "column w is not accounted for");
+    assert!(scratch.check_with(&true_scores, "--table moved.csv").is_ok());
 }
 
 #[test]
@@ -145,6 +141,7 @@ fn the_head_cannot_be_ambiguous_or_write_the_report() {
         ("bdeu 1.0", "bdeu NaN", "ess must be"),
         ("bdeu 1.0", "bdeu 1e300", "ess must be"),
         ("bdeu 1.0 1.0", "bic 1.0 -1.0", "penalty above 0"),
+        ("1.0 1.0 0.0", "1.0 1.0 -1.0", "the edge penalty must be"),
         ("bdeu", "best", "no score `best`"),
     ] {
         scratch.assert_rejected(&certificate.replace(old, new), "", cause);

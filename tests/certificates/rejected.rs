@@ -161,7 +161,7 @@ fn nothing_overflows() {
 
 #[test]
 fn only_a_whole_file_of_this_version_is_read() {
-    assert_rejected(BY_CLUSTER, &[("certificate 1", "certificate 2")], "reads version 1");
+    assert_rejected(BY_CLUSTER, &[("certificate 1", "certificate 3")], "reads versions 1 and 2");
     assert_rejected(BY_CLUSTER, &[("end\n", "end\nend\n")], "text follows");
     let scratch = Scratch::new();
     let text = scratch.certify(&Problem::random(0, 6, 3, 4), "--solver branch-and-cut");

@@ -183,6 +183,10 @@ impl Problem {
     }
 }
 
+pub fn lines_of<'a>(report: &'a str, kind: &str) -> Vec<&'a str> {
+    report.lines().filter_map(|line| line.strip_prefix(kind)).collect()
+}
+
 /// The bound in an accepting report; −∞ if it says that there is no DAG.
 pub fn proved_bound(report: &str) -> f64 {
     match report.split_once("no DAG scores above ") {

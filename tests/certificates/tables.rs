@@ -6,7 +6,7 @@ use rand::prelude::*;
 
 /// A chain of five columns with awkward names, a constant, and the columns of a design.
 fn write_table(scratch: &Scratch, score: &str) {
-    let is_mixed = score.contains("cg") || score.contains("dg");
+    let is_mixed = score.contains("cg") || score.contains("dg") || score.contains("mixed");
     let is_gaussian = score.contains("-g") || score == "bge";
     let random = &mut seeded(1);
     let mut text = String::from("=a,b c,100%,é,e,fixed,w,n,set\n");
@@ -37,7 +37,8 @@ fn every_score_and_design_is_recomputed() {
         ("w,n", "--max-parents 2 --interventions set"),
     ];
     let scores = "bdeu,bdeu --ess 20,bic --penalty 0.5,aic,loglik,bic-g,aic-g,loglik-g,bge,bic-cg,\
-                  aic-cg --penalty 2,loglik-cg,dg,dg --penalty 3,auto";
+                  aic-cg --penalty 2,loglik-cg,dg,dg --penalty 3,auto,\
+                  bic-g --edge-penalty auto,mixed,mixed --ess 3 --penalty 0.5 --edge-penalty 1";
     for (score, (unused, design)) in scores.split(',').cartesian_product(designs) {
         write_table(&scratch, score);
         let question = format!("--score {score} {design}");
@@ -68,7 +69,7 @@ fn no_offset_unit_or_near_relation_costs_a_true_proof() {
             let [a, b] = [0, 1].map(|column| row[column].parse().unwrap());
             row[1] = format!("{:?}", change(b, a));
         }
-        for (score, columns) in [("bic-g", 3), ("bge", 3), ("bic-cg", 4), ("dg", 4)] {
+        for (score, columns) in [("bic-g", 3), ("bge", 3), ("bic-cg", 4), ("dg", 4), ("mixed", 4)] {
             scratch.write("t.csv", csv(&table, &[0, 1, 2, 3][..columns]));
             let certificate = scratch.solve(&format!("t.csv --score {score} --continuous a,b,c"));
             let verdict = scratch.check_with(&certificate, "--table t.csv --result result.json");
@@ -80,7 +81,7 @@ fn no_offset_unit_or_near_relation_costs_a_true_proof() {
 #[test]
 fn rare_states_and_few_rows_cost_no_true_proof() {
     let (scratch, mut ruled_out) = (Scratch::new(), 0);
-    for (seed, score) in (0..12).cartesian_product(["bic-cg", "loglik-cg", "dg"]) {
+    for (seed, score) in (0..12).cartesian_product(["bic-cg", "loglik-cg", "dg", "mixed"]) {
         let mut table = chain(seed, [7, 16, 60][seed as usize % 3], [false, true, true, false]);
         table[1..=1 + seed as usize % 2].iter_mut().for_each(|row| row[0] = "3".into());
         scratch.write("t.csv", csv(&table, &[0, 1, 2, 3, 4]));
@@ -106,7 +107,7 @@ fn a_table_may_have_tabs_and_be_compressed() {
 #[test]
 fn wrong_scores_and_other_tables_are_rejected() {
     let scratch = Scratch::new();
-    for score in ["bdeu", "bic-g", "bge", "bic-cg", "dg"] {
+    for score in ["bdeu", "bic-g", "bge", "bic-cg", "dg", "mixed"] {
         write_table(&scratch, score);
         let certificate =
             scratch.solve(&format!("t.csv --score {score} --exclude w,n,set --solver dp"));

@@ -27,7 +27,6 @@ fn the_analyses_run_beside_a_certificate_of_the_optimum() {
 #[test]
 fn what_cannot_be_certified_is_refused_before_any_work() {
     let scratch = with_garden();
-    scratch.write("gaps.csv", format!("a,b\n{}", "x,y\nz,\nx,w\n,y\nz,w\n".repeat(10)));
     for (options, status, cause) in [
         (
             "garden.csv --certificate proof.gz --solver highs",
@@ -39,7 +38,6 @@ fn what_cannot_be_certified_is_refused_before_any_work() {
             2,
             "a MIP solver writes no --certificate",
         ),
-        ("gaps.csv --certificate proof.gz --missing em", 2, "proves one exact solve"),
         ("garden.csv --certificate garden.csv", 1, "would overwrite an input"),
         ("garden.csv --certificate out.json -o out.json", 2, "two outputs name the same file"),
         (
@@ -52,7 +50,7 @@ fn what_cannot_be_certified_is_refused_before_any_work() {
         let (found, _, error) = scratch.run(&format!("imset solve {options}"));
         assert!(found == status && error.contains(cause), "{options}: {error}");
     }
-    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
 
     let table =
         Table::read(scratch.path("garden.csv"), &ReadOptions::default(), &Control::default())
@@ -104,6 +102,7 @@ fn the_checker_has_an_exit_status_for_each_ending() {
         ("a --table", 2, "--table needs a value"),
         ("a --score bic --score=aic", 2, "--score is given twice"),
         ("a --score best", 2, "there is no score `best`"),
+        ("a --score auto --edge-penalty -1", 2, "the edge penalty must be"),
         ("a --ess 2", 2, "--ess needs --score"),
         ("a --score bdeu --ess nan", 2, "ess must be from"),
         ("a --max-parents -1", 2, "a whole number or `none`"),

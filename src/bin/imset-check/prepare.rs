@@ -16,7 +16,7 @@ pub fn table(path: &Path, claim: &Claim, roles: &Roles) -> Result<Table> {
     let score = claim.score.as_ref().ok_or("the certificate was not made from a table")?;
     let (mut table, recipe) = (Table::read(path, claim, roles)?, &claim.recipe);
     for &variable in recipe.derived.keys() {
-        table.computed.push(derived::confirm(&table.columns, claim, variable)?);
+        table.computed.push(derived::confirm(&table, claim, variable)?);
     }
     recipe.derived.keys().for_each(|&variable| table.columns[variable].fill(0.0));
     if let Some(size) = recipe.size {

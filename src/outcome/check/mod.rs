@@ -60,15 +60,6 @@ pub fn check(
     let mut known = Known::new();
     let mut check_score = |dag: &Dag, score: f64| {
         let total = truth.map_or(Sum::term(f64::NAN), |truth| truth.total(dag, &mut known));
-        // Until the search has `mixed`, it gives `dg` in its place.
-        if let Some(Truth::Data(table, own @ ScoreFunction { score: Score::Mixed, .. })) = truth {
-            let function = ScoreFunction { score: Score::Dg, ..own };
-            let other = Truth::Data(table, function).total(dag, &mut Known::new());
-            if (other.value + entropy - score).abs() <= optimality_tolerance(score) + other.rounding
-            {
-                return Ok(other.rounding);
-            }
-        }
         let Sum { value, rounding } = [total, Sum::term(entropy)].into_iter().sum();
         let agrees = (value - score).abs() <= optimality_tolerance(score) + rounding;
         require(agrees, &format!("the graph scores {value}, not {score}")).map(|()| rounding)
