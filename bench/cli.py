@@ -52,6 +52,27 @@ STUDIES = {
     "certificates": Study("certificates", limit=60),
     "em": Study("em", limit=60),
     "orders": Study("orders", limit=60),
+    "default-answers": Study("accuracy", "answers"),
+    "default-states": Study("accuracy", "states"),
+    "default-measurements": Study("accuracy", "measurements"),
+    "default-mixed": Study("accuracy", "mixed"),
+    "default-ratings": Study("accuracy", "ratings"),
+    "default-alarm": Study("defaults", "alarm"),
+    "default-endings": Study("defaults", "endings"),
+    "default-small": Study("defaults", "small"),
+    "default-interfaces": Study("defaults", "interfaces"),
+    "target-niab": Study("targets", "niab", 20),
+    "target-irri": Study("targets", "irri", 30),
+    "target-dense": Study("targets", "dense", 30),
+    "target-three": Study("targets", "three", 60),
+    "target-wide": Study("targets", "wide", 300),
+    "target-wide-fresh": Study("targets", "wide_fresh", 300),
+    "target-wdbc": Study("targets", "wdbc", 60),
+    "target-threads": Study("targets", "threads", 60),
+}
+GROUPS = {
+    "defaults": [name for name in STUDIES if name.startswith("default-")],
+    "targets": [*(name for name in STUDIES if name.startswith("target-")), "hard", "regression"],
 }
 
 
@@ -67,7 +88,12 @@ def arguments(words: list[str]) -> argparse.Namespace:
     built = os.environ.get("IMSET", str(ROOT / "target/release/imset"))
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
-    add("studies", nargs="*", metavar="STUDY", help=f"{', '.join(STUDIES)} [default: suite]")
+    add(
+        "studies",
+        nargs="*",
+        metavar="STUDY",
+        help=f"{', '.join([*STUDIES, *GROUPS])} [default: suite]",
+    )
     add("--parts", nargs="+", default=[], metavar="STUDY", help="more studies")
     add("--data", type=Path, default=shared / "data", help="the folder of benchmark data")
     add("--suite", type=Path, help="the suite's tables [default: DATA/suite]")
@@ -83,7 +109,8 @@ def arguments(words: list[str]) -> argparse.Namespace:
     add("--jobs", type=int, default=1, help="one-thread measurements at a time")
     add("--write", action="store_true", help="also put the tables into the pages in bench/")
     args = parser.parse_args(words)
-    args.studies = args.studies + args.parts or ["suite"]
+    named = args.studies + args.parts or ["suite"]
+    args.studies = [study for name in named for study in GROUPS.get(name, [name])]
     for name in args.studies:
         if name not in STUDIES:
             parser.error(f"there is no study `{name}`; there are {', '.join(STUDIES)}")

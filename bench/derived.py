@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 from .harness import Bench, Instance
 
@@ -27,3 +28,11 @@ def narrowed(bench: Bench, source: Instance, columns: int) -> Instance:
         return cells[:columns]
 
     return derive(bench, source, f"{source.name}-first{columns}", first, first)
+
+
+def complete_items(bench: Bench) -> Path:
+    """The 25 items of the survey bfi, on the rows that answer them all."""
+    path = bench.work / "bfi-items.csv"
+    with (bench.data / "real/bfi.csv").open(newline="") as old, path.open("w", newline="") as new:
+        csv.writer(new).writerows(filter(all, (row[1:26] for row in csv.reader(old))))
+    return path

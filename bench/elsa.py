@@ -46,6 +46,11 @@ def build_for(elsa: Path, variables: int) -> Path | None:
 
 
 def measure(bench: Bench) -> str:
+    return compare(bench)[0]
+
+
+def compare(bench: Bench) -> tuple[str, list[float]]:
+    """The table, and ELSA's times over ours where it is right and slow."""
     elsa = bench.elsa
     if elsa is None:
         raise StudyError("give --elsa the path of ELSA's search64")
@@ -80,4 +85,4 @@ def measure(bench: Bench) -> str:
     lines = bench.each(line, bench.chosen(bench.instances().values()))
     heading = ["instance", *programs, "ELSA", "its optimum", "ratio"]
     summary = f"- Ratio where ELSA is right and needs {SLOW} s or more: {ratios(gains)}."
-    return f"{table(heading, lines)}\n\n{summary}"
+    return f"{table(heading, lines)}\n\n{summary}", gains

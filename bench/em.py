@@ -17,6 +17,7 @@ from .timer import Run, time_once
 BLOCK = 4
 # A block's chance of being blank where the first column has its commonest state, and elsewhere.
 BLANK = (0.15, 0.075)
+SETTINGS = ["--max-parents", 3, "--format", "json", "--threads", 1]
 METHODS = ["Complete table", "`drop-rows`", "bnlearn", "`em`"]
 
 BNLEARN = """
@@ -103,7 +104,7 @@ def fresh_sample(bench: Bench, source: Source, seed: int) -> list[tuple[int, flo
     whole, gapped = bench.work / "whole.csv", bench.work / "gapped.csv"
     bench.call("sample", truth, "--rows", source.rows, "--seed", seed, "-o", whole)
     blank_blocks(whole, gapped, is_measured, seed)
-    options = ["--score", "bic-g" if is_measured else "bdeu", "--format", "json", "--threads", 1]
+    options = ["--score", "bic-g" if is_measured else "bdeu", *SETTINGS]
     runs = [
         bench.call("solve", whole, *options),
         bench.call("solve", gapped, *options, "--missing", "drop-rows"),
@@ -138,7 +139,7 @@ def stored_tables(bench: Bench) -> str:
         gapped = bench.data / f"gaps/{name}-gaps.csv"
         truth = bench.networks / f"{name.rstrip('0123456789')}.bif"
         runs = [
-            bench.call("solve", gapped, "--missing", how, "--format", "json", "--threads", 1)
+            bench.call("solve", gapped, "--score", "bdeu", "--missing", how, *SETTINGS)
             for how in ("state", "drop-rows", "em")
         ]
         return [name, *(distance(bench, run, truth) for run in runs), seconds(runs[-1])]

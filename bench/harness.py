@@ -32,12 +32,12 @@ class Instance:
     table: Path
     max_parents: int | str
     optimum: float | None = None
-    options: tuple[object, ...] = ("--raw",)
+    options: tuple[object, ...] = ("--raw", "--score", "bdeu")
     best_known: float | None = None
 
     @property
     def arguments(self) -> list[object]:
-        return [self.table, *self.options, "--max-parents", self.max_parents]
+        return [self.table, *self.options, "--max-parents", self.max_parents, "--missing", "state"]
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,13 @@ class Bench:
             return list(map(measure, items))
         with ThreadPoolExecutor(self.jobs) as pool:
             return list(pool.map(measure, items))
+
+    def verdict(self, claim: str, holds: bool, exceptions: Iterable[str] = ()) -> str:
+        """A line of the page. A claim that does not hold is a fault."""
+        named = ", ".join(sorted(exceptions))
+        line = f"{claim}: {'yes' if holds else '**no**'}{f' ({named})' if named else ''}."
+        self.faults.extend([] if holds else [line])
+        return f"- {line}"
 
     def call(self, *arguments: object) -> Run:
         """One run of a command that must succeed."""

@@ -6,6 +6,7 @@ import re
 import statistics
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from .timer import Run
 
@@ -45,6 +46,20 @@ def proof(run: Run) -> str:
     if result["bound"] is None or result["score"] is None:
         return "no bound"
     return f"gap {result['bound'] - result['score']:.1f}"
+
+
+def reach(result: Any) -> str:
+    """What a result proves, and up to how many parents."""
+    if "em" in result:
+        last = result["em"].get("last_round")
+        return f"EM, then {reach(last | {'settings': last})}" if last else "EM"
+    if "proved_to" in result:
+        return f"a bound at {result['proved_to']['max_parents']} parents"
+    if result["bound"] is None:
+        return "no bound"
+    most, gap = result["settings"]["max_parents"], result["bound"] - result["score"]
+    ending = "optimal" if result["status"] == "optimal" else f"gap {gap:.1f}"
+    return f"{ending}, {'no limit' if most is None else f'{most} parents'}"
 
 
 def ratios(values: Sequence[float]) -> str:

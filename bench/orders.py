@@ -12,50 +12,28 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from . import peers
 from .harness import Bench, StudyError
 from .markdown import NONE, seconds, table
-from .timer import Cap, Run, time_once
+from .timer import Run, time_once
 
 ROWS = 1000
-ONE_THREAD = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "RAYON_NUM_THREADS=1"]
 MEASURED = ["ecoli70-1000", "magic-niab-1000", "magic-irri-1000", "arth150-1000"]
 DISCRETE = ["suite/andes1000.csv", "suite/pigs1000.csv", "hard/msweb-test.csv.gz"]
 # FLOP's restarts. On 500 variables its first search alone takes seconds.
-RESTARTS = {"small": 20, "large": 1}
+RESTARTS = {"small": peers.RESTARTS, "large": 1}
 # BLIP's own division of its time between scoring and search.
 BLIP_SCORING_SHARE = 0.8
-
-FLOP = """
-import sys, flopsearch, numpy
-data, restarts, out = sys.argv[1:]
-names = [name.strip('"') for name in open(data).readline().strip().split(",")]
-rows = numpy.loadtxt(data, delimiter=",", skiprows=1)
-edges = flopsearch.flop(rows, 1.0, restarts=int(restarts))
-arcs = [f"{names[a]},{names[b]}" for a, b in zip(*numpy.nonzero(edges))]
-open(out, "w").write("\\n".join(["from,to", *arcs]) + "\\n")
-"""
-TABU = """
-a <- commandArgs(TRUE)
-d <- read.csv(a[1], colClasses = "factor", check.names = FALSE)
-g <- bnlearn::tabu(d[sapply(d, nlevels) > 1], score = "bic")
-write.csv(bnlearn::arcs(g), a[2], row.names = FALSE)
-"""
 
 Peer = Callable[[Bench, Path, Path], list[Run]]
 
 
 def flop(restarts: int) -> Peer:
-    def run(bench: Bench, data: Path, arcs: Path) -> list[Run]:
-        command = [*ONE_THREAD, os.environ["FLOP_PYTHON"], "-c", FLOP, data, restarts, arcs]
-        return [time_once(command, peer_cap(bench))]
-
-    return run
+    return lambda bench, data, arcs: [peers.flop(bench, data, arcs, 1, restarts)]
 
 
 def tabu(bench: Bench, data: Path, arcs: Path) -> list[Run]:
-    script = bench.work / "tabu.R"
-    script.write_text(TABU)
-    return [time_once([*ONE_THREAD, os.environ["RSCRIPT"], script, data, arcs], peer_cap(bench))]
+    return [peers.tabu(bench, data, arcs, are_states=True)]
 
 
 def blip(bench: Bench, data: Path, arcs: Path) -> list[Run]:
@@ -73,17 +51,12 @@ def blip(bench: Bench, data: Path, arcs: Path) -> list[Run]:
     ]
     java = ["java", "-jar", os.environ["BLIP_JAR"]]
     result.write_text("")
-    runs = [time_once([*java, *step, "-j", scores, "-b", 1], peer_cap(bench)) for step in steps]
+    runs = [time_once([*java, *step, "-j", scores, "-b", 1], peers.cap(bench)) for step in steps]
     families = re.findall(r"^(\d+):.*\(([\d, ]+)\)", result.read_text(), re.MULTILINE)
     with arcs.open("w", newline="") as file:
         found = [(names[int(p)], names[int(v)]) for v, own in families for p in own.split(",")]
         csv.writer(file).writerows([("from", "to"), *found])
     return runs
-
-
-def peer_cap(bench: Bench) -> Cap:
-    """A peer may overrun, since each finishes its first search whatever the limit."""
-    return Cap(seconds=2 * bench.limit + 20)
 
 
 def draw(bench: Bench, variables: int) -> Path:
@@ -137,8 +110,8 @@ def beside(bench: Bench, variable: str, peer: Peer, data: Path, *options: object
     return [f"{score:.2f} ({spent:.1f} s)", ours(bench, data, *options, "--time-limit", limit)]
 
 
-def line(bench: Bench, data: Path, options: list[str], peers: dict[str, Peer]) -> list[str]:
-    pairs = (beside(bench, variable, peer, data, *options) for variable, peer in peers.items())
+def line(bench: Bench, data: Path, options: list[str], named: dict[str, Peer]) -> list[str]:
+    pairs = (beside(bench, variable, peer, data, *options) for variable, peer in named.items())
     return [data.stem, ours(bench, data, *options), *(cell for pair in pairs for cell in pair)]
 
 

@@ -1,5 +1,6 @@
 """Time to the proof on hard tables, from the CSV, beside a baseline if there is one."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -26,7 +27,10 @@ UNSEEN = [
     ("win95pts.bif", 3000),
 ]
 SLOW_TO_SCORE = ["optdigits", "hepar2-50000", "dna-test", "kdd-valid", "arrhythmia"]
-SLOWER = 1.2
+# A run counts as slower at this ratio, unless the baseline's takes under so many seconds.
+SLOWER, INSTANT = 1.1, 0.1
+# Proofs that take longer are timed once.
+REPEATED = 2
 CLASSES = 1000
 
 
@@ -52,7 +56,7 @@ def compare(bench: Bench, instances: Iterable[Instance], threads: int = 1, round
     def measure(instance: Instance) -> tuple[str, list[Run]]:
         solves = [partial(p.prove, *instance.arguments, threads=threads) for p in programs.values()]
         runs = in_turns(solves, 1)
-        if rounds > 1 and all(run.proved for run in runs):
+        if rounds > 1 and all(run.proved and run.seconds < REPEATED for run in runs):
             runs = in_turns(solves, rounds, first=runs)
         bench.cross_check(instance, runs)
         return instance.name, runs
@@ -69,6 +73,8 @@ def compare(bench: Bench, instances: Iterable[Instance], threads: int = 1, round
     for place, label in enumerate(programs):
         proved = sum(runs[place].proved for runs in results.values())
         text.append(f"- Proved by {label} in {bench.limit:g} s: {proved} of {len(results)}.")
+    most = max((runs[0].megabytes for runs in results.values()), default=0)
+    text.append(f"- Most memory: {most:.0f} MB.")
     if bench.baseline:
         both = [
             old.seconds / new.seconds for new, old in results.values() if new.proved and old.proved
@@ -76,15 +82,24 @@ def compare(bench: Bench, instances: Iterable[Instance], threads: int = 1, round
         slower = [
             name
             for name, (new, old) in results.items()
-            if old.proved and (not new.proved or new.seconds > SLOWER * old.seconds)
+            if old.proved
+            and (not new.proved or (old.seconds > INSTANT and new.seconds > SLOWER * old.seconds))
         ]
         text.append(f"- Gain where both prove: {ratios(both)}.")
-        text.append(f"- Slower than the baseline by over a fifth: {', '.join(slower) or 'none'}.")
+        text.append(f"- Slower than the baseline by over a tenth: {', '.join(slower) or 'none'}.")
+        wide = [
+            name
+            for name, (new, old) in results.items()
+            if not new.proved and 2 * (gap(new) or math.inf) > (gap(old) or 0)
+        ]
+        text.append(f"- Open, with over half of the baseline's gap: {', '.join(wide) or 'none'}.")
     return "\n".join(text)
 
 
 def hard_instances(bench: Bench) -> list[Instance]:
-    return [
+    path = bench.data / "measured" / "ecoli70-1000.csv"
+    ecoli = Instance(path.stem, path, 3, options=("--score", "bic-g"), best_known=-41889.592537)
+    listed = [
         Instance(
             row["name"],
             bench.data / "hard" / f"{row['name']}.csv.gz",
@@ -95,12 +110,11 @@ def hard_instances(bench: Bench) -> list[Instance]:
         )
         for row in bench.listing("hard.csv")
     ]
+    return [*listed, ecoli]
 
 
 def hard(bench: Bench) -> str:
-    path = bench.data / "measured" / "ecoli70-1000.csv"
-    ecoli = Instance(path.stem, path, 3, options=("--score", "bic-g"), best_known=-41889.592537)
-    return compare(bench, bench.chosen([*hard_instances(bench), ecoli]))
+    return compare(bench, bench.chosen(hard_instances(bench)))
 
 
 def twins(bench: Bench) -> str:
@@ -160,6 +174,9 @@ def top(bench: Bench) -> str:
         last = f"{found[-1]['score']:.6f}" if found else NONE
         return [instance.name, label, seconds(run), len(found), last]
 
-    instances = [Instance("garden", GARDEN, 3, options=()), bench.instances()["alarm1000"]]
+    instances = [
+        Instance("garden", GARDEN, 3, options=("--score", "bdeu")),
+        bench.instances()["alarm1000"],
+    ]
     lines = (line(i, *p) for i in bench.chosen(instances) for p in bench.programs().items())
     return table(["instance", "program", "seconds", "classes", "last score"], lines)

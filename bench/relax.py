@@ -8,7 +8,7 @@ def measure(bench: Bench) -> str:
     def line(name: str) -> list[object]:
         rows = bench.work / "rows.csv"
         bench.call("sample", bench.networks / f"{name}.bif", "--rows", 5000, "-o", rows)
-        run = bench.call("relax", rows, "--raw")
+        run = bench.call("relax", rows, "--raw", "--score", "bdeu")
         return [name.title(), f"{run.seconds:.2f}", f"{run.cpu:.2f}", f"{run.megabytes:.0f}"]
 
     names = filter(bench.wants, ["alarm", "hepar2"])

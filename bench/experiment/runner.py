@@ -19,6 +19,8 @@ HELD_OUT_SEED = 0
 # Ties must not favour the truth, and network files often list parents first.
 CLIMBERS = ("hill-climb", "hybrid")
 
+AS_STATES = ["--raw", "--score", "bdeu"]
+
 
 def shuffled(table: Path, seed: int) -> Path:
     """A copy with its columns in random order."""
@@ -100,7 +102,7 @@ class Runner:
                 record = self.learn(method, table, graph)
                 record |= self.figures("compare", graph, truth)
                 if method not in ("pc", "warm"):
-                    held_out = self.figures("evaluate", graph, data, "--raw", "--test", test)[
+                    held_out = self.figures("evaluate", graph, data, *AS_STATES, "--test", test)[
                         "test"
                     ]
                     record |= {key: held_out[key] for key in ("bdeu", "log_likelihood")}
@@ -116,7 +118,7 @@ class Runner:
             "published": ["relax", "--published"],
         }
         command = commands.get(method, ["learn", "--algorithm", method])
-        command = [*command, data, "--raw", "--threads", 1, "--format", "json"]
+        command = [*command, data, *AS_STATES, "--threads", 1, "--format", "json"]
         output, seconds = self.call(*command)
         graph.write_text(output)
         result = json.loads(output)

@@ -1,0 +1,197 @@
+"""What a solve with no options costs and proves, and whether every interface gives its answer."""
+
+import gzip
+import json
+import math
+import os
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from . import peers
+from .harness import SAME_SCORE, Bench
+from .learners import learn_all, learners
+from .markdown import NONE, duration, reach, table
+from .simulate import Network
+from .timer import Run, time_once
+
+FOLDERS = ["real", "measured", "suite", "hard"]
+MOST_SECONDS, MOST_MEGABYTES = 60, 2048
+SMALL_VARIABLES, SMALL_ROWS = 12, 10_000
+# The share of measurements, and the mean number of parents.
+SMALL_NETWORKS = {"states": (0, 3), "measured": (1, 3), "mixed": (0.5, 1.5), "dense": (0.5, 3)}
+ALARM_SECONDS = 0.5
+
+# The files that cannot be read without being told how.
+READING = {
+    "real/StarWars": ["--encoding", "windows-1252", "--header-rows", "2"],
+    "real/steak-risk-survey": ["--header-rows", "2"],
+}
+
+IN_PYTHON = """
+import sys, warnings, imset, pandas
+data, delimiter, out = sys.argv[1:]
+warnings.simplefilter("ignore")
+cells = dict(keep_default_na=False, na_values=["", "NA"], float_precision="round_trip")
+frame = pandas.read_csv(data, sep=delimiter, low_memory=False, **cells)
+imset.solve(frame, threads=1).save(out)
+"""
+IN_R = """
+a <- commandArgs(TRUE)
+frame <- read.csv(a[1], sep = if (a[2] == ",") "," else "\\t", check.names = FALSE)
+imset::write_imset(imset::imset(frame, threads = 1), a[3])
+"""
+INTERFACES = {"Rust": "IMSET_EXAMPLE", "Python": "IMSET_PYTHON", "R": "RSCRIPT"}
+
+# The solves so far, so that studies of one run share them.
+SOLVED: dict[Path, Run] = {}
+
+
+def name_of(data: Path) -> str:
+    return f"{data.parent.name}/{data.name.removesuffix('.gz').rpartition('.')[0]}"
+
+
+def tables(bench: Bench, folders: list[str]) -> list[Path]:
+    """`--only` takes a folder too."""
+    found = (path for folder in folders for path in sorted((bench.data / folder).iterdir()))
+    return [path for path in found if bench.wants(name_of(path)) or bench.wants(path.parent.name)]
+
+
+def first_lines(data: Path, count: int) -> list[bytes]:
+    with gzip.open(data) if data.suffix == ".gz" else data.open("rb") as file:
+        return list(islice(file, count))
+
+
+def arguments(data: Path) -> list[object]:
+    return [data, *READING.get(name_of(data), []), "--format", "json"]
+
+
+def solve(bench: Bench, data: Path) -> Run:
+    run = SOLVED.get(data) or bench.attempt("solve", *arguments(data))
+    if not run.killed:
+        SOLVED[data] = run
+    return run
+
+
+def costs(run: Run) -> list[str]:
+    return [f"{run.cpu:.1f}", f"{run.megabytes:.0f}"]
+
+
+def endings(bench: Bench) -> str:
+    costly, beaten = [], []
+
+    def line(data: Path) -> list[object]:
+        name, run = name_of(data), solve(bench, data)
+        if not run.succeeded or run.cpu > MOST_SECONDS or run.megabytes > MOST_MEGABYTES:
+            costly.append(name)
+        if not run.succeeded:
+            return [name, duration(run), NONE, *costs(run), NONE]
+        result = run.result
+        orders = bench.attempt("learn", *arguments(data), "--algorithm", "orders")
+        gain = result["score"] - orders.result["score"] if orders.succeeded else math.nan
+        if not gain >= -SAME_SCORE:
+            beaten.append(name)
+        return [name, f"`{result['settings']['score']}`", reach(result), *costs(run), f"{gain:.2f}"]
+
+    # The slowest come last; starting with them keeps all jobs busy to the end.
+    lines = bench.each(line, reversed(tables(bench, FOLDERS)))[::-1]
+    heading = ["table", "score", "what was proved", "CPU s", "MB", "above `orders`"]
+    verdicts = [
+        bench.verdict("Each has a result within a minute and 2 GB", not costly, costly),
+        bench.verdict("None scores below `orders`", not beaten, beaten),
+    ]
+    return "\n".join([table(heading, lines), "", *verdicts])
+
+
+def is_small(data: Path) -> bool:
+    lines = first_lines(data, SMALL_ROWS + 2)
+    width = 1 + max(lines[0].count(b","), lines[0].count(b"\t"))
+    return width <= SMALL_VARIABLES and len(lines) <= SMALL_ROWS + 1
+
+
+def small(bench: Bench) -> str:
+    unproved = []
+
+    def line(data: Path) -> list[object]:
+        run = solve(bench, data)
+        ending = reach(run.result) if run.succeeded else duration(run)
+        if not ending.endswith("optimal, no limit"):
+            unproved.append(name_of(data))
+        return [name_of(data), ending, *costs(run)]
+
+    folder = bench.work / "simulated"
+    folder.mkdir()
+    simulated = [
+        Network(bench.seed, SMALL_VARIABLES, *shape).write(folder / f"{name}.csv", SMALL_ROWS)
+        for name, shape in SMALL_NETWORKS.items()
+        if bench.wants(f"simulated/{name}") or bench.wants("simulated")
+    ]
+    lines = bench.each(line, [*simulated[::-1], *filter(is_small, tables(bench, FOLDERS))])
+    verdict = bench.verdict("Each is proved with no parent limit", not unproved, unproved)
+    return f"{table(['table', 'what was proved', 'CPU s', 'MB'], lines)}\n\n{verdict}"
+
+
+def alarm(bench: Bench) -> str:
+    data = bench.suite / "alarm1000.csv"
+    own = bench.solve(data)
+    others = learners(bench, are_states=True)
+    del others["imset"]
+    runs = {label: it.run for label, it in learn_all(bench, others, data).items() if it}
+    lines = [
+        [label, f"{run.cpu:.2f}", f"{run.megabytes:.0f}"]
+        for label, run in ({"imset": own} | runs).items()
+    ]
+    verdict = bench.verdict(f"It takes under {ALARM_SECONDS} s", own.cpu < ALARM_SECONDS)
+    return f"{table(['learner', 'CPU s', 'MB'], lines)}\n\n- imset: {reach(own.result)}.\n{verdict}"
+
+
+def is_same(a: Any, b: Any) -> bool:
+    def answer(result: Any) -> list[object]:
+        settings = [result["settings"][key] for key in ("score", "edge_penalty", "max_parents")]
+        return [result["status"], result["variables"], sorted(result["dag"]), *settings]
+
+    return answer(a) == answer(b) and math.isclose(a["score"], b["score"], rel_tol=1e-9)
+
+
+def through(bench: Bench, interface: str, data: Path) -> Any:
+    """The result, or None if there is none."""
+    out = bench.work / f"{name_of(data).replace('/', '-')}.{interface}.json"
+    delimiter = "\t" if b"\t" in first_lines(data, 1)[0] else ","
+    program, cap = os.environ[INTERFACES[interface]], peers.cap(bench)
+    if interface == "R":
+        run = peers.in_r(bench, IN_R, data, delimiter.replace("\t", "tab"), out)
+    elif interface == "Python":
+        run = time_once([*peers.ONE_THREAD, program, "-c", IN_PYTHON, data, delimiter, out], cap)
+    else:
+        run = time_once([*peers.ONE_THREAD, program, data, out], cap)
+    if not run.succeeded:
+        bench.faults.append(f"{name_of(data)} in {interface}: {run.errors[-300:]}")
+    return json.loads(out.read_text()) if run.succeeded else None
+
+
+def interfaces(bench: Bench) -> str:
+    """Of the tables that the shell solves within the limit."""
+    named = [interface for interface, variable in INTERFACES.items() if variable in os.environ]
+
+    def differing(data: Path) -> list[str] | None:
+        shell = solve(bench, data)
+        if not shell.succeeded or shell.cpu > bench.limit:
+            return None
+        found = {own: through(bench, own, data) for own in named}
+        return [own for own, it in found.items() if it is None or not is_same(it, shell.result)]
+
+    chosen = [own for own in tables(bench, ["defaults", *FOLDERS]) if name_of(own) not in READING]
+    outcomes = dict(zip(map(name_of, chosen), bench.each(differing, chosen), strict=True))
+    tried = {name: own for name, own in outcomes.items() if own is not None}
+    odd = [f"{name} in {interface}" for name, own in tried.items() for interface in own]
+    lines = [[own, len(tried), sum(own not in it for it in tried.values())] for own in named]
+    return "\n".join(
+        [
+            table(["interface", "tables", "with the shell's answer"], lines),
+            "",
+            f"- Left out, with no result in {bench.limit:g} s: {len(outcomes) - len(tried)}.",
+            bench.verdict(
+                "All four give one answer", not odd and len(named) == len(INTERFACES), odd
+            ),
+        ]
+    )
