@@ -42,6 +42,14 @@ impl Arguments {
                         .try_for_each(|path| set(&mut options, row, path))?;
                     options.more_knowledge = Some(Box::new(statements(value)?));
                 }
+                (Kind::Assignment, Value::Object(values)) => {
+                    for (variable, value) in values {
+                        let cell = text(value).or_else(|| Some(value.as_bool()?.to_string()));
+                        let cell =
+                            cell.ok_or_else(|| wrong(name, "one state or number each", value))?;
+                        options.set(row.setting, format!("{variable}={cell}"))?;
+                    }
+                }
                 (_, Value::Array(items)) if row.is_list => {
                     items.iter().try_for_each(|item| set(&mut options, row, item))?;
                 }

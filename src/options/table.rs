@@ -128,6 +128,13 @@ options! {
         New(new: Option<TableSource>) => row(PREDICT, "FILE").needed(PREDICT);
         /// The variable to predict: a probability for each state, or a measurement's mean and sd
         Target(target: Option<String>) => row(PREDICT, "NAME").needed(PREDICT);
+        /// Set this variable from outside, as an experiment would; may be repeated
+        Set(imposed as "set": Vec<String>) => row(PREDICT | SAMPLE, "NAME=VALUE").of(Kind::Assignment);
+        /// Take this variable as observed in every row; may be repeated
+        Given(observed as "given": Vec<String>)
+            => row(PREDICT | SAMPLE, "NAME=VALUE").of(Kind::Assignment);
+        /// Copy these columns of the new rows, such as an identifier, before the predictions
+        Keep(keep: Vec<String>) => row(PREDICT, "NAMES").of(Kind::Column);
         /// How many rows to draw
         Rows(rows: Option<usize>) in From(1.0, u32::MAX as f64) => row(SAMPLE, "N").needed(SAMPLE);
         /// Compare the edges as printed or drawn, and not the equivalence classes

@@ -16,8 +16,8 @@ const OPENING: &str = r#""""The keyword arguments of each function.
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable
-from typing import Literal, TypedDict
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Literal, TypedDict
 
 from ._knowledge import Knowledge
 
@@ -80,6 +80,7 @@ fn field(row: &Row) -> String {
         Kind::Size | Kind::Price => "float | str",
         Kind::Text | Kind::Shard => "str | int",
         Kind::Column => "Hashable",
+        Kind::Assignment => "Mapping[Any, object]",
         Kind::Choice(_) => &format!("{} | str", alias(row)),
         Kind::Input | Kind::Output => "Path",
         Kind::Table | Kind::Graph => "object",
@@ -87,6 +88,7 @@ fn field(row: &Row) -> String {
     };
     let annotation = match row.kind {
         Kind::Table | Kind::Graph => one.into(),
+        Kind::Assignment => format!("{one} | None"),
         Kind::Text | Kind::Column if row.is_list => "Names".into(),
         Kind::Limit if row.is_list => "int | str | Iterable[int | str | None] | None".into(),
         _ if row.is_list => format!("{one} | Iterable[{one}] | None"),
