@@ -23,6 +23,14 @@ pub struct Column {
     pub values: Option<Vec<f64>>,
 }
 
+/// A column that is no variable: its distinct cells, and each row's place among them.
+#[derive(Debug, Clone)]
+pub struct Labels {
+    pub column: String,
+    pub texts: Vec<String>,
+    pub of_row: Vec<u32>,
+}
+
 impl Column {
     pub fn discrete(name: impl Into<String>, states: Vec<String>, cells: Vec<State>) -> Self {
         Self { name: name.into(), states, missing: None, cells, values: None }

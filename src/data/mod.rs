@@ -20,7 +20,7 @@ mod watch;
 
 pub use bins::{Binning, edges, place};
 pub use choices::{Columns, Discretize};
-pub use column::{Column, State};
+pub use column::{Column, Labels, State};
 pub use design::{Design, Interventions, WeightKind, Weights};
 pub use reading::{Decision, DecisionKind, Reading};
 pub(crate) use schema::Form;

@@ -52,6 +52,9 @@ pub(crate) struct Recipe {
     /// What the weights were divided by, since a subject's rows are alike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub design_effect: Option<f64>,
+    /// The columns of new rows whose cells are wanted as they are.
+    #[serde(skip)]
+    pub copied: Vec<String>,
     pub missing: Missing,
     #[serde(flatten)]
     pub roles: Roles,
@@ -168,6 +171,12 @@ impl Schema {
     /// Reads last rows that hold totals or notes as data, in new rows.
     pub fn keep_footer(mut self, keep: bool) -> Self {
         self.recipe.keep_footer |= keep;
+        self
+    }
+
+    /// Keeps these columns of new rows as they are written, to stand beside their predictions.
+    pub fn keep(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.recipe.copied.extend(names.into_iter().map(Into::into));
         self
     }
 

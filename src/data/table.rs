@@ -2,7 +2,7 @@
 
 use super::bins::Unbinned;
 use super::choices::Columns;
-use super::{Column, Decision, Design, Reading, Schema, State};
+use super::{Column, Decision, Design, Labels, Reading, Schema, State};
 use crate::graph::VarSet;
 use crate::run::{Control, Message, Note, NoteKind, Result};
 use itertools::Itertools;
@@ -27,6 +27,8 @@ pub struct Table {
     pub(crate) read_for: Option<Columns>,
     /// `None` if the score was known when it was read.
     pub(crate) kept: Option<Arc<dyn Recast>>,
+    /// Of new rows: the columns that [`Schema::keep`] asked for.
+    pub(crate) copied: Vec<Labels>,
     /// Advice that goes with the notes, but is no decision.
     pub(crate) aside: Option<Message>,
 }
@@ -43,6 +45,7 @@ impl Table {
             unbinned: None,
             read_for: None,
             kept: None,
+            copied: Vec::new(),
             aside: None,
         }
     }

@@ -94,6 +94,7 @@ pub fn apply(
         keep_footer,
         judged,
         design_effect,
+        copied: Vec::new(),
         missing,
         roles,
     };

@@ -4,13 +4,14 @@ use super::cells::Cells;
 use super::census::Census;
 use super::notices::Notices;
 use super::options::Rules;
+use super::settings::Finder;
 use super::sheet::Sheet;
 use super::style::Style;
 use super::{footer, gaps, naming, recode, roles};
 use crate::data::choices::Roles;
 use crate::data::names::cited;
 use crate::data::schema::Variable;
-use crate::data::{DecisionKind, Design, NewRows, Schema, Table, Watch};
+use crate::data::{DecisionKind, Design, Labels, NewRows, Schema, Table, Watch};
 use crate::graph::{NameIndex, suggestion};
 use crate::run::{Message, Result, Setting, message};
 use itertools::Itertools;
@@ -25,6 +26,7 @@ impl Schema {
             keep_footer: recipe.keep_footer,
             na: recipe.na.clone(),
             not_na: recipe.not_na.clone(),
+            copied: recipe.copied.clone(),
             roles: Roles { cluster: None, ..recipe.roles.clone() },
             ..Rules::default()
         }
@@ -48,6 +50,7 @@ impl Schema {
             sheet.columns.iter().filter(is_role).try_for_each(|c| c.check_readable(watch))?;
             roles::set_aside(&mut sheet, &roles, notices).map_err(failed)?;
         }
+        let copied = copies(&sheet, &rules.copied).map_err(failed)?;
         self.arrange(&mut sheet, purpose, &rules, notices).map_err(failed)?;
         for (column, variable) in sheet.columns.iter_mut().zip(&self.variables) {
             column.check_readable(watch)?;
@@ -66,7 +69,7 @@ impl Schema {
                 recode::column(census, variable, &self.recipe, &sheet.places, purpose, notices);
             columns.push(column.map_err(failed)?);
         }
-        Ok(Table { design, ..Table::new(columns) })
+        Ok(Table { design, copied, ..Table::new(columns) })
     }
 
     /// A result that kept its table's footer is fitted to that table again as held-out rows.
@@ -146,6 +149,16 @@ impl Schema {
         }
         Ok(())
     }
+}
+
+fn copies(sheet: &Sheet, wanted: &[String]) -> std::result::Result<Vec<Labels>, Message> {
+    let names = sheet.names();
+    let finder = Finder::new(&names);
+    let copy = |name: &String| {
+        let place = finder.find(name, "the list of columns to keep")?;
+        Ok(Labels::of(&sheet.columns[place], true))
+    };
+    wanted.iter().map(copy).collect()
 }
 
 /// Held-out rows need not have weights or interventions because the training rows did.

@@ -24,6 +24,8 @@ pub struct Rules {
     pub discrete: Vec<String>,
     pub ordinal: Vec<String>,
     pub as_written: Vec<String>,
+    /// Of new rows: the columns whose every cell keeps its spelling.
+    pub copied: Vec<String>,
     pub keep_footer: bool,
     pub bins: Option<usize>,
     pub discretize: Discretize,

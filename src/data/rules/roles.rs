@@ -5,12 +5,12 @@ use super::cells::{NUMBER, UNLISTED, retain};
 use super::census::{Census, Value};
 use super::notices::Notices;
 use super::settings::Finder;
-use super::sheet::{Described, Labels, Places, Sheet};
+use super::sheet::{Described, Places, Sheet};
 use super::style::is_formatted;
 use crate::data::choices::{Missing, Roles};
 use crate::data::names::cited;
 use crate::data::number::{by_value, spell};
-use crate::data::{DecisionKind, Design, Interventions, WeightKind, Weights};
+use crate::data::{DecisionKind, Design, Interventions, Labels, WeightKind, Weights};
 use crate::graph::{NameIndex, VarSet, suggestion};
 use crate::run::{Message, Setting, message};
 use itertools::Itertools;
@@ -56,8 +56,8 @@ pub fn set_aside(
     let weighed = weighed.map(|(column, kind)| read_weights(column, kind, &sheet.places));
     sheet.described = Described {
         weights: weighed.transpose()?,
-        targets: targets.map(Labels::of),
-        subjects: subjects.map(Labels::of),
+        targets: targets.map(|column| Labels::of(column, false)),
+        subjects: subjects.map(|column| Labels::of(column, false)),
         ..sheet.described
     };
     let [counts, weights, interventions, cluster] = found.map(|column| Some(column?.name.clone()));
@@ -121,7 +121,8 @@ fn read_weights(
 }
 
 impl Labels {
-    fn of(column: &Census) -> Self {
+    /// A missing cell is empty, unless `keeps_markers`.
+    pub(super) fn of(column: &Census, keeps_markers: bool) -> Self {
         let (mut texts, mut known) = (Vec::new(), FxHashMap::default());
         let mut place = |text: String| {
             *known.entry(text).or_insert_with_key(|text| {
@@ -129,7 +130,7 @@ impl Labels {
                 texts.len() as u32 - 1
             })
         };
-        let text = |value: &Value| if value.missing { String::new() } else { value.text.clone() };
+        let text = |value: &Value| if value.missing && !keeps_markers { String::new() } else { value.text.clone() };
         let listed = column.values.iter().map(|value| place(text(value))).collect_vec();
         let (mut numbers, mut unlisted) = (column.numbers.iter(), column.unlisted.iter());
         let of_row = column.codes.iter().map(|&code| match code {

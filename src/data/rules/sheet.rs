@@ -2,7 +2,7 @@
 
 use super::cells::retain;
 use super::census::Census;
-use crate::data::{WeightKind, Weights};
+use crate::data::{Labels, WeightKind, Weights};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -48,14 +48,6 @@ pub struct Described {
     pub subjects_were_found: bool,
     pub targets: Option<Labels>,
     pub subjects: Option<Labels>,
-}
-
-/// A column's distinct cells, and each row's place among them. A missing cell is empty.
-#[derive(Clone)]
-pub struct Labels {
-    pub column: String,
-    pub texts: Vec<String>,
-    pub of_row: Vec<u32>,
 }
 
 impl Described {
