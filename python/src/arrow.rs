@@ -54,7 +54,10 @@ pub fn read_arrow_column(name: &str, values: &Bound<'_, PyAny>) -> PyResult<Colu
         // SAFETY: capsules of these names hold an array and its schema, and both are still alive.
         let (data, is_ordered) = unsafe {
             let schema = schema.as_ref();
-            (from_ffi(FFI_ArrowArray::from_raw(array.as_ptr()), schema)?, schema.dictionary_ordered())
+            (
+                from_ffi(FFI_ArrowArray::from_raw(array.as_ptr()), schema)?,
+                schema.dictionary_ordered(),
+            )
         };
         Ok(cells::column(name, &data.data_type().clone(), is_ordered, &[make_array(data)]))
     })

@@ -137,7 +137,8 @@ impl<'a> Asker<'a> {
             let share = (EVEN_SHARES / (total - done) as f64).min(1.0 / batch.len() as f64);
             let most_work = study.budget.share(share);
             let ask = |&question| asker.ask(question, most_work);
-            let answers: Vec<_> = batch.par_iter().with_max_len(1).map(ask).collect::<Result<_>>()?;
+            let answers: Vec<_> =
+                batch.par_iter().with_max_len(1).map(ask).collect::<Result<_>>()?;
             asker.graphs.extend(answers.iter().filter_map(|answer| answer.best.clone()));
             asker.answers.extend(batch.iter().copied().zip(answers));
         }

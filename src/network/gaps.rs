@@ -217,7 +217,8 @@ impl<'a> Gaps<'a> {
 
     /// The work of one step of EM, which gave this network and this table.
     fn step_work(&self, dag: &Dag, network: &Network, completed: &Table, control: &Control) -> u64 {
-        let fitting = dag.families().map(|(child, parents)| Self::family_work(completed, child, parents));
+        let fitting =
+            dag.families().map(|(child, parents)| Self::family_work(completed, child, parents));
         let probabilities = network.nodes.iter().map(|node| match &node.local {
             Local::Table(table) => table.len(),
             Local::Softmax(_) | Local::Regressions(_) => 0,

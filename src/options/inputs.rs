@@ -51,7 +51,10 @@ impl Options {
     /// Whether the table is saved only once EM has filled its gaps. A certificate's checker needs
     /// them as they are.
     pub(super) fn completes(&self, table: &Table) -> bool {
-        self.save_table.is_some() && self.task.is_in(SOLVE | RELAX | LEARN) && table.has_unknowns() && self.certificate.is_none()
+        self.save_table.is_some()
+            && self.task.is_in(SOLVE | RELAX | LEARN)
+            && table.has_unknowns()
+            && self.certificate.is_none()
     }
 
     pub(super) fn save(&self, table: &Table) -> Result<()> {

@@ -40,9 +40,12 @@ impl Options {
         if self.caller != Caller::Shell || !is_file {
             return Ok(false);
         }
-        let (data, settings, resampling) = (self.data.clone(), self.settings(control)?, self.resampling()?);
+        let (data, settings, resampling) =
+            (self.data.clone(), self.settings(control)?, self.resampling()?);
         let input = self.read_data(control);
         self.data = data;
-        Ok(!matches!(input, Ok(Input::Table(table)) if journal.is_of(&table, &settings, &resampling, control)))
+        Ok(
+            !matches!(input, Ok(Input::Table(table)) if journal.is_of(&table, &settings, &resampling, control)),
+        )
     }
 }

@@ -70,7 +70,8 @@ fn run(
     let limits = &control.share_of_time(if is_exact { CLIMBS_SHARE } else { 1.0 });
     let Ending { best, judged, mut rounds, starts, mut converged, cut_short } =
         em::search(judge, &learner(plan), limits)?;
-    let conflicts = best.findings.into_iter().filter(|found| matches!(found, Finding::Conflicts(_)));
+    let conflicts =
+        best.findings.into_iter().filter(|found| matches!(found, Finding::Conflicts(_)));
     let mut found = Found {
         status: cut_short.unwrap_or(Status::Heuristic),
         settings: if is_exact { Default::default() } else { best.settings },
@@ -102,7 +103,8 @@ fn run(
         };
         found.score = found.dag.as_ref().map(|_| judged.score());
         found.findings.extend([Finding::Em(report), Finding::Network(judged.fitted.network)]);
-        found.completed = Some(Completed { table: judged.fitted.completed, entropy: judged.entropy });
+        found.completed =
+            Some(Completed { table: judged.fitted.completed, entropy: judged.entropy });
     } else {
         let fact = message!(
             "EM was stopped before it had fitted a graph, so this one has no score or parameters, \
@@ -135,7 +137,9 @@ fn scorable(judged: Judged, judge: Judge, plan: &Plan, control: &Control) -> Res
     }
     let judged = match dag == judged.dag {
         true => judged,
-        false => judge.of(dag, &judged.fitted.completed, None, 1.0, &control.with_grace(em::GRACE))?,
+        false => {
+            judge.of(dag, &judged.fitted.completed, None, 1.0, &control.with_grace(em::GRACE))?
+        }
     };
     let Some(child) = judged.local_scores.iter().position(|score| !score.is_finite()) else {
         return Ok(judged);

@@ -164,7 +164,9 @@ fn as_asked(settings: &Settings) -> Value {
         ParentLimit::Given(limit) => json!(limit),
     };
     let mut asked = json!({"score": score, "max_parents": max_parents});
-    for (key, value) in [("ess", ess), ("penalty", penalty)].into_iter().filter(|pair| pair.1 != 1.0) {
+    for (key, value) in
+        [("ess", ess), ("penalty", penalty)].into_iter().filter(|pair| pair.1 != 1.0)
+    {
         asked[key] = value.into();
     }
     match settings.edge_penalty {

@@ -21,7 +21,8 @@ fn solved(
     mut row: impl FnMut(usize, &mut ChaCha8Rng) -> String,
 ) -> (Scratch, String, String) {
     let (scratch, random) = (Scratch::new(), &mut seeded(3));
-    scratch.write("t.csv", format!("{heading}\n{}\n", (0..rows).map(|at| row(at, random)).join("\n")));
+    scratch
+        .write("t.csv", format!("{heading}\n{}\n", (0..rows).map(|at| row(at, random)).join("\n")));
     let certificate = scratch.solve(&format!("t.csv {options}"));
     let report = scratch.check_with(&certificate, OWN).unwrap();
     assert!(report.starts_with("proved: the graph is optimal"), "{report}");
@@ -51,7 +52,9 @@ fn a_mixed_table_leaves_nothing_to_assume() {
     assert_has(&report, "computed: ", "an edge costs ln(n - 1), for the 6 variables");
     scratch.check_with(&certificate, STRICT).unwrap();
     scratch.check_with(&certificate, "--score mixed --edge-penalty auto").unwrap();
-    for stated in ["--score mixed", "--score auto --edge-penalty 1.6", "--score dg --edge-penalty auto"] {
+    for stated in
+        ["--score mixed", "--score auto --edge-penalty 1.6", "--score dg --edge-penalty auto"]
+    {
         scratch.assert_rejected(&certificate, stated, "its score is mixed");
     }
     let cheaper = certificate.replacen(&format!("{:?}", 5f64.ln()), "1.5", 1);
@@ -61,7 +64,8 @@ fn a_mixed_table_leaves_nothing_to_assume() {
 
 #[test]
 fn three_rows_a_parameter_are_a_limit() {
-    let row = |_, random: &mut ChaCha8Rng| (0..7).map(|_| format!("{:.3}", noise(random))).join(",");
+    let row =
+        |_, random: &mut ChaCha8Rng| (0..7).map(|_| format!("{:.3}", noise(random))).join(",");
     let (scratch, certificate, report) = solved("a,b,c,d,e,f,g", 14, "", row);
     assert_has(&report, "among: ", "at most 2 parents");
     scratch.check_with(&certificate, STRICT).unwrap();
@@ -73,13 +77,18 @@ fn three_rows_a_parameter_are_a_limit() {
 
 #[test]
 fn ranks_bins_and_unused_columns_are_printed() {
-    let (scratch, certificate, report) = solved("id,heat,energy,comfort,stars", 300, "--exclude id --ordinal stars", |at, random| {
-        let heat = noise(random);
-        let energy = heat * heat + noise(random) / 10.0;
-        let comfort = noise(random);
-        let stars = [1, 2, 10][(comfort + noise(random) / 2.0 + 1.5).clamp(0.0, 2.0) as usize];
-        format!("p{at},{heat:.3},{energy:.3},{comfort:.3},{stars}")
-    });
+    let (scratch, certificate, report) = solved(
+        "id,heat,energy,comfort,stars",
+        300,
+        "--exclude id --ordinal stars",
+        |at, random| {
+            let heat = noise(random);
+            let energy = heat * heat + noise(random) / 10.0;
+            let comfort = noise(random);
+            let stars = [1, 2, 10][(comfort + noise(random) / 2.0 + 1.5).clamp(0.0, 2.0) as usize];
+            format!("p{at},{heat:.3},{energy:.3},{comfort:.3},{stars}")
+        },
+    );
     assert_has(&report, "assumed: ", "column id is no variable, but is left out");
     assert_has(&report, "assumed: ", "heat is cut into bins at");
     assert_has(&report, "assumed: ", "stars counts by its ranks, with 1 < 2 < 10");
@@ -93,10 +102,16 @@ fn ranks_bins_and_unused_columns_are_printed() {
 
 #[test]
 fn a_relation_is_confirmed_from_the_table() {
-    let (scratch, certificate, report) = solved("a,b,total,town,height,d", 200, "", |at, random| {
-        let (a, b, height) = (noise(random), noise(random), (at % 4 * (at % 4)) as f64 + 0.5);
-        format!("{a:.2},{b:.2},{:.2},t{},{height},{:.2}", a + 2.0 * b, at % 4, a + noise(random))
-    });
+    let (scratch, certificate, report) =
+        solved("a,b,total,town,height,d", 200, "", |at, random| {
+            let (a, b, height) = (noise(random), noise(random), (at % 4 * (at % 4)) as f64 + 0.5);
+            format!(
+                "{a:.2},{b:.2},{:.2},t{},{height},{:.2}",
+                a + 2.0 * b,
+                at % 4,
+                a + noise(random)
+            )
+        });
     assert_has(&report, "computed: ", "total = 1");
     assert_has(&report, "computed: ", "height = a function of town");
     assert_has(&report, "graph: ", "total <- a, b");
@@ -131,7 +146,8 @@ fn the_discount_for_subjects_is_on_trust() {
 fn completed_rows_keep_what_was_observed() {
     let (scratch, certificate, report) = solved("a,b,x", 90, "", |at, random| {
         let (a, x) = (random.random_bool(0.5), noise(random));
-        let mut cells = [a.to_string(), (a != random.random_bool(0.1)).to_string(), format!("{x:.3}")];
+        let mut cells =
+            [a.to_string(), (a != random.random_bool(0.1)).to_string(), format!("{x:.3}")];
         cells.iter_mut().skip(at % 30).take(1).for_each(|cell| *cell = ["", "NA"][at % 2].into());
         cells.join(",")
     });
@@ -184,7 +200,8 @@ fn a_result_may_show_a_graph_beyond_the_proof() {
 
 #[test]
 fn sets_too_many_to_score_are_on_trust() {
-    let row = |_, random: &mut ChaCha8Rng| (0..60).map(|_| format!("{:.3}", noise(random))).join(",");
+    let row =
+        |_, random: &mut ChaCha8Rng| (0..60).map(|_| format!("{:.3}", noise(random))).join(",");
     let heading = (0..60).map(|v| format!("v{v}")).join(",");
     let (scratch, certificate, _) = solved(&heading, 200, "--max-parents 1 --edge-penalty 20", row);
     let unlimited = certificate.replace("max-parents 1", "max-parents none");
@@ -198,9 +215,12 @@ fn sets_too_many_to_score_are_on_trust() {
 /// Never regenerate these files: they stand for those that users keep.
 #[test]
 fn a_certificate_of_version_2_is_still_accepted() {
-    let [certificate, table] = ["gz", "csv"].map(|end| project_file(&format!("tests/stored/certificate-v2.{end}")));
+    let [certificate, table] =
+        ["gz", "csv"].map(|end| project_file(&format!("tests/stored/certificate-v2.{end}")));
     let report = Scratch::new().ok(&format!("imset-check {certificate} --table {table}"));
-    for text in ["graph is optimal", "mixed", "total = ", "by its ranks", "into bins", "gaps are filled"] {
+    for text in
+        ["graph is optimal", "mixed", "total = ", "by its ranks", "into bins", "gaps are filled"]
+    {
         assert!(report.contains(text), "{text}: {report}");
     }
 }

@@ -18,13 +18,17 @@ pub fn column(name: &str, kind: &DataType, is_ordered: bool, chunks: &[ArrayRef]
     let empty = new_empty_array(kind);
     let chunks: Vec<&dyn Array> = chunks.iter().chain([&empty]).map(AsRef::as_ref).collect();
     let rows = chunks.iter().map(|chunk| chunk.len()).sum();
-    readable(name, is_ordered, &chunks).unwrap_or_else(|| Column::unreadable(name, rows, &kind.to_string()))
+    readable(name, is_ordered, &chunks)
+        .unwrap_or_else(|| Column::unreadable(name, rows, &kind.to_string()))
 }
 
 /// There is at least one chunk, and all have one type.
 fn readable(name: &str, is_ordered: bool, chunks: &[&dyn Array]) -> Option<Column> {
     let (kind, series) = if let DataType::Dictionary(..) = chunks[0].data_type() {
-        (kind_of(chunks[0].as_any_dictionary().values()), categories(name, chunks)?.ordered(is_ordered))
+        (
+            kind_of(chunks[0].as_any_dictionary().values()),
+            categories(name, chunks)?.ordered(is_ordered),
+        )
     } else if let Some(cells) = joined(chunks, booleans) {
         ("bool", Series::booleans(name, cells))
     } else if let Some(cells) = joined(chunks, integers) {

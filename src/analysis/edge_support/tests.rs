@@ -55,7 +55,8 @@ impl Case {
 
     fn study<T>(&self, work: Option<u64>, task: impl FnOnce(&Study, &Pdag) -> T) -> Option<T> {
         let (problem, engine) = (&self.pruned(0.0), Engine { method: Method::Both, table: None });
-        let (first, budget) = (&engine.solve(problem, &Control::default()).unwrap(), &Budget::new(work));
+        let (first, budget) =
+            (&engine.solve(problem, &Control::default()).unwrap(), &Budget::new(work));
         let (regimes, rescore) = (&self.regimes, |margin, _, _: &Control| Ok(self.pruned(margin)));
         let study = Study { problem, first, regimes, rescore: Some(&rescore), engine, budget };
         first.best.as_ref().map(|best| task(&study, &Pdag::interventional(&best.0, regimes)))
@@ -66,7 +67,8 @@ impl Case {
         let legal = all_dags(self.all.variables()).iter().filter(|dag| self.knowledge.admits(dag));
         let classes = legal.into_group_map_by(|dag| Pdag::interventional(dag, &self.regimes));
         let scored = classes.into_values().map(|members| {
-            let best = members.iter().filter_map(|dag| self.all.total(dag)).fold(f64::MIN, f64::max);
+            let best =
+                members.iter().filter_map(|dag| self.all.total(dag)).fold(f64::MIN, f64::max);
             (members, best)
         });
         scored.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect()
@@ -97,7 +99,9 @@ fn a_class_scores_as_its_best_member() {
             assert_eq!(found.note, None, "seed {seed}");
             for pair in beside_truth(&case, &found.edges) {
                 match pair {
-                    (Loss::Exact(loss), Some(truth)) => assert!((loss - truth).abs() < 1e-5, "{seed}"),
+                    (Loss::Exact(loss), Some(truth)) => {
+                        assert!((loss - truth).abs() < 1e-5, "{seed}")
+                    }
                     _ => assert_eq!(pair, (Loss::Required, None), "seed {seed}"),
                 }
             }
@@ -108,7 +112,10 @@ fn a_class_scores_as_its_best_member() {
             let (ranking, note) = best_classes(study, count, control).unwrap();
             assert_eq!((ranking.proved, note), (count.min(expected.len()), None), "seed {seed}");
             for (class, (members, score)) in ranking.classes.iter().zip(&expected) {
-                assert!((class.score - score).abs() < 1e-5 && members.contains(&&class.dag), "{seed}");
+                assert!(
+                    (class.score - score).abs() < 1e-5 && members.contains(&&class.dag),
+                    "{seed}"
+                );
             }
         });
     }
@@ -128,7 +135,9 @@ fn whatever_the_budget_nothing_false_is_claimed_and_a_note_says_what_is_left() {
                 let truth = truth.unwrap_or(f64::INFINITY);
                 let (least, most) = match loss {
                     Loss::Exact(loss) => (loss, loss),
-                    Loss::Between { at_least, at_most } => (at_least, at_most.unwrap_or(f64::INFINITY)),
+                    Loss::Between { at_least, at_most } => {
+                        (at_least, at_most.unwrap_or(f64::INFINITY))
+                    }
                     Loss::Required => (f64::INFINITY, f64::INFINITY),
                 };
                 assert!(least - 1e-5 <= truth && truth <= most + 1e-5, "seed {seed}");
@@ -138,7 +147,8 @@ fn whatever_the_budget_nothing_false_is_claimed_and_a_note_says_what_is_left() {
             cut_short[0] += usize::from(is_short);
         });
         case.study(work, |study, _| {
-            let ((ranking, note), expected) = (best_classes(study, 8, control).unwrap(), case.classes());
+            let ((ranking, note), expected) =
+                (best_classes(study, 8, control).unwrap(), case.classes());
             for (class, truth) in ranking.classes.iter().zip(&expected).take(ranking.proved) {
                 assert!((class.score - truth.1).abs() < 1e-5, "seed {seed}");
             }

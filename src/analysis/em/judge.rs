@@ -69,7 +69,8 @@ impl Judged {
         grace.check("EM")?;
         let fits = if function.score == Score::Mixed { FORM_FITS } else { 1 };
         let family = |(child, parents)| {
-            fits * Gaps::family_work(completed, child, parents) + WORK_PER_DENSITY * completed.rows() as u64
+            fits * Gaps::family_work(completed, child, parents)
+                + WORK_PER_DENSITY * completed.rows() as u64
         };
         let overhead = dag.families().map(family).sum();
         Ok(Self { entropy: fitted.log_likelihood - filled, dag, local_scores, fitted, overhead })

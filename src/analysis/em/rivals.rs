@@ -26,7 +26,12 @@ pub struct Contest {
 
 impl Contest {
     /// Judges the rivals of the `holder`, whose table proposed them, from the closest on.
-    pub fn hold(judge: Judge, holder: &Judged, rivals: Vec<Dag>, control: &Control) -> Result<Self> {
+    pub fn hold(
+        judge: Judge,
+        holder: &Judged,
+        rivals: Vec<Dag>,
+        control: &Control,
+    ) -> Result<Self> {
         let table = &holder.fitted.completed;
         let scores = vec![(holder.dag.clone(), holder.score())];
         let mut contest = Self { scores, winner: None, is_whole: true };

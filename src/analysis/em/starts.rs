@@ -71,7 +71,8 @@ pub fn near(
         Change::Loosen => ADDED_PARENTS * completed.variables(),
         Change::Thin => parents.len(),
     };
-    let family = |(child, parents)| trials(parents) as u64 * Gaps::family_work(completed, child, parents);
+    let family =
+        |(child, parents)| trials(parents) as u64 * Gaps::family_work(completed, child, parents);
     let work: u64 = best.dag.families().map(family).sum();
     if budget.share(START_SHARE).is_some_and(|most| work > most) {
         return Ok(None);

@@ -125,12 +125,7 @@ impl<'a> Listing<'a> {
         Ok((graphs, rest(&open, left.as_ref())))
     }
 
-    fn new(
-        study: &'a Study,
-        families: &'a Families,
-        best: &Dag,
-        control: &Control,
-    ) -> Self {
+    fn new(study: &'a Study, families: &'a Families, best: &Dag, control: &Control) -> Self {
         // In the best graph's order, few DAGs of a class near it are left.
         let mut places = vec![0; families.variables()];
         let order = best.topological_order().into_iter().flatten();

@@ -65,7 +65,9 @@ pub fn confirm(table: &Table, claim: &Claim, variable: usize) -> Result<String> 
     let rounded = sum(&Vec::from_iter(allowed.iter().map(|half| (LEEWAY * half).powi(2))));
     let share = (ln_left - centred[slopes.len()].ln_squares()).exp();
     if !(ln_left <= rounded.ln() || ln_left <= ln_largest + (2.0 * COLLINEAR).ln()) {
-        return Err(format!("{name} is not derived from {all}, which leave {share:.1e} of its variance"));
+        return Err(format!(
+            "{name} is not derived from {all}, which leave {share:.1e} of its variance"
+        ));
     }
 
     let term = |(&source, slope): (&usize, f64)| {

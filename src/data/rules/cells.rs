@@ -43,7 +43,8 @@ impl Cells {
         let is_plain = !name.is_empty() && !matches!(style, Style::PointOrComma);
         let stays_numbers = rules.measure == Columns::Measurements
             || rules.measure != Columns::States && !rules.raw;
-        let mut labelling = rules.roles.cluster.iter().chain(&rules.roles.interventions).chain(&rules.copied);
+        let mut labelling =
+            rules.roles.cluster.iter().chain(&rules.roles.interventions).chain(&rules.copied);
         let is_labels = labelling.any(|role| composed(role.trim()) == composed(name));
         let listed = match is_labels {
             // Subjects `1.1` and `1.10` are two.

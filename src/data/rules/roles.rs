@@ -130,7 +130,9 @@ impl Labels {
                 texts.len() as u32 - 1
             })
         };
-        let text = |value: &Value| if value.missing && !keeps_markers { String::new() } else { value.text.clone() };
+        let text = |value: &Value| {
+            if value.missing && !keeps_markers { String::new() } else { value.text.clone() }
+        };
         let listed = column.values.iter().map(|value| place(text(value))).collect_vec();
         let (mut numbers, mut unlisted) = (column.numbers.iter(), column.unlisted.iter());
         let of_row = column.codes.iter().map(|&code| match code {

@@ -192,7 +192,11 @@ fn digest(table: &Table) -> String {
     let numbers =
         |values: &[u32]| hash.update(&values.iter().flat_map(|v| v.to_le_bytes()).collect_vec());
     for (variable, column) in table.columns.iter().enumerate() {
-        hash.update(json!([column.name, table.untidied_states(variable), column.missing]).to_string().as_bytes());
+        hash.update(
+            json!([column.name, table.untidied_states(variable), column.missing])
+                .to_string()
+                .as_bytes(),
+        );
         hash.update(&column.cells.iter().flat_map(|cell| cell.to_le_bytes()).collect_vec());
         column.values.iter().for_each(|values| reals(values));
     }

@@ -37,8 +37,14 @@ impl Solved {
             _ => None,
         });
         let on = |table| Scorer::of_graph(table, function, &best.dag);
-        let score = Some(self.table.as_ref().map_or(best.completed_score(), on)).filter(|s| s.is_finite());
-        LastRound { status: found.status, score, bound: beyond.or(found.bound), max_parents: *limit }
+        let score =
+            Some(self.table.as_ref().map_or(best.completed_score(), on)).filter(|s| s.is_finite());
+        LastRound {
+            status: found.status,
+            score,
+            bound: beyond.or(found.bound),
+            max_parents: *limit,
+        }
     }
 
     /// Whether the round's best graph has more parents than its proof and analyses cover.
@@ -57,7 +63,8 @@ pub fn run(
     allowance: Allowance,
     control: &Control,
 ) -> Result<(Judged, Option<Solved>)> {
-    let (exact, budget) = (budget_of(allowance.exact, control), &budget_of(allowance.rivals, control));
+    let (exact, budget) =
+        (budget_of(allowance.exact, control), &budget_of(allowance.rivals, control));
     let judge = Judge { gaps, function: plan.function, budget };
     let (mut plan, mut last) = (plan.clone(), None);
     for rounds in (1..=MAX_ROUNDS).take_while(|_| control.stopped().is_none()) {
@@ -79,7 +86,8 @@ pub fn run(
             && solved.reached.found.status == Status::Optimal
             && exact.affords(2 * work)
             && budget.affords(budget.spent() - spent);
-        let settled = Plan { max_parents: solved.reached.limit, finds_limit: false, ..plan.clone() };
+        let settled =
+            Plan { max_parents: solved.reached.limit, finds_limit: false, ..plan.clone() };
         last = Some((solved, contest));
         if !goes_on {
             break;
@@ -99,7 +107,12 @@ pub fn run(
 }
 
 /// With `work`, it ends by itself.
-fn solve_round(best: &Judged, plan: &Plan, work: Option<u64>, control: &Control) -> Result<Reached> {
+fn solve_round(
+    best: &Judged,
+    plan: &Plan,
+    work: Option<u64>,
+    control: &Control,
+) -> Result<Reached> {
     let (table, control) = (&best.fitted.completed, &control.share_of_time(SOLVE_SHARE));
     if plan.finds_limit {
         return limit::find(table, plan, Some(&best.dag), work.unwrap_or(0), control);
@@ -127,8 +140,10 @@ fn rivals(solved: &Solved, plan: &Plan) -> Vec<Dag> {
         dag.remove_arc(parent, child);
         Some(dag).filter(|dag| plan.knowledge.admits(dag))
     };
-    let unsolved = found.dag.iter().filter(|_| plan.edge_support && found.status != Status::Optimal);
-    let thinner = unsolved.flat_map(|dag| dag.arcs().map(move |arc| (dag, arc))).filter_map(without);
+    let unsolved =
+        found.dag.iter().filter(|_| plan.edge_support && found.status != Status::Optimal);
+    let thinner =
+        unsolved.flat_map(|dag| dag.arcs().map(move |arc| (dag, arc))).filter_map(without);
     let listed = chain!(&found.dag, classes.map(|class| &class.dag), of_edges).cloned();
     chain(listed, thinner).collect()
 }
@@ -165,7 +180,8 @@ fn adopt(result: &mut Found, solved: &Solved, contest: &Contest, plan: &Plan, ju
             true => "a rival won the last round that there was room for",
             false => "there was no room to rescore every rival",
         };
-        let fact = message!("{cause}, so classes may be missing, and a support may be an upper limit");
+        let fact =
+            message!("{cause}, so classes may be missing, and a support may be an upper limit");
         let words = fact.advise(message!("a longer {} gives room", Setting::TimeLimit));
         result.notes.push(Note::new(NoteKind::Unfinished, words));
     }
@@ -183,7 +199,9 @@ fn scope_notes(plan: &Plan, found: &Found) -> impl Iterator<Item = Note> {
         )
     });
     let certificate = (plan.certificate.is_some() && !found.lacks_certificate).then(|| {
-        message!("the certificate holds for the table that EM completed, not for the observed cells")
+        message!(
+            "the certificate holds for the table that EM completed, not for the observed cells"
+        )
     });
     chain(analyses, certificate).map(|words| Note::new(NoteKind::Completed, words))
 }

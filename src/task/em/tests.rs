@@ -16,7 +16,8 @@ const KINDS: [Kinds; 3] = [Kinds::Discrete, Kinds::Gaussian, Kinds::Degenerate];
 
 fn sampled(seed: u64, variables: usize, rows: usize, gaps: f64) -> Table {
     let random = &mut seeded(seed, 0);
-    let whole = random_mixed(random, variables, KINDS[seed as usize % 3]).sample(rows, random).unwrap();
+    let whole =
+        random_mixed(random, variables, KINDS[seed as usize % 3]).sample(rows, random).unwrap();
     if gaps > 0.0 { with_gaps(whole, gaps, random) } else { whole }
 }
 
@@ -48,7 +49,8 @@ fn the_last_round_is_the_optimum_of_the_table_that_files_get_and_orders_do_no_be
 #[test]
 fn a_few_blanks_take_one_start_and_one_exact_solve() {
     for seed in 0..3 {
-        let outcome = solve(&sampled(seed, 5, 400, 0.002), &Settings::default(), &Control::default());
+        let outcome =
+            solve(&sampled(seed, 5, 400, 0.002), &Settings::default(), &Control::default());
         let report = outcome.unwrap().em().unwrap().clone();
         assert!(report.converged && report.starts == 1 && report.rounds <= 4, "{report:?}");
     }
@@ -64,7 +66,12 @@ fn any_budget_gives_a_checked_result_and_is_kept() {
         let spent = found.stats.work;
         let outcome = conclude(found, Source::Table(&table), &plan, control).unwrap();
         assert!(outcome.status == Status::Heuristic && !outcome.em().unwrap().converged);
-        assert!(outcome.notes.iter().any(|note| note.contains("no room") || note.contains("nothing for")));
+        assert!(
+            outcome
+                .notes
+                .iter()
+                .any(|note| note.contains("no room") || note.contains("nothing for"))
+        );
         spent
     });
     assert!(spent[1] <= spent[0] + 4 * 100_000_000, "{spent:?}");
@@ -76,7 +83,8 @@ fn an_edge_is_worth_what_the_observed_cells_say() {
     use crate::data::Column;
     use crate::score::Score;
     let x = (0..100).map(|row| f64::from(row * 37 % 100) / 10.0).collect_vec();
-    let y = |(row, x): (usize, &f64)| if row < 50 { 0.5 * x + (row * 7 % 5) as f64 } else { f64::NAN };
+    let y =
+        |(row, x): (usize, &f64)| if row < 50 { 0.5 * x + (row * 7 % 5) as f64 } else { f64::NAN };
     let y = Column::measured("y", x.iter().enumerate().map(y).collect());
     let mut table = Table::new(vec![Column::measured("x", x), y]);
     let seen = table.select_rows(&(0..50).collect_vec());
@@ -87,13 +95,17 @@ fn an_edge_is_worth_what_the_observed_cells_say() {
     let scorer = Scorer::new(&seen, plan_of(&table, settings).function);
     let gain = scorer.local(1, &VarSet::single(0)) - scorer.local(1, &VarSet::new());
     let expected = gain - 2f64.ln() / 2.0;
-    let [EdgeSupport { if_absent: Loss::Exact(loss), .. }] = outcome.edge_support().unwrap()[..] else {
+    let [EdgeSupport { if_absent: Loss::Exact(loss), .. }] = outcome.edge_support().unwrap()[..]
+    else {
         panic!("{:?}", outcome.edge_support())
     };
     // The completed table makes it more than twice as much.
     assert!(expected > 10.0 && (loss - expected).abs() < 0.2, "{loss}, not {expected}");
     let classes = &outcome.ranking().unwrap().classes;
-    assert_eq!((Some(classes[0].score), classes[0].score - classes[1].score), (outcome.score, loss));
+    assert_eq!(
+        (Some(classes[0].score), classes[0].score - classes[1].score),
+        (outcome.score, loss)
+    );
     assert!(outcome.notes.iter().any(|note| note.kind() == NoteKind::Completed));
 }
 
@@ -109,7 +121,8 @@ fn a_rival_that_wins_on_the_observed_cells_becomes_the_result() {
     for exact in [USUAL.exact, 0] {
         let found = &mut Found::new(None, Pdag::empty(4));
         let allowance = Allowance { exact, ..USUAL };
-        let (best, last) = last_round::run(found, gaps, empty.clone(), &plan, allowance, control).unwrap();
+        let (best, last) =
+            last_round::run(found, gaps, empty.clone(), &plan, allowance, control).unwrap();
         assert!(best.score() > empty.score() && last.unwrap().table.is_none() == (exact > 0));
         let [Finding::Ranking(ranking), Finding::EdgeSupport(edges)] = &found.findings[..] else {
             panic!("{:?}", found.findings)
@@ -138,21 +151,24 @@ fn under_mixed_the_analyses_are_those_of_brute_force() {
         let scorer = Scorer::new(&table, plan.function);
         let legal = all_dags(4).iter().filter(|dag| plan.knowledge.admits(dag));
         let classes = legal.into_group_map_by(|dag| Pdag::interventional(dag, table.regimes()));
-        let best = |members: &[&Dag]| members.iter().map(|dag| scorer.total(dag)).fold(f64::MIN, f64::max);
+        let best =
+            |members: &[&Dag]| members.iter().map(|dag| scorer.total(dag)).fold(f64::MIN, f64::max);
         let classes = classes.into_values().map(|members| (best(&members), members));
         let classes = classes.sorted_by(|a, b| b.0.total_cmp(&a.0)).collect_vec();
         let ranking = outcome.ranking().unwrap();
         assert_eq!(ranking.proved, 6, "seed {seed}");
         assert!(ranking.classes.iter().zip(&classes).all(|(a, b)| (a.score - b.0).abs() < 1e-5));
-        let check = |loss: Loss, lacks: &dyn Fn(&Dag) -> bool| {
-            match (loss, classes.iter().find(|class| class.1.iter().any(|dag| lacks(dag)))) {
-                (Loss::Exact(loss), Some(rival)) => {
-                    assert!((classes[0].0 - rival.0 - loss).abs() < 1e-5, "seed {seed}")
-                }
-                other => assert_eq!(other, (Loss::Required, None), "seed {seed}"),
+        let check = |loss: Loss, lacks: &dyn Fn(&Dag) -> bool| match (
+            loss,
+            classes.iter().find(|class| class.1.iter().any(|dag| lacks(dag))),
+        ) {
+            (Loss::Exact(loss), Some(rival)) => {
+                assert!((classes[0].0 - rival.0 - loss).abs() < 1e-5, "seed {seed}")
             }
+            other => assert_eq!(other, (Loss::Required, None), "seed {seed}"),
         };
-        for &EdgeSupport { from, to, if_absent, if_not_directed } in outcome.edge_support().unwrap() {
+        for &EdgeSupport { from, to, if_absent, if_not_directed } in outcome.edge_support().unwrap()
+        {
             check(if_absent, &|dag| !dag.adjacent(from, to));
             if_not_directed.into_iter().for_each(|loss| check(loss, &|dag| !dag.has_arc(from, to)));
         }

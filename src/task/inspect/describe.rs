@@ -89,7 +89,12 @@ fn levelled(ranks: &[f64], levels: &[String]) -> Column {
     column
 }
 
-fn states(column: &Column, noun: &str, gaps_are_states: bool, count: impl Fn(usize) -> usize) -> (String, Value) {
+fn states(
+    column: &Column,
+    noun: &str,
+    gaps_are_states: bool,
+    count: impl Fn(usize) -> usize,
+) -> (String, Value) {
     let mut counts = vec![0; column.arity()];
     column
         .cells

@@ -91,10 +91,14 @@ fn rust_and_the_drafted_columns_file_give_the_shells_answer() {
 #[test]
 fn a_table_that_only_auto_refuses_is_read_for_another_score() {
     let x = (0..60).map(|row| if row == 7 { f64::NAN } else { f64::from(row * 7 % 61) / 4.0 });
-    let columns = vec![Series::numbers("x", x), Series::numbers("y", (0..60).map(|r| f64::from(r % 2)))];
+    let columns =
+        vec![Series::numbers("x", x), Series::numbers("y", (0..60).map(|r| f64::from(r % 2)))];
     let (options, control) = (ReadOptions::default().missing(Missing::State), Control::default());
     let table = Table::from_series(columns, &options, &control).unwrap();
-    assert_eq!(table.for_score(Score::Bdeu, &control).unwrap().schema().states("x").unwrap().len(), 4);
+    assert_eq!(
+        table.for_score(Score::Bdeu, &control).unwrap().schema().states("x").unwrap().len(),
+        4
+    );
     let refusal = table.for_score(Score::Auto, &control).unwrap_err().to_string();
     assert!(refusal.contains("no state for missing cells"), "{refusal}");
 }
@@ -116,7 +120,9 @@ fn an_ordinal_is_scored_by_its_ranks_and_saved_in_its_levels() {
     scratch.write("r.csv", ranks);
     assert_eq!(json_of(&scratch, "solve r.csv --continuous often,dose")["score"], result["score"]);
 
-    for (score, expected) in [("bdeu", "discrete discrete binned"), ("bic-g", "ordinal ordinal continuous")] {
+    for (score, expected) in
+        [("bdeu", "discrete discrete binned"), ("bic-g", "ordinal ordinal continuous")]
+    {
         let report = json_of(&scratch, &format!("inspect t.csv {flags} --score {score}"));
         assert_eq!(kinds(&report), expected);
     }
@@ -163,11 +169,15 @@ fn new_rows_give_ranks_and_keep_whole_numbers_that_are_new() {
     scratch.write("n.csv", "often,dose,y\nAlways,55,1\nseldom,1000,1\nweekly,10.0,1\n,0,1\n");
     let read = |purpose| schema.read(scratch.path("n.csv"), purpose, &options, &control);
     let rows = read(NewRows::Evidence).unwrap();
-    assert_eq!(json!([rows.values(0), rows.values(1)]), json!([[4.0, 2.0, null, null], [2.5, 3.0, 2.0, 1.0]]));
+    assert_eq!(
+        json!([rows.values(0), rows.values(1)]),
+        json!([[4.0, 2.0, null, null], [2.5, 3.0, 2.0, 1.0]])
+    );
     let refusal = read(NewRows::HeldOut).unwrap_err().to_string();
     assert!(refusal.contains("line 4") && refusal.contains("`weekly`"), "{refusal}");
 
-    let schema = Table::read(study().path("t.csv"), &ReadOptions::default(), &control).unwrap().schema();
+    let schema =
+        Table::read(study().path("t.csv"), &ReadOptions::default(), &control).unwrap().schema();
     let rows = schema.apply(vec![Series::numbers("rating", [6.0])], NewRows::Evidence, &control);
     assert_eq!(rows.unwrap().values(0).unwrap(), [6.0]);
 }
@@ -183,7 +193,10 @@ fn traits_of_a_few_subjects_make_no_edge() {
         assert!((19.0..=20.0).contains(&effect), "{effect}");
         assert_eq!(json_of(scratch, &format!("solve s.csv {flags}"))["score"], result["score"]);
         assert_eq!(json_of(scratch, "evaluate r.json t.csv")["score"], result["score"]);
-        assert_eq!(json_of(scratch, &format!("cv t.csv --folds 3 {flags}"))["trials"][0]["edges"], 0.0);
+        assert_eq!(
+            json_of(scratch, &format!("cv t.csv --folds 3 {flags}"))["trials"][0]["edges"],
+            0.0
+        );
     }
     let independent = "solve t.csv --exclude subject --continuous x,y";
     assert_eq!(edges(&json_of(&numbered, independent)), 1);
@@ -216,7 +229,10 @@ fn a_panel_shows_its_subjects_whatever_their_name() {
         format!("{},{year},{},r{},{:.3}", 101 + unit, 900 + unit * unit * 7, unit % 4, draw())
     });
     let report = json_of(&scratch, "inspect t.csv");
-    assert_eq!(json!([report["subjects"], report["variables"]]), json!([40, ["year", "income", "region", "x"]]));
+    assert_eq!(
+        json!([report["subjects"], report["variables"]]),
+        json!([40, ["year", "income", "region", "x"]])
+    );
     for flags in ["--exclude unit", "--include unit", "--score bdeu"] {
         assert_eq!(json_of(&scratch, &format!("inspect t.csv {flags}"))["subjects"], Value::Null);
     }

@@ -20,7 +20,10 @@ fn gaps_are_filled_with_values_that_were_seen_and_the_last_round_is_proved() {
     let scratch = survey();
     let result = scratch.json(&words("solve t.csv --save-table full.csv"));
     assert_eq!([&result["status"], &result["settings"]["score"]], ["heuristic", "mixed"]);
-    assert_eq!(result["essential_graph"]["undirected"], json!([["group", "dose"], ["dose", "rating"]]));
+    assert_eq!(
+        result["essential_graph"]["undirected"],
+        json!([["group", "dose"], ["dose", "rating"]])
+    );
     assert_eq!(result["em"]["last_round"]["status"], "optimal");
 
     let ratings = |file: &str| -> Vec<String> {

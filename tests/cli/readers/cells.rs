@@ -95,7 +95,10 @@ fn an_identifier_that_repeats_names_the_subjects_or_warns_of_them() {
     for (name, prefix) in [("record_id", ""), ("PatientID", "P-"), ("Subject no.", "")] {
         let scratch = with_column(name, (0..90).map(|n| format!("{prefix}{}", 100 + n / 3 * 7)));
         let [found, named_score] = ["", "--score bdeu"].map(|flags| inspect(&scratch, flags));
-        assert_eq!(json!([found["variables"], named_score["variables"]]), json!([["group"], ["group"]]));
+        assert_eq!(
+            json!([found["variables"], named_score["variables"]]),
+            json!([["group"], ["group"]])
+        );
         assert_has(&said(&found, "cluster"), "it names 30 subjects");
         assert_has(&said(&named_score, "subjects"), "may not be independent");
     }

@@ -406,7 +406,8 @@ fn an_earlier_draft_keeps_the_rows_that_it_was_made_from() {
 fn an_earlier_result_reads_rows_as_its_training_rows_were() {
     let scratch = shop();
     scratch.write("t.csv", scratch.read("t.csv") + "\"$900,000.00\",Total,99000,\n");
-    let flags = "--score bdeu --missing state --exclude price --as-written answer,age --keep-footer";
+    let flags =
+        "--score bdeu --missing state --exclude price --as-written answer,age --keep-footer";
     scratch.ok(&words(&format!("solve t.csv {flags} -o r.json")));
     // What the schema has gained since, release 0.1.1 did not write.
     let mut stored: Value = serde_json::from_str(&scratch.read("r.json")).unwrap();

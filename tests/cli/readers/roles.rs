@@ -80,7 +80,9 @@ fn counts_give_the_expanded_tables_bins_gaps_and_optimum() {
     let scratch = with_rows("x,a,b,n", 70, |n| format!("{},{}", cells(n), count(n)));
     let long: String = (0..70).map(|n| (cells(n) + "\n").repeat(count(n))).collect();
     scratch.write("long.csv", format!("x,a,b\n{long}"));
-    for flags in ["--score bdeu --missing state", "--missing drop-rows", "--missing drop-rows --score dg"] {
+    for flags in
+        ["--score bdeu --missing state", "--missing drop-rows", "--missing drop-rows --score dg"]
+    {
         let columns = scratch.json(&words(&format!("inspect long.csv {flags}")))["columns"].clone();
         assert_eq!(inspect(&scratch, &format!("--counts n {flags}"))["columns"], columns);
         let [counted, long] = ["t.csv --counts n", "long.csv"]

@@ -82,10 +82,14 @@ fn ordered_codes_among_other_codes_stay_states() {
 #[test]
 fn nearly_equal_codes_are_not_taken_for_a_close_regression() {
     let random = &mut seeded(4, 0);
-    let level = (0..500).map(|_| [0.0, 3.0, 3.0, 3.0, 3.0, 3.0, 2.0, 1.0][random.random_range(0..8)]);
+    let level =
+        (0..500).map(|_| [0.0, 3.0, 3.0, 3.0, 3.0, 3.0, 2.0, 1.0][random.random_range(0..8)]);
     let level = level.collect_vec();
     let mut reading = || {
-        level.iter().map(|&x| if random.random_bool(0.01) { (x - 1.0f64).abs() } else { x }).collect()
+        level
+            .iter()
+            .map(|&x| if random.random_bool(0.01) { (x - 1.0f64).abs() } else { x })
+            .collect()
     };
     assert_eq!(kinds(&named([reading(), reading(), reading()])), [Form::Discrete; 3]);
 }
