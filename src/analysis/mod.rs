@@ -3,6 +3,7 @@
 pub mod bootstrap;
 pub mod budget;
 pub mod edge_support;
+pub mod effect;
 pub mod em;
 pub mod study;
 pub mod top;

@@ -121,7 +121,19 @@ options! {
         ParentLimits(parent_limits as "max_parents": Option<Vec<ParentLimit>>)
             => row(CV, "LIST").default("auto"), ValidationOptions::max_parents;
     }
+    "Effect" {
+        /// The variable that would be changed
+        Cause(cause: Option<String>) => row(NONE, "NAME");
+        /// The variable that it may act on
+        Outcome(outcome: Option<String>) => row(NONE, "NAME");
+        /// The cause's value before the change
+        From(from: Option<String>) => row(NONE, "VALUE");
+        /// The cause's value after it
+        To(to: Option<String>) => row(NONE, "VALUE");
+    }
     "Graphs and networks" {
+        /// Draw this many completed tables, for multiple imputation, in place of the best guess
+        Draws(draws: Option<usize>) in From(1.0, 1e4) => row(NONE, "N");
         /// Also give the log-likelihood of these held-out rows once fitted to the table, and their BDeu
         HeldOut(held_out as "test": Option<TableSource>) => row(EVALUATE, "FILE");
         /// The rows to predict for; a blank cell or an absent column is unknown
@@ -209,6 +221,10 @@ options! {
             => column("COLUMN"), ReadOptions::interventions;
         /// The column that names each row's subject, where a subject has several rows
         Cluster(cluster: Option<String>) => column("COLUMN"), ReadOptions::cluster;
+        /// Join each row to its subject's rows at this many earlier times, as NAME_lag1 and so on
+        Lags(lags: Option<usize>) in From(1.0, 100.0) => row(READING, "K");
+        /// The column that gives each row's time, for lags
+        Time(time: Option<String>) => column("COLUMN");
         /// Bins for a column of over 20 distinct numbers
         Bins(bins: Option<usize>) in From(2.0, 1000.0) => rule("N").default("3"), ReadOptions::bins;
         /// How to cut such a column

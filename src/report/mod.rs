@@ -4,6 +4,7 @@ mod changes;
 mod claim;
 mod dot;
 mod edges;
+pub mod effect;
 mod fitted;
 mod html;
 mod notation;

@@ -1,0 +1,1 @@
+//! Effects: what to adjust for, and the estimate.

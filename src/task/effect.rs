@@ -1,0 +1,1 @@
+//! What one variable does to another.
