@@ -27,6 +27,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod unlisted;
 pub mod validate;
 pub mod write;
 
