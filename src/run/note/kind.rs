@@ -49,6 +49,10 @@ pub enum NoteKind {
     Impossible,
     /// Something had to change to fit a file's format.
     Adapted,
+    /// The rows say little about an effect's contrast, so the estimate leans on its model.
+    Overlap,
+    /// An effect's adjustment or model is other than the usual one.
+    Adjustment,
     /// A note of the caller's own, or a stored one whose kind this release does not know.
     #[serde(other)]
     Other,
