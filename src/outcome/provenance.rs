@@ -1,6 +1,10 @@
 //! The settings that a result holds for.
 
-use crate::score::{Derived, Score, ScoreFunction};
+use crate::data::Table;
+use crate::graph::Dag;
+use crate::network::Network;
+use crate::run::{Control, Result};
+use crate::score::{Derived, Score, ScoreFunction, without_derived};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -23,6 +27,16 @@ impl Provenance {
     /// What parameters are fitted by. A result that names no score stands for BDeu.
     pub fn function_or_bdeu(&self) -> ScoreFunction {
         self.function.unwrap_or(stored_function(Score::Bdeu, None, None, None))
+    }
+
+    /// The parameters of a result that holds none, from the table that it was learned from.
+    pub fn fit(&self, table: &Table, dag: &Dag, control: &Control) -> Result<Network> {
+        let rest = without_derived(table, &self.derived);
+        let dag = dag.isolating(&self.derived.iter().map(|derived| derived.variable).collect());
+        let mut network =
+            Network::fit_within(&rest, &dag, self.function_or_bdeu(), self.seed, control)?;
+        network.add_derived(table, &self.derived, control)?;
+        Ok(network)
     }
 }
 

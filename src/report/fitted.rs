@@ -27,8 +27,7 @@ impl<'a> Fitted<'a> {
         }
         let dag = outcome.dag.as_ref().ok_or("no choice of directions agrees with these links")?;
         let rows = table.ok_or("this run did not read the table")?;
-        let function = outcome.provenance.function_or_bdeu();
-        match Network::fit_within(rows, dag, function, outcome.provenance.seed, control) {
+        match outcome.provenance.fit(rows, dag, control) {
             Ok(network) => Ok(Self { network, table }),
             Err(error) => Err(error.into()),
         }

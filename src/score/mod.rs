@@ -32,7 +32,7 @@ pub use crate::data::Columns;
 pub use candidates::{Candidates, Family, Origin};
 pub use criteria::Score;
 pub use definition::{Odds, Penalty};
-pub use derived::Derived;
+pub use derived::{Derived, without_derived};
 pub use directions::directed_by_scores;
 pub use families::score_families;
 pub use function::ScoreFunction;

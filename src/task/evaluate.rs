@@ -10,7 +10,7 @@ use crate::data::{Column, Table};
 use crate::graph::{Dag, Graph};
 use crate::network::{Gaps, held_out_log_likelihoods};
 use crate::run::{Control, Error, Result};
-use crate::score::{Score, ScoreFunction, Scorer};
+use crate::score::{Score, ScoreFunction, Scorer, without_derived};
 use evaluation::HeldOut;
 
 /// Scores a graph on a table, under the settings' score. With `test`, which is read through the
@@ -35,12 +35,14 @@ pub fn evaluate(
     settings: &Settings,
     control: &Control,
 ) -> Result<Evaluation> {
-    let (ref table, plan, dag) = graph.planned(table, settings, control)?;
+    let (ref rest, plan, mut dag) = graph.planned(table, settings, control)?;
+    let (whole, table) = (plan.whole(table, control)?, &**rest);
     let (function, seed) = (plan.function, plan.seed);
     let em = table.design.fills_gaps.then(|| {
         let gaps = Gaps::new(table, seed, control)?;
-        let judged =
+        let mut judged =
             Judged::new(&gaps, dag.clone(), function, &gaps.filled_independently(), None, control)?;
+        judged.fitted.network.add_derived(whole, &plan.derived, control)?;
         control.check("fitting").map(|()| judged)
     });
     let em = em.transpose()?;
@@ -55,8 +57,14 @@ pub fn evaluate(
         );
         return Err(Error::in_file(&graph.file, cause));
     }
-    let held_out =
-        test.map(|test| held_out(table, test, &dag, function, seed, control)).transpose()?;
+    let held_out = test.map(|test| {
+        check_held_out(test, whole)?;
+        held_out(table, &without_derived(test, &plan.derived), &dag, function, seed, control)
+    });
+    let held_out = held_out.transpose()?;
+    for derived in &plan.derived {
+        derived.from.iter().for_each(|source| dag.add_arc(source, derived.variable));
+    }
     let (names, rows, reading) = (table.names(), table.rows(), table.reading.clone());
     Ok(Evaluation { names, dag, function, rows, reading, local_scores, em, held_out })
 }
@@ -81,7 +89,7 @@ fn held_out(
     seed: u64,
     control: &Control,
 ) -> Result<HeldOut> {
-    let training = &with_states_of(test, training)?;
+    let training = &with_states_of(test, training);
     let logs = held_out_log_likelihoods(training, test, dag, function, seed, control)?;
     let log_likelihood =
         logs.iter().enumerate().map(|(row, log)| test.design.weight(row) * log).sum();
@@ -92,8 +100,7 @@ fn held_out(
     Ok(HeldOut { rows: test.rows(), bdeu, log_likelihood, per_row })
 }
 
-/// The training table with the states that only the test rows have, as declared but never seen.
-fn with_states_of(test: &Table, training: &Table) -> Result<Table> {
+fn check_held_out(test: &Table, training: &Table) -> Result<()> {
     let extends = |(new, old): (&Column, &Column)| {
         new.name == old.name
             && new.is_measured() == old.is_measured()
@@ -104,6 +111,11 @@ fn with_states_of(test: &Table, training: &Table) -> Result<Table> {
     {
         return Err(Error::usage("held-out rows must be read through the training table's schema"));
     }
+    Ok(())
+}
+
+/// The training table with the states that only the test rows have, as declared but never seen.
+fn with_states_of(test: &Table, training: &Table) -> Table {
     let mut widened = training.clone();
     for (column, new) in widened.columns.iter_mut().zip(&test.columns) {
         column.states.clone_from(&new.states);
@@ -112,7 +124,7 @@ fn with_states_of(test: &Table, training: &Table) -> Result<Table> {
             column.states.pop();
         }
     }
-    Ok(widened)
+    widened
 }
 
 #[cfg(test)]

@@ -35,10 +35,16 @@ pub(super) fn solve_with(
     besides: Option<Finding>,
     control: &Control,
 ) -> Result<Outcome> {
-    let (ref table, ref plan) = Plan::for_table(table, settings, control)?;
+    let (ref rest, ref plan) = Plan::for_table(table, settings, control)?;
+    let (whole, table) = (plan.whole(table, control)?, &**rest);
     let mut found = find(table, plan, None, control)?;
     if !table.design.fills_gaps {
         add_network(&mut found, table, plan, control);
+    }
+    for finding in &mut found.findings {
+        if let Finding::Network(network) = finding {
+            network.add_derived(whole, &plan.derived, &Control::default())?;
+        }
     }
     let beyond = beyond_limit(&found, table, plan, control).map(Finding::BeyondLimit);
     found.findings.extend(beyond.into_iter().chain(besides));

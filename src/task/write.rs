@@ -190,16 +190,7 @@ impl<'a> Writer<'a> {
             (_, _, None) => {
                 Err(Error::usage("BIF holds probabilities, which need the table of data"))
             }
-            (_, Some(dag), Some(table)) => {
-                let function = provenance.function_or_bdeu();
-                Network::fit_within(
-                    table,
-                    dag,
-                    function,
-                    provenance.seed,
-                    &self.control.with_grace(GRACE),
-                )
-            }
+            (_, Some(dag), Some(table)) => provenance.fit(table, dag, &self.control.with_grace(GRACE)),
         }
     }
 

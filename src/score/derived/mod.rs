@@ -3,12 +3,15 @@
 //! A likelihood has no maximum on such a column, or one that only its rounding sets. So it is drawn
 //! as the child of its sources, and the search sees a constant in its place.
 
+mod aside;
 mod by_cell;
 mod relation;
 mod rounding;
 mod suspects;
 #[cfg(test)]
 mod tests;
+
+pub use aside::without_derived;
 
 use super::names::named;
 use crate::data::{Column, Table, WeightKind};

@@ -2,9 +2,10 @@
 //! as the score takes it, `auto` resolved, values checked, and names turned into numbers.
 
 mod check;
+mod given;
 mod model;
 
-pub use model::{with_model, without_derived};
+pub use model::with_model;
 
 use super::settings::{ParentLimit, Settings, Solver, WarmStart};
 use crate::data::{Column, Table};
@@ -14,7 +15,7 @@ use crate::heuristic;
 use crate::knowledge::Restrictions;
 use crate::outcome::{Provenance, option_name};
 use crate::run::{Control, Error, Event, Note, Result, Setting, message};
-use crate::score::{self, Candidates, Derived, Score, ScoreFunction};
+use crate::score::{self, Candidates, Derived, Score, ScoreFunction, without_derived};
 use itertools::Itertools;
 use model::{cap_for, function_for, limit_under, limit_within};
 use std::borrow::Cow;
@@ -52,6 +53,8 @@ impl<'a> Source<'a> {
 pub struct Plan {
     /// Never `auto`, for a table.
     pub function: ScoreFunction,
+    /// The score that was asked for, which decides how the columns are read.
+    pub asked: Score,
     pub max_parents: Option<usize>,
     /// Whether no limit was stated, so that the run ends on a budget of work. `max_parents` is then
     /// the most that the rows allow.
@@ -162,6 +165,7 @@ impl Plan {
         };
         Ok(Self {
             function,
+            asked: settings.function.score,
             max_parents,
             finds_limit,
             cap,
@@ -188,7 +192,12 @@ impl Plan {
         })
     }
 
-    /// The same for one of many runs, each with a seed of its own: the graph, and no analysis.
+    /// The table that was planned for, as the score takes it and with its derived columns.
+    pub fn whole<'a>(&self, table: &'a Table, control: &Control) -> Result<&'a Table> {
+        table.for_score(self.asked, control)
+    }
+
+    /// The plan for one of many runs, each with a seed of its own: the graph, and no analysis.
     pub fn for_replicate(&self, seed: u64) -> Self {
         let heuristic = self.heuristic.clone().map(|options| heuristic::Options {
             seed,

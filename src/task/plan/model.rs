@@ -1,13 +1,12 @@
 //! The score, the parent limit and the arcs that a model allows, for one input.
 
-use crate::data::{Column, Table};
+use crate::data::Table;
 use crate::knowledge::{Restrictions, Statement};
 use crate::outcome::option_name;
 use crate::run::{Error, Note, NoteKind, Result, Setting, message};
 use crate::score::{Candidates, Columns, Derived, Penalty, Score, ScoreFunction};
 use crate::task::settings::{EdgePenalty, ParentLimit, Settings};
 use itertools::Itertools;
-use std::borrow::Cow;
 
 /// Under `auto`, a regression needs this many rows for each parameter.
 const ROWS_PER_PARAMETER: f64 = 3.0;
@@ -117,16 +116,4 @@ pub fn with_model(
         knowledge.add(Statement::ForbidArc(parent, child));
     }
     Ok(knowledge)
-}
-
-/// The table with a constant in place of each derived column.
-pub fn without_derived<'a>(table: &'a Table, derived: &[Derived]) -> Cow<'a, Table> {
-    let mut table = Cow::Borrowed(table);
-    for &Derived { variable, .. } in derived {
-        let (cells, table) = (vec![0; table.rows()], table.to_mut());
-        table.schema = Some(table.schema());
-        let column = &mut table.columns[variable];
-        *column = Column::discrete(&column.name, vec!["derived".into()], cells);
-    }
-    table
 }
