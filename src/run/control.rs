@@ -192,11 +192,6 @@ impl Control {
         Self { is_unhurried: true, ..self.clone() }
     }
 
-    /// The same run with no deadline, for work that must come out the same in every run.
-    pub(crate) fn without_time_limit(&self) -> Self {
-        Self { deadline: None, ..self.clone() }
-    }
-
     pub(crate) fn stopped(&self) -> Option<Stop> {
         if self.interrupted.load(Ordering::Relaxed) {
             Some(Stop::Interrupted)

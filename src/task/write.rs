@@ -190,7 +190,9 @@ impl<'a> Writer<'a> {
             (_, _, None) => {
                 Err(Error::usage("BIF holds probabilities, which need the table of data"))
             }
-            (_, Some(dag), Some(table)) => provenance.fit(table, dag, &self.control.with_grace(GRACE)),
+            (_, Some(dag), Some(table)) => {
+                provenance.fit(table, dag, &self.control.with_grace(GRACE))
+            }
         }
     }
 

@@ -29,6 +29,8 @@ impl Network {
         derived: &[Derived],
         control: &Control,
     ) -> Result<()> {
-        derived.iter().try_for_each(|found| self.derive(whole, found.variable, &found.from, control))
+        derived
+            .iter()
+            .try_for_each(|found| self.derive(whole, found.variable, &found.from, control))
     }
 }

@@ -65,7 +65,8 @@ impl Graph {
         let names = table.names();
         let dag = self.dag_over(&names)?;
         let parents: VarSet = dag.arcs().map(|(parent, _)| parent).collect();
-        let leaves = dag.families().filter(|(child, from)| !parents.contains(*child) && !from.is_empty());
+        let leaves =
+            dag.families().filter(|(child, from)| !parents.contains(*child) && !from.is_empty());
         let is_derived = |found: &Derived| match self.result() {
             Some(result) => {
                 let mut own = result.provenance.derived.iter();
@@ -74,7 +75,10 @@ impl Graph {
             }
             None => found.holds(table),
         };
-        Ok(leaves.map(|(variable, from)| Derived { variable, from: from.clone() }).filter(is_derived).collect())
+        Ok(leaves
+            .map(|(variable, from)| Derived { variable, from: from.clone() })
+            .filter(is_derived)
+            .collect())
     }
 }
 
