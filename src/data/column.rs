@@ -68,6 +68,22 @@ impl Column {
         }
     }
 
+    /// The given rows, with a gap for each `None`.
+    pub fn select_or_gaps(&self, rows: &[Option<usize>]) -> Self {
+        let mut column = self.select_rows(&[]);
+        if let Some(values) = &self.values {
+            column.values =
+                Some(rows.iter().map(|row| row.map_or(f64::NAN, |r| values[r])).collect());
+            return column;
+        } else if column.missing.is_none() && rows.contains(&None) {
+            column.missing = Some(column.arity() as State);
+            column.states.push(MISSING_LABEL.into());
+        }
+        let gap = column.missing.unwrap_or(0);
+        column.cells = rows.iter().map(|row| row.map_or(gap, |row| self.cells[row])).collect();
+        column
+    }
+
     /// The number of declared states.
     pub fn arity(&self) -> usize {
         self.states.len()

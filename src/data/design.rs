@@ -1,6 +1,8 @@
 //! How the rows came about: what each stands for, what was set in it, and whose it is.
 
 use crate::graph::VarSet;
+use itertools::Itertools;
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Design {
@@ -12,6 +14,22 @@ pub struct Design {
     pub effect: Option<f64>,
     /// Whether a missing cell is an unknown for EM to fill, and not a state.
     pub fills_gaps: bool,
+    /// The lags, and what the time or the subject fixes. They have no parents, and score 0.
+    pub unscored: VarSet,
+    pub lags: Option<Arc<Lags>>,
+}
+
+/// How the rows and the variables of a table of lags hang together.
+#[derive(Debug, PartialEq)]
+pub struct Lags {
+    pub depth: usize,
+    /// For each variable, its present one and its lag, which is 0 for that one itself. `None` for
+    /// one that the time or the subject fixes.
+    pub of: Vec<Option<(usize, usize)>>,
+    /// For each row, that of the same subject one step earlier, if the table has it.
+    pub previous: Vec<Option<u32>>,
+    /// Each row's run of consecutive times, where the subjects are too few to resample.
+    pub blocks: Option<Vec<u32>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -67,6 +85,22 @@ impl Design {
         found.is_some_and(|found| found.regimes[found.of_row[row] as usize].contains(variable))
     }
 
+    /// What each row is resampled or held out with: its subject, or its block of a series. They are
+    /// numbered from 0 with none left out.
+    pub fn units(&self) -> Option<&[u32]> {
+        let blocks = self.lags.as_ref().and_then(|lags| lags.blocks.as_deref());
+        blocks.or(self.subjects.as_deref())
+    }
+
+    /// The design of a table of these variables, in this order. Two regimes may then be the same set.
+    pub fn over(mut self, variables: &[usize]) -> Self {
+        let regimes = self.interventions.iter_mut().flat_map(|found| &mut found.regimes);
+        for set in regimes.chain([&mut self.unscored]) {
+            *set = variables.iter().positions(|&variable| set.contains(variable)).collect();
+        }
+        Self { lags: None, ..self }
+    }
+
     /// Makes each of the rows count for `effect` times less.
     pub fn discount(&mut self, effect: f64, rows: usize) {
         let (kind, of_row) = match self.weights.take() {
@@ -76,7 +110,7 @@ impl Design {
         (self.weights, self.effect) = (Some(Weights { kind, of_row }.over(effect)), Some(effect));
     }
 
-    /// The design of the given rows. Their subjects are no longer known, but their effect stays.
+    /// The design of the given rows. Their subjects and times are no longer known, but their effect stays.
     pub fn select_rows(&self, rows: &[usize]) -> Self {
         let weights = self.weights.as_ref().map(|weights| {
             let of_row = rows.iter().map(|&row| weights.of_row[row]).collect();
@@ -89,6 +123,7 @@ impl Design {
             regimes: found.regimes.clone(),
             of_row: rows.iter().map(|&row| found.of_row[row]).collect(),
         });
-        Self { weights, interventions, subjects: None, ..*self }
+        let unscored = self.unscored.clone();
+        Self { weights, interventions, subjects: None, unscored, lags: None, ..*self }
     }
 }

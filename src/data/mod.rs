@@ -15,13 +15,15 @@ mod schema;
 mod series;
 mod subjects;
 mod table;
+mod time_order;
 mod unbinned;
 mod watch;
 
 pub use bins::{Binning, edges, place};
 pub use choices::{Columns, Discretize};
 pub use column::{Column, Labels, State};
-pub use design::{Design, Interventions, WeightKind, Weights};
+pub use design::{Design, Interventions, Lags, WeightKind, Weights};
+pub use names::lagged_name;
 pub use reading::{Decision, DecisionKind, Reading};
 pub(crate) use schema::Form;
 pub use schema::{NewRows, Schema};

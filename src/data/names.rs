@@ -13,6 +13,11 @@ pub fn tidy_name(cell: &str) -> String {
     parts.filter(|part| !part.is_empty()).join(" ")
 }
 
+/// As `x_lag1`.
+pub fn lagged_name(name: &str, lag: usize) -> String {
+    format!("{name}_lag{lag}")
+}
+
 /// A name or a cell in a message.
 pub fn cited(text: &str) -> Message {
     quoted(shorten(text))

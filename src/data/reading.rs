@@ -71,10 +71,13 @@ pub enum DecisionKind {
     Cluster,
     Counts,
     DesignEffect,
+    Fixed,
     HiddenTargets,
     Interventions,
+    Lags,
     LikeCounts,
     LikeWeights,
+    Time,
     Weights,
     // New rows.
     Absent,

@@ -2,6 +2,8 @@
 
 use super::choices::{Decimal, Missing, Roles};
 use super::{Column, State};
+use crate::graph::VarSet;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,8 +24,8 @@ pub struct Schema {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NewRows {
-    /// To be scored. Every variable is needed, and gaps, weights and interventions are treated as
-    /// they were in the training table.
+    /// To be scored. Every variable is needed, and gaps, weights, interventions and lags are treated
+    /// as they were in the training table.
     HeldOut,
     /// To predict from. Every row stays, and a column that is absent is all gaps.
     Evidence,
@@ -58,6 +60,50 @@ pub(crate) struct Recipe {
     pub missing: Missing,
     #[serde(flatten)]
     pub roles: Roles,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lags: Option<Timing>,
+}
+
+/// How a row is joined to those before it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub depth: usize,
+    /// The column of times.
+    pub time: String,
+    /// From one time to the next; in days, for dates.
+    pub step: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calendar: Option<Calendar>,
+    /// Whether a column that was left out has a lag's name, so that new rows cannot bring their own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_shadowed: bool,
+}
+
+/// How dates become numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Calendar {
+    pub order: DateOrder,
+    /// The training table's first time, in days since 1970.
+    pub origin: f64,
+}
+
+/// Which field comes first in a date such as `01/02/03`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum DateOrder {
+    #[serde(rename = "dmy")]
+    DayFirst,
+    #[serde(rename = "mdy")]
+    MonthFirst,
+    #[serde(rename = "ymd")]
+    YearFirst,
+}
+
+/// A variable's place in the past.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lag {
+    /// The present variable's name.
+    pub of: String,
+    pub by: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,9 +167,19 @@ pub(crate) struct Variable {
     pub is_declared: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_declared_states: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lag: Option<Lag>,
+    /// Under lags: whether the time or the subject fixes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_fixed: bool,
 }
 
 impl Variable {
+    /// Whether lags leave it without parents and without a score.
+    pub fn is_unscored(&self) -> bool {
+        self.is_fixed || self.lag.is_some()
+    }
+
     /// Each cell that it knows, with its state.
     pub fn cells(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
         let merged = self.merge.iter().flat_map(|(to, parts)| parts.iter().map(move |p| (p, to)));
@@ -157,6 +213,8 @@ impl Variable {
             as_written: false,
             is_declared: false,
             has_declared_states: false,
+            lag: None,
+            is_fixed: false,
         }
     }
 }
@@ -200,6 +258,16 @@ impl Schema {
 
     fn find(&self, name: &str) -> Option<&Variable> {
         self.variables.iter().find(|variable| variable.name == name)
+    }
+
+    /// Whether a variable is another's past, as `x_lag1` is.
+    pub(crate) fn is_lagged(&self, variable: usize) -> bool {
+        self.variables.get(variable).is_some_and(|variable| variable.lag.is_some())
+    }
+
+    /// The variables that lags leave without parents and without a score.
+    pub(crate) fn unscored(&self) -> VarSet {
+        self.variables.iter().positions(Variable::is_unscored).collect()
     }
 
     /// What to show for a variable in place of its name.

@@ -5,7 +5,6 @@ use super::choices::Columns;
 use super::{Column, Decision, Design, Labels, Reading, Schema, State};
 use crate::graph::VarSet;
 use crate::run::{Control, Message, Note, NoteKind, Result};
-use itertools::Itertools;
 use std::sync::Arc;
 
 /// The cells that a table was made from.
@@ -23,6 +22,8 @@ pub struct Table {
     pub(crate) schema: Option<Schema>,
     pub(crate) design: Design,
     pub(crate) unbinned: Option<Arc<Unbinned>>,
+    /// Each variable whose cuts were given, with its numbers.
+    pub(crate) behind_cuts: Vec<(usize, Vec<f64>)>,
     /// The kinds of column that it was read for.
     pub(crate) read_for: Option<Columns>,
     /// `None` if the score was known when it was read.
@@ -43,6 +44,7 @@ impl Table {
             schema: None,
             design: Design::default(),
             unbinned: None,
+            behind_cuts: Vec::new(),
             read_for: None,
             kept: None,
             copied: Vec::new(),
@@ -105,7 +107,6 @@ impl Table {
     }
 
     /// The given columns on the rows where none is missing, without their states for missing cells.
-    /// Two regimes may then be the same set.
     pub(crate) fn complete_cases(&self, variables: &[usize]) -> Self {
         let columns = variables.iter().map(|&column| &self.columns[column]);
         let is_complete = |&row: &usize| columns.clone().all(|c| !c.is_missing(row));
@@ -118,11 +119,7 @@ impl Table {
             }
             column
         };
-        let mut design = self.design.select_rows(&rows);
-        design.fills_gaps = false;
-        for set in design.interventions.iter_mut().flat_map(|found| &mut found.regimes) {
-            *set = variables.iter().positions(|&variable| set.contains(variable)).collect();
-        }
+        let design = Design { fills_gaps: false, ..self.design.select_rows(&rows).over(variables) };
         Self { design, ..Self::new(columns.map(observed).collect()) }
     }
 

@@ -48,4 +48,14 @@ impl Pdag {
         }
         graph
     }
+
+    /// Directs the lines of variables that can have no parents, and those that Meek's rules then force.
+    pub fn direct_away_from(&mut self, sources: &VarSet) {
+        let ways = self.lines().flat_map(|(a, b)| [(a, b), (b, a)]);
+        let arrows: Vec<_> = ways.filter(|&(from, _)| sources.contains(from)).collect();
+        arrows.iter().for_each(|&(from, to)| self.set_arrow(from, to));
+        if !arrows.is_empty() {
+            self.apply_meek_rules();
+        }
+    }
 }

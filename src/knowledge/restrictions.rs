@@ -66,6 +66,12 @@ impl Restrictions {
         }
     }
 
+    /// Forbids the arc from each of these, but for the child itself.
+    pub fn forbid_parents(&mut self, child: usize, parents: &VarSet) {
+        self.forbidden_parents[child].add_all(parents);
+        self.forbidden_parents[child].remove(child);
+    }
+
     /// Drops every requirement that names one of these.
     pub fn require_nothing_of(&mut self, variables: &VarSet) {
         for sets in [&mut self.required_parents, &mut self.required_neighbours] {

@@ -1,6 +1,7 @@
 //! From a sheet of cells to a table, and the schema that records how.
 
 use super::census::Census;
+use super::chains::Chains;
 use super::column_settings::ColumnSettings;
 use super::fate::{self, Fate};
 use super::limits::FEWEST_MEASURED;
@@ -8,12 +9,16 @@ use super::notices::Notices;
 use super::options::Rules;
 use super::sheet::Sheet;
 use super::tidy::tidy_all;
-use super::{footer, gaps, judge, naming, ranks, repeats, roles, settings, states, weights};
+use super::{
+    fixed, footer, gaps, join, judge, naming, ranks, repeats, roles, settings, states, timeline,
+    weights,
+};
 use crate::data::bins::{self, Unbinned};
 use crate::data::choices::{Columns, Discretize, Missing, Roles};
 use crate::data::names::cited;
-use crate::data::schema::{Recipe, Variable};
+use crate::data::schema::{Recipe, Timing, Variable};
 use crate::data::{Column, DecisionKind, Design, Form, Schema, Table, Watch};
+use crate::graph::NameIndex;
 use crate::run::{Message, Result, Setting, advice, message};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -28,10 +33,10 @@ struct Plan {
     is_open: bool,
 }
 
-/// What lies behind automatic bins.
+/// What lies behind bins.
 struct Cut {
-    /// Before they were tidied.
-    edges: Vec<f64>,
+    /// Before they were tidied; `None` if the cuts were given.
+    edges: Option<Vec<f64>>,
     numbers: Option<Vec<f64>>,
 }
 
@@ -42,8 +47,10 @@ pub fn apply(
     notices: &mut Notices,
 ) -> Result<Table> {
     rules.bins.iter().try_for_each(|&bins| Setting::Bins.check(bins as f64))?;
+    rules.lags.iter().try_for_each(|&lags| Setting::Lags.check(lags as f64))?;
+    let failed = |cause: Message| watch.error(cause);
     naming::make_distinct(&mut sheet.columns, notices);
-    let mut settings = settings::by_column(&sheet, rules).map_err(|e| watch.error(e))?;
+    let mut settings = settings::by_column(&sheet, rules).map_err(failed)?;
     let is_kept = |column: &&Census| settings[column.position].exclude != Some(true);
     sheet.columns.iter().filter(is_kept).try_for_each(|column| column.check_readable(watch))?;
     let is_state = |column: &Census, text: &str| settings[column.position].names_state(text);
@@ -53,17 +60,16 @@ pub fn apply(
     if !(rules.keep_footer || tidied && footer::leave_out(&mut sheet, is_state, notices)) {
         footer::warn_of_odd_row(&sheet, notices);
     }
-    let mut roles = rules.roles.clone();
-    if !rules.raw && roles == Roles::default() {
-        roles.counts = weights::find_counts(&mut sheet, &settings);
-        sheet.described.counts_were_found = roles.counts.is_some();
-    }
-    let judged = rules.measure == Columns::Judged;
-    if judged && !rules.raw && roles.cluster.is_none() {
-        roles.cluster = repeats::find_subjects(&sheet, &settings, &roles);
-        sheet.described.subjects_were_found = roles.cluster.is_some();
-    }
-    let roles = roles::set_aside(&mut sheet, &roles, notices).map_err(|e| watch.error(e))?;
+    let time = timeline::find_time(&sheet, &mut settings, rules).map_err(failed)?;
+    let (roles, judged) =
+        (find_roles(&mut sheet, &settings, rules), rules.measure == Columns::Judged);
+    let timing = time.map(|place| {
+        sheet.columns[place].check_readable(watch)?;
+        let own = &settings[sheet.columns[place].position];
+        timeline::place_rows(&mut sheet, place, own, &roles, rules, notices).map_err(failed)
+    });
+    let mut timing = timing.transpose()?;
+    let roles = roles::set_aside(&mut sheet, &roles, notices).map_err(failed)?;
     let own = |column: &Census| std::mem::take(&mut settings[column.position]);
     let mut settings = sheet.columns.iter().map(own).collect_vec();
     let said = tidy_all(&mut sheet.columns, &mut settings, rules, watch)?;
@@ -76,12 +82,43 @@ pub fn apply(
     }
     let measured = plans.iter().map(|plan| matches!(plan.fate, Fate::Measured | Fate::Ranked));
     let measured = measured.collect_vec();
-    gaps::handle(&mut sheet, &measured, rules.missing, 2, notices).map_err(|e| watch.error(e))?;
-    let design = roles::design(&sheet, rules.missing, notices).map_err(|e| watch.error(e))?;
+    gaps::handle(&mut sheet, &measured, rules.missing, 2, notices).map_err(failed)?;
+    let design = roles::design(&sheet, rules.missing, notices).map_err(failed)?;
+    let chained = timing.as_ref().map(|Timing { time, step, .. }| {
+        let chains = Chains::new(&sheet.described.moments, *step);
+        (
+            fixed::fixed_columns(&sheet.columns, time, &sheet.described.moments, &chains.order),
+            chains,
+        )
+    });
     let (mut table, mut variables) = build(sheet.columns, &plans, design, rules, watch, notices)?;
+    let is_time =
+        |variable: &Variable| timing.as_ref().is_some_and(|own| own.time == variable.name);
+    let time = variables.iter().position(|own| is_time(own) && own.kind == Form::Continuous);
     if judged {
+        // Lags account for a subject's likeness, and the time says nothing of how the others are coded.
+        let subjects = table.design.subjects.take_if(|_| timing.is_some());
+        let hidden = time.map(|place| {
+            let cells = vec![0; table.rows()];
+            let constant = Column::discrete(&variables[place].name, vec![String::new()], cells);
+            (place, std::mem::replace(&mut table.columns[place], constant))
+        });
         let open = plans.iter().positions(|plan| plan.is_open).collect_vec();
         judge::judge(&mut table, &mut variables, &open, rules, watch, notices)?;
+        hidden.into_iter().for_each(|(place, column)| table.columns[place] = column);
+        table.design.subjects = table.design.subjects.take().or(subjects);
+    }
+    if !rules.raw {
+        notices.review(&table.columns);
+    }
+    if let Some((timing, (fixed, chains))) = timing.as_mut().zip(chained) {
+        if let Some(place) = time.filter(|_| rules.measure != Columns::Measurements) {
+            join::bin_lone_time(&mut table, &mut variables[place], place, rules.binning());
+        }
+        variables.iter_mut().zip(fixed).for_each(|(own, is_fixed)| own.is_fixed = is_fixed);
+        join::add_lags(&mut variables, timing, &sheet.left_out, notices).map_err(failed)?;
+        table = join::join(table, &variables, &chains, timing.depth, None, watch, notices)?;
+        join::settle_gaps(&mut table, &mut variables).map_err(failed)?;
     }
     let Rules { raw, ignore_case, keep_footer, na, not_na, .. } = rules.clone();
     let design_effect = table.design.effect;
@@ -97,12 +134,31 @@ pub fn apply(
         copied: Vec::new(),
         missing,
         roles,
+        lags: timing,
     };
     table.schema = Some(Schema { variables, recipe });
-    if !rules.raw {
-        notices.review(&table.columns);
-    }
     Ok(table)
+}
+
+/// The columns that describe the rows, named or not. `settings` go by position.
+fn find_roles(sheet: &mut Sheet, settings: &[ColumnSettings], rules: &Rules) -> Roles {
+    let (mut roles, names) = (rules.roles.clone(), sheet.names());
+    if let Some(earlier) = rules.earlier_cluster.as_ref().filter(|_| roles.cluster.is_none()) {
+        let column = NameIndex::new(&names).find(earlier).map(|place| &sheet.columns[place]);
+        let column = column.filter(|column| !settings[column.position].describes_states());
+        roles.cluster = column.map(|column| column.name.clone());
+        sheet.described.subjects_are_inherited = roles.cluster.is_some();
+    }
+    if !rules.raw && roles == Roles::default() && rules.lags.is_none() {
+        roles.counts = weights::find_counts(sheet, settings);
+        sheet.described.counts_were_found = roles.counts.is_some();
+    }
+    let needs_subjects = rules.measure == Columns::Judged || rules.lags.is_some();
+    if needs_subjects && !rules.raw && roles.cluster.is_none() {
+        roles.cluster = repeats::find_subjects(sheet, settings, &roles);
+        sheet.described.subjects_were_found = roles.cluster.is_some();
+    }
+    roles
 }
 
 /// Drops the columns that are left out, and gives a plan for each of the others. What was `said` of
@@ -165,9 +221,11 @@ fn build(
     watch: &Watch,
     notices: &mut Notices,
 ) -> Result<(Table, Vec<Variable>)> {
-    let is_cut = |plan: &&Plan| plan.fate == Fate::Binned && plan.settings.cuts.is_none();
-    let cut = plans.iter().filter(is_cut).count();
-    let mut unbinned = Unbinned::new(rules.binning(), cut * censuses[0].codes.len(), watch);
+    let binned = plans.iter().filter(|plan| plan.fate == Fate::Binned);
+    let cut = binned.clone().filter(|plan| plan.settings.cuts.is_none()).count();
+    let cells = binned.count() * censuses[0].codes.len();
+    let (mut unbinned, mut behind_cuts) =
+        (Unbinned::new(rules.binning(), cells, watch), Vec::new());
     let keeps_numbers = unbinned.is_kept();
     let finish = |(census, plan): (Census, &Plan)| {
         watch.check()?;
@@ -180,7 +238,13 @@ fn build(
     let (mut columns, mut variables) = (Vec::new(), Vec::new());
     for result in finished {
         let (column, variable, cut, said) = result?;
-        cut.into_iter().for_each(|cut| unbinned.add(columns.len(), cut.edges, cut.numbers));
+        match cut {
+            Some(Cut { edges: Some(edges), numbers }) => {
+                unbinned.add(columns.len(), edges, numbers)
+            }
+            Some(Cut { numbers: Some(numbers), .. }) => behind_cuts.push((columns.len(), numbers)),
+            _ => {}
+        }
         columns.push(column);
         variables.push(variable);
         notices.append(said);
@@ -199,6 +263,7 @@ fn build(
     let table = Table {
         design,
         unbinned: (cut > 0).then(|| unbinned.into()),
+        behind_cuts,
         read_for: Some(rules.measure),
         aside,
         ..Table::new(columns)
@@ -206,7 +271,7 @@ fn build(
     Ok((table, variables))
 }
 
-/// The column, its recipe, and what lies behind its bins if they are automatic.
+/// The column, its recipe, and what lies behind its bins.
 fn finish(
     mut census: Census,
     Plan { fate, settings, nulls_are_blank, .. }: &Plan,
@@ -227,7 +292,7 @@ fn finish(
                 edges.as_ref().map(|edges| bins::tidied(edges, &numbers)).or(settings.cuts.clone());
             let points = cuts.as_deref().unwrap_or_default();
             let labels = states::cut(&mut census, &numbers, points, settings, notices);
-            cut = edges.map(|edges| Cut { edges, numbers: Some(numbers) });
+            cut = Some(Cut { edges, numbers: Some(numbers) });
             states::build(census, labels, true, settings, watch, notices)?
         }
         Fate::Ranked => {

@@ -43,8 +43,9 @@ impl Cells {
         let is_plain = !name.is_empty() && !matches!(style, Style::PointOrComma);
         let stays_numbers = rules.measure == Columns::Measurements
             || rules.measure != Columns::States && !rules.raw;
-        let mut labelling =
-            rules.roles.cluster.iter().chain(&rules.roles.interventions).chain(&rules.copied);
+        let roles =
+            [&rules.roles.cluster, &rules.earlier_cluster, &rules.roles.interventions, &rules.time];
+        let mut labelling = roles.into_iter().flatten().chain(&rules.copied);
         let is_labels = labelling.any(|role| composed(role.trim()) == composed(name));
         let listed = match is_labels {
             // Subjects `1.1` and `1.10` are two.

@@ -2,16 +2,17 @@
 
 use super::cells::Cells;
 use super::census::Census;
+use super::chains::Chains;
 use super::notices::Notices;
 use super::options::Rules;
 use super::settings::Finder;
 use super::sheet::Sheet;
 use super::style::Style;
-use super::{footer, gaps, naming, recode, roles};
+use super::{footer, gaps, join, naming, recode, roles};
 use crate::data::choices::Roles;
 use crate::data::names::cited;
 use crate::data::schema::Variable;
-use crate::data::{DecisionKind, Design, Labels, NewRows, Schema, Table, Watch};
+use crate::data::{DecisionKind, Design, Form, Labels, NewRows, Schema, Table, Watch};
 use crate::graph::{NameIndex, suggestion};
 use crate::run::{Message, Result, Setting, message};
 use itertools::Itertools;
@@ -28,6 +29,9 @@ impl Schema {
             not_na: recipe.not_na.clone(),
             copied: recipe.copied.clone(),
             roles: Roles { cluster: None, ..recipe.roles.clone() },
+            earlier_cluster: recipe.roles.cluster.clone(),
+            lags: recipe.lags.as_ref().map(|timing| timing.depth),
+            time: recipe.lags.as_ref().map(|timing| timing.time.clone()),
             ..Rules::default()
         }
     }
@@ -39,19 +43,46 @@ impl Schema {
         watch: &Watch,
         notices: &mut Notices,
     ) -> Result<Table> {
-        let (rules, is_held_out) = (self.rules(), purpose == NewRows::HeldOut);
         let failed = |cause: Message| watch.error(cause);
         naming::make_distinct(&mut sheet.columns, notices);
         self.handle_footer(&mut sheet, purpose, notices);
+        let copied = copies(&mut sheet, &self.recipe.copied).map_err(failed)?;
+        let joins = |timing| self.place_rows(&mut sheet, timing, purpose, notices);
+        let joins = self.recipe.lags.as_ref().map_or(Ok(false), joins).map_err(failed)?;
+        let mut table = match self.recipe.lags.as_ref().filter(|_| joins) {
+            Some(timing) => {
+                let mut own = self.clone();
+                own.variables.retain(|variable| variable.lag.is_none());
+                let present = own.recode(&mut sheet, purpose, watch, notices)?;
+                let (chains, depth) =
+                    (Chains::new(&sheet.described.moments, timing.step), timing.depth);
+                join::join(present, &self.variables, &chains, depth, Some(purpose), watch, notices)?
+            }
+            None => self.recode(&mut sheet, purpose, watch, notices)?,
+        };
+        table.design.unscored = self.unscored();
+        Ok(Table { copied, ..table })
+    }
+
+    /// Takes each variable from a column of its own.
+    fn recode(
+        &self,
+        sheet: &mut Sheet,
+        purpose: NewRows,
+        watch: &Watch,
+        notices: &mut Notices,
+    ) -> Result<Table> {
+        let (rules, is_held_out) = (self.rules(), purpose == NewRows::HeldOut);
+        let failed = |cause: Message| watch.error(cause);
         if is_held_out {
-            let roles = present_roles(&rules.roles, &sheet, notices);
+            let roles = present_roles(&self.recipe.roles, sheet, notices);
+            sheet.described.subjects_are_inherited = true;
             let named = [&roles.counts, &roles.weights, &roles.interventions];
             let is_role = |column: &&Census| named.iter().any(|n| n.as_ref() == Some(&column.name));
             sheet.columns.iter().filter(is_role).try_for_each(|c| c.check_readable(watch))?;
-            roles::set_aside(&mut sheet, &roles, notices).map_err(failed)?;
+            roles::set_aside(sheet, &roles, notices).map_err(failed)?;
         }
-        let copied = copies(&sheet, &rules.copied).map_err(failed)?;
-        self.arrange(&mut sheet, purpose, &rules, notices).map_err(failed)?;
+        self.arrange(sheet, purpose, &rules, notices).map_err(failed)?;
         for (column, variable) in sheet.columns.iter_mut().zip(&self.variables) {
             column.check_readable(watch)?;
             recode::prepare(column, variable, &self.recipe, &rules, purpose).map_err(failed)?;
@@ -59,17 +90,20 @@ impl Schema {
         let mut design = Design::default();
         if is_held_out {
             let measured = self.variables.iter().map(|v| v.kind.is_measured()).collect_vec();
-            gaps::handle(&mut sheet, &measured, self.recipe.missing, 1, notices).map_err(failed)?;
-            design = roles::design(&sheet, self.recipe.missing, notices).map_err(failed)?;
+            gaps::handle(sheet, &measured, self.recipe.missing, 1, notices).map_err(failed)?;
+            design = roles::design(sheet, self.recipe.missing, notices).map_err(failed)?;
         }
-        let mut columns = Vec::new();
-        for (census, variable) in sheet.columns.into_iter().zip(&self.variables) {
+        let (mut columns, mut behind_cuts) = (Vec::new(), Vec::new());
+        for (census, variable) in sheet.columns.drain(..).zip(&self.variables) {
             watch.check()?;
+            if is_held_out && variable.kind == Form::Binned && census.is_numeric() {
+                behind_cuts.push((columns.len(), census.clone().take_numbers()));
+            }
             let column =
                 recode::column(census, variable, &self.recipe, &sheet.places, purpose, notices);
             columns.push(column.map_err(failed)?);
         }
-        Ok(Table { design, copied, ..Table::new(columns) })
+        Ok(Table { design, behind_cuts, ..Table::new(columns) })
     }
 
     /// A result that kept its table's footer is fitted to that table again as held-out rows.
@@ -151,17 +185,26 @@ impl Schema {
     }
 }
 
-fn copies(sheet: &Sheet, wanted: &[String]) -> std::result::Result<Vec<Labels>, Message> {
+fn copies(sheet: &mut Sheet, wanted: &[String]) -> std::result::Result<Vec<Labels>, Message> {
     let names = sheet.names();
     let finder = Finder::new(&names);
     let copy = |name: &String| {
         let place = finder.find(name, "the list of columns to keep")?;
-        Ok(Labels::of(&sheet.columns[place], true))
+        Ok((place, Labels::of(&sheet.columns[place], true)))
     };
-    wanted.iter().map(copy).collect()
+    let (places, copies): (Vec<usize>, _) =
+        wanted.iter().map(copy).collect::<std::result::Result<_, Message>>()?;
+    // Their numbers were kept as text, which a variable cannot take past the listed values.
+    for place in places {
+        let column = &mut sheet.columns[place];
+        if column.overflowed && column.is_numeric() {
+            column.reread(column.style);
+        }
+    }
+    Ok(copies)
 }
 
-/// Held-out rows need not have weights or interventions because the training rows did.
+/// Held-out rows need not have weights, interventions or subjects because the training rows did.
 fn present_roles(roles: &Roles, sheet: &Sheet, notices: &mut Notices) -> Roles {
     let names = sheet.names();
     let index = NameIndex::new(&names);
@@ -175,5 +218,6 @@ fn present_roles(roles: &Roles, sheet: &Sheet, notices: &mut Notices) -> Roles {
             );
         }
     }
+    present.cluster.take_if(|name| index.find(name).is_none());
     present
 }

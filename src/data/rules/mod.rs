@@ -4,19 +4,24 @@
 //! aside the columns that describe the rows (`roles`). Each other one has its cells read (`tidy`),
 //! and is left out, binned, measured or given states (`fate`). Under `auto` and `mixed`, the finished
 //! table then has its say (`judge`). With counts, every rule sees what it would see in the expanded
-//! table. New rows go through `conform`, which repeats those decisions.
+//! table. Under lags, the rows are placed on a `timeline` first, and `join` their past last. New rows
+//! go through `conform`, which repeats those decisions.
 
 mod amounts;
 mod apply;
 mod cells;
 mod census;
+mod chains;
 mod codes;
 mod column_settings;
 mod conform;
+mod dates;
 mod fate;
+mod fixed;
 mod footer;
 mod gaps;
 mod identifier;
+mod join;
 mod judge;
 mod limits;
 mod markers;
@@ -33,6 +38,8 @@ mod spellings;
 mod states;
 mod style;
 mod tidy;
+mod timeline;
+mod times;
 mod weights;
 
 pub use super::choices::{Decimal, Discretize, Missing};
@@ -42,6 +49,7 @@ pub use cells::{Cells, trimmed};
 pub use census::Census;
 pub use column_settings::{ColumnSettings, Kind};
 pub use limits::{FEW_VALUES, FEWEST_MEASURED, MAX_COLUMNS, MAX_STATES};
+pub use naming::make_distinct;
 pub use notices::Notices;
 pub use options::Rules;
 pub use sheet::{Places, Sheet};

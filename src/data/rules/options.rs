@@ -32,6 +32,10 @@ pub struct Rules {
     pub discretize_is_given: bool,
     pub ignore_case: bool,
     pub roles: Roles,
+    /// The column of subjects in a result's own table, which this one need not have.
+    pub earlier_cluster: Option<String>,
+    pub lags: Option<usize>,
+    pub time: Option<String>,
     pub columns: Vec<(String, ColumnSettings)>,
     /// The same for names with `*` and `?`.
     pub patterns: Vec<(String, ColumnSettings)>,
@@ -49,6 +53,8 @@ impl Rules {
             (Setting::Counts, self.roles.counts.is_some()),
             (Setting::Weights, self.roles.weights.is_some()),
             (Setting::Interventions, self.roles.interventions.is_some()),
+            (Setting::Lags, self.lags.is_some()),
+            (Setting::Time, self.time.is_some()),
         ];
         given.into_iter().find_map(|(setting, is_given)| is_given.then_some(setting))
     }

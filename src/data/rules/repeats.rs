@@ -45,7 +45,7 @@ fn groups(column: &Census) -> Option<usize> {
 }
 
 /// For each row, something that is equal where the cells are; `None` for a gap.
-fn labels(column: &Census) -> impl Iterator<Item = Option<(u16, u64)>> {
+pub fn labels(column: &Census) -> impl Iterator<Item = Option<(u16, u64)>> {
     column.numbers_by_row().enumerate().map(|(row, number)| match number {
         _ if column.value_at(row).is_some_and(|value| value.missing) => None,
         Some(number) => Some((u16::MAX, number.to_bits())),

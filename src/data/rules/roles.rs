@@ -58,7 +58,7 @@ pub fn set_aside(
         weights: weighed.transpose()?,
         targets: targets.map(|column| Labels::of(column, false)),
         subjects: subjects.map(|column| Labels::of(column, false)),
-        ..sheet.described
+        ..std::mem::take(&mut sheet.described)
     };
     let [counts, weights, interventions, cluster] = found.map(|column| Some(column?.name.clone()));
     let stays = (0..sheet.columns.len()).map(|place| !places.contains(&Some(place))).collect_vec();
@@ -147,20 +147,16 @@ impl Labels {
 
 /// Once the sheet has its final rows and columns.
 pub fn design(sheet: &Sheet, missing: Missing, notices: &mut Notices) -> Result<Design, Message> {
-    let Described { weights, counts_were_found, subjects_were_found, targets, subjects } =
-        &sheet.described;
+    let Described { weights, counts_were_found, targets, subjects, .. } = &sheet.described;
     let has_gaps = || sheet.columns.iter().any(|column| column.missing_cells() > 0);
     Ok(Design {
         weights: weights
             .as_ref()
             .and_then(|(name, given)| rescaled(name, given, *counts_were_found, notices)),
         interventions: targets.as_ref().map_or(Ok(None), |found| regimes(found, sheet, notices))?,
-        subjects: subjects
-            .as_ref()
-            .map(|found| numbered(found, *subjects_were_found, &sheet.places, notices))
-            .transpose()?,
-        effect: None,
+        subjects: subjects.as_ref().map(|found| numbered(found, sheet, notices)).transpose()?,
         fills_gaps: missing == Missing::Em && has_gaps(),
+        ..Design::default()
     })
 }
 
@@ -247,17 +243,13 @@ fn regimes(
     Ok((set_in > 0).then_some(Interventions { regimes, of_row }))
 }
 
-/// In the order of their names, which does not depend on the rows'. In a column that a rule found,
+/// In the order of their names, which does not depend on the rows'. Unless the user named the column,
 /// a row without a subject is one of its own.
-fn numbered(
-    subjects: &Labels,
-    were_found: bool,
-    places: &Places,
-    notices: &mut Notices,
-) -> Result<Vec<u32>, Message> {
+fn numbered(subjects: &Labels, sheet: &Sheet, notices: &mut Notices) -> Result<Vec<u32>, Message> {
+    let (were_found, places) = (sheet.described.subjects_were_found, &sheet.places);
     let text = |label: u32| subjects.texts[label as usize].as_str();
     if let Some(row) = subjects.of_row.iter().position(|&label| text(label).is_empty())
-        && !were_found
+        && !(were_found || sheet.described.subjects_are_inherited)
     {
         let (place, name) = (places.of(row), cited(&subjects.column));
         return Err(message!("{place}: {} is missing, but every row needs its subject", name));

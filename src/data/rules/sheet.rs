@@ -2,6 +2,7 @@
 
 use super::cells::retain;
 use super::census::Census;
+use super::chains::Moment;
 use crate::data::{Labels, WeightKind, Weights};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -48,6 +49,10 @@ pub struct Described {
     pub subjects_were_found: bool,
     pub targets: Option<Labels>,
     pub subjects: Option<Labels>,
+    /// Whether it was a result that named the subjects' column.
+    pub subjects_are_inherited: bool,
+    /// Empty without lags.
+    pub moments: Vec<Moment>,
 }
 
 impl Described {
@@ -60,6 +65,7 @@ impl Described {
         self.weights.iter_mut().for_each(|(_, weights)| retain(&mut weights.of_row, keep));
         let labels = self.targets.iter_mut().chain(&mut self.subjects);
         labels.for_each(|labels| retain(&mut labels.of_row, keep));
+        retain(&mut self.moments, keep);
     }
 }
 

@@ -107,7 +107,7 @@ pub fn draft_columns_file(table: &Table) -> String {
     let heading = |name: &String| format!("\n[columns.{}]\n", quoted(name));
     let mut text = format!("{GUIDE}format_version = {FORMAT_VERSION}\n");
     let schema = table.schema();
-    for variable in &schema.variables {
+    for variable in schema.variables.iter().filter(|variable| variable.lag.is_none()) {
         text += &heading(&variable.name);
         if let Some(label) = &variable.label {
             text += &format!("label = {}\n", quoted(label));

@@ -12,7 +12,7 @@ mod layout;
 mod odd_rows;
 mod options;
 mod records;
-mod rows;
+pub mod rows;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -200,4 +200,17 @@ impl ReadOptions {
         self.rules.roles.cluster = Some(column.into());
         self
     }
+
+    /// Joins each row to the same subject's rows at this many times before, as `x_lag1` and so on. Only
+    /// the present is scored. It needs [`time`](Self::time).
+    pub fn lags(mut self, lags: usize) -> Self {
+        self.rules.lags = Some(lags);
+        self
+    }
+
+    /// Names the column of times for [`lags`](Self::lags): evenly spaced numbers or dates.
+    pub fn time(mut self, column: impl Into<String>) -> Self {
+        self.rules.time = Some(column.into());
+        self
+    }
 }

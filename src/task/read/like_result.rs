@@ -32,6 +32,8 @@ impl ReadOptions {
             || rules.missing_is_given
             || rules.discretize_is_given
             || rules.roles != Default::default()
+            || rules.lags.is_some()
+            || rules.time.is_some()
     }
 }
 
@@ -84,7 +86,7 @@ impl Outcome {
         let Some(mut schema) = self.schema.clone() else {
             return read(None, &options.score(score));
         };
-        // The rows count for as little as they did, though their subjects are not read again.
+        // The rows count for as little as they did.
         let effect = schema.recipe.design_effect.filter(|_| keeps_effect);
         let discounted = |mut table: Table| {
             if let (Some(effect), None) = (effect, table.design.effect) {
@@ -113,7 +115,7 @@ fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules
     let own = schema.rules();
     let is_recut = given.bins.is_some() || given.discretize_is_given;
     let has_file = !given.columns.is_empty() || !given.patterns.is_empty();
-    let columns = schema.variables.iter().map(|variable| {
+    let columns = schema.variables.iter().filter(|own| own.lag.is_none()).map(|variable| {
         let kept = ColumnSettings {
             exclude: Some(false),
             as_written: (variable.as_written || !schema.recipe.tidied).then_some(true),
@@ -160,6 +162,8 @@ fn over_own_rules(mut given: Rules, schema: &Schema, keeps_kinds: bool) -> Rules
     if !given.missing_is_given {
         (given.missing, given.missing_is_given) = (schema.recipe.missing, true);
     }
+    (given.lags, given.time) = (given.lags.or(own.lags), given.time.or(own.time));
+    given.earlier_cluster = own.earlier_cluster;
     let roles = &mut given.roles;
     if roles.counts.is_none() && roles.weights.is_none() {
         (roles.counts, roles.weights) = (own.roles.counts, own.roles.weights);
