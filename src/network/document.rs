@@ -1,6 +1,6 @@
 //! A network by name, as the JSON result holds it. Reading checks all that the numbered form assumes.
 
-use super::{Cases, Equation, Local, Network, Node, Regressions, Softmax, Term};
+use super::{Cases, Equation, Errors, Local, Network, Node, Regressions, Softmax, Term};
 use crate::data::{Schema, State};
 use itertools::Itertools;
 use nalgebra::DMatrix;
@@ -66,6 +66,10 @@ struct NamedEquation {
     coefficients: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sd: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standard_errors: Option<Vec<Option<f64>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    degrees_of_freedom: Option<f64>,
 }
 
 impl Serialize for Network {
@@ -100,8 +104,14 @@ impl Network {
         };
         let equations = |equations: &[Equation], spreads: &[f64]| {
             let named = equations.iter().cloned().enumerate().map(|(place, equation)| {
-                let Equation { intercept, coefficients } = equation;
-                NamedEquation { intercept, coefficients, sd: spreads.get(place).copied() }
+                let Equation { intercept, coefficients, errors } = equation;
+                NamedEquation {
+                    intercept,
+                    coefficients,
+                    sd: spreads.get(place).copied(),
+                    degrees_of_freedom: errors.as_ref().and_then(|errors| errors.degrees),
+                    standard_errors: errors.map(|errors| errors.values),
+                }
             });
             named.collect()
         };
@@ -265,9 +275,14 @@ fn checked(
 ) -> Result<Vec<Equation>, String> {
     let fits = equations.len() == count && equations.iter().all(|e| e.coefficients.len() == terms);
     require(fits, &format!("needs {count} equations of {terms} coefficients"))?;
+    let mut listed = equations.iter().filter_map(|e| e.standard_errors.as_ref());
+    let fits = listed.all(|errors| errors.len() == terms + 1);
+    require(fits, "needs a standard error for each intercept and coefficient")?;
     let plain = |e: &NamedEquation| Equation {
         intercept: e.intercept,
         coefficients: e.coefficients.clone(),
+        errors: (e.standard_errors.clone())
+            .map(|values| Errors { values, degrees: e.degrees_of_freedom }.into()),
     };
     Ok(equations.iter().map(plain).collect())
 }

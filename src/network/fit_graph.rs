@@ -8,12 +8,25 @@ use crate::run::{Control, Phase, Result};
 impl Network {
     #[cfg(test)]
     pub(crate) fn fit(data: &Table, dag: &Dag, estimator: impl Into<Estimator>) -> Result<Self> {
-        Self::fit_within(data, dag, estimator, 0, &Control::default())
+        Self::fit_without_errors(data, dag, estimator, 0, &Control::default())
     }
 
     /// Takes a `ScoreFunction` as its estimator. Gaps that are unknowns are filled by EM, under the
     /// seed. Fails if the parameters are too many to hold.
     pub(crate) fn fit_within(
+        data: &Table,
+        dag: &Dag,
+        estimator: impl Into<Estimator>,
+        seed: u64,
+        control: &Control,
+    ) -> Result<Self> {
+        let network = Self::fit_without_errors(data, dag, estimator, seed, control)?;
+        let _meter = control.meter(Phase::Fitting);
+        Ok(network.with_errors(data))
+    }
+
+    /// The same for a network that no user sees.
+    pub(crate) fn fit_without_errors(
         data: &Table,
         dag: &Dag,
         estimator: impl Into<Estimator>,

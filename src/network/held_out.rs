@@ -21,7 +21,7 @@ pub fn held_out_log_likelihoods(
     let has_tables_only = !matches!(estimator.model, Model::Scored { .. })
         && !training.columns.iter().any(Column::is_measured);
     if has_unknowns || !has_tables_only {
-        let network = Network::fit_within(training, dag, estimator, seed, control)?;
+        let network = Network::fit_without_errors(training, dag, estimator, seed, control)?;
         return network.log_likelihoods(test, seed, control);
     }
     by_counting(training, test, dag, estimator.ess, control)

@@ -5,6 +5,7 @@
 
 mod budget;
 mod cases;
+mod coefficients;
 mod document;
 mod fit;
 mod fit_graph;
@@ -13,6 +14,7 @@ mod held_out;
 mod infer;
 mod node;
 mod random;
+mod redraw;
 mod sample;
 mod tabulated;
 #[cfg(test)]
@@ -21,9 +23,10 @@ mod values;
 
 pub use budget::TableBudget;
 pub use cases::Cases;
+pub use coefficients::Coefficient;
 pub use fit::{Estimator, Model, rows_behind};
 pub use gaps::{Fitted, Gaps};
 pub use held_out::held_out_log_likelihoods;
-pub use infer::{Answer, Belief, Effort, Entropies, Inference};
-pub use node::{Equation, Local, Network, Node, Regressions, Softmax, Term};
+pub use infer::{Answer, Belief, Effort, Entropies, Inference, Plans, RowReader, Sampler};
+pub use node::{Condition, Equation, Errors, Local, Network, Node, Regressions, Softmax, Term};
 pub use random::{RandomShape, random_network};

@@ -2,7 +2,7 @@
 
 use super::cases::Cases;
 use crate::data::Schema;
-use crate::graph::Dag;
+use crate::graph::{Dag, VarSet};
 use crate::run::Note;
 use crate::stats::Form;
 use nalgebra::DMatrix;
@@ -23,11 +23,24 @@ pub struct Network {
     /// How the cells of the training table became its variables.
     pub(crate) schema: Option<Schema>,
     pub(crate) notes: Vec<Note>,
+    /// The arcs whose direction the graph left open.
+    pub(crate) lines: Vec<(usize, usize)>,
+    /// What holds in every row that it predicts or samples.
+    pub(crate) conditions: Vec<Condition>,
+}
+
+/// A variable's cell in every row.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Condition {
+    pub variable: usize,
+    pub cell: f64,
+    /// Whether it was set from outside, and so says nothing of its causes.
+    pub is_set: bool,
 }
 
 impl Network {
     pub(crate) fn new(nodes: Vec<Node>) -> Self {
-        Self { nodes, schema: None, notes: Vec::new() }
+        Self { nodes, schema: None, notes: Vec::new(), lines: Vec::new(), conditions: Vec::new() }
     }
 
     /// The variables' names.
@@ -48,6 +61,11 @@ impl Network {
     /// Parents before children.
     pub(crate) fn order(&self) -> Vec<usize> {
         self.dag().topological_order().expect("a network has no cycle")
+    }
+
+    /// The variables that its conditions set.
+    pub(crate) fn set_variables(&self) -> VarSet {
+        self.conditions.iter().filter(|held| held.is_set).map(|held| held.variable).collect()
     }
 
     pub(crate) fn arity(&self, variable: usize) -> usize {
@@ -143,6 +161,17 @@ pub struct Equation {
     pub intercept: f64,
     /// One for each term.
     pub coefficients: Vec<f64>,
+    /// `None` unless it was estimated from rows of its own.
+    pub errors: Option<Box<Errors>>,
+}
+
+/// How precisely an equation is estimated.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Errors {
+    /// The intercept's standard error, and then each coefficient's, if the rows determine it.
+    pub values: Vec<Option<f64>>,
+    /// Of Student's t; `None` for the normal.
+    pub degrees: Option<f64>,
 }
 
 impl Term {
@@ -153,6 +182,10 @@ impl Term {
 }
 
 impl Equation {
+    pub fn new(intercept: f64, coefficients: Vec<f64>) -> Self {
+        Self { intercept, coefficients, errors: None }
+    }
+
     /// About how many numbers it takes to hold one with so many terms.
     pub fn size(terms: usize) -> usize {
         terms + 8
@@ -207,6 +240,23 @@ impl Node {
         }
     }
 
+    /// Its equations, case by case, and within a softmax's case state by state.
+    pub fn equations(&self) -> Vec<&Equation> {
+        match &self.local {
+            Local::Table(_) => Vec::new(),
+            Local::Regressions(found) => found.equations.iter().collect(),
+            Local::Softmax(found) => found.equations.iter().flatten().collect(),
+        }
+    }
+
+    pub fn terms(&self) -> &[Term] {
+        match &self.local {
+            Local::Table(_) => &[],
+            Local::Regressions(found) => &found.terms,
+            Local::Softmax(found) => &found.terms,
+        }
+    }
+
     /// The probabilities of a node that is known to have a table.
     pub fn table(&self) -> &DMatrix<f64> {
         let Local::Table(table) = &self.local else { unreachable!("`{}` has no table", self.name) };
@@ -244,7 +294,7 @@ impl Network {
 
     /// A variable's cell at the quantile `uniform` of its distribution given its parents' cells.
     #[inline]
-    pub(super) fn draw(&self, variable: usize, row: &[f64], uniform: f64) -> f64 {
+    pub(crate) fn draw(&self, variable: usize, row: &[f64], uniform: f64) -> f64 {
         self.choose(variable, row, &mut || uniform)
     }
 

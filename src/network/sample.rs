@@ -1,35 +1,23 @@
-//! Forward sampling.
+//! A network's rows as a table.
 
-use super::Network;
-use crate::data::{Column, State, Table};
+use super::{Network, Plans, Sampler};
+use crate::data::{Column, Schema, State, Table};
 use crate::run::{Control, Random, Result};
-use rand::Rng;
 
 impl Network {
-    /// Gives `take` independent rows. From the same generator, a longer sample begins with a shorter one.
-    pub(crate) fn draw_rows<E>(
-        &self,
-        rows: usize,
-        random: &mut Random,
-        mut take: impl FnMut(&[f64]) -> std::result::Result<(), E>,
-    ) -> std::result::Result<(), E> {
-        let (order, mut row) = (self.order(), vec![f64::NAN; self.nodes.len()]);
-        (0..rows).try_for_each(|_| {
-            order.iter().for_each(|&v| row[v] = self.snap(v, self.draw(v, &row, random.random())));
-            take(&row)
-        })
-    }
-
+    /// From the same generator, a longer sample begins with a shorter one.
     pub(crate) fn draw_table(
         &self,
         rows: usize,
         random: &mut Random,
         control: &Control,
     ) -> Result<Table> {
-        let mut columns = self.empty_columns(rows);
-        self.draw_rows(rows, random, |row| {
-            control.check("sampling").map(|()| append_row(&mut columns, row))
-        })?;
+        let (plans, mut columns) = (Plans::new(self)?, self.empty_columns(rows));
+        let mut sampler = Sampler::new(&plans, rows, random, control)?;
+        for _ in 0..rows {
+            control.check("sampling")?;
+            append_row(&mut columns, sampler.draw());
+        }
         for (variable, column) in columns.iter_mut().enumerate() {
             if let Some((levels, ranks)) = self.levels(variable).zip(column.values.as_ref()) {
                 let cells = ranks.iter().map(|&rank| rank as State - 1).collect();
@@ -37,6 +25,14 @@ impl Network {
             }
         }
         Ok(Table::new(columns))
+    }
+
+    /// How new rows become this network's variables: as its training table's cells did, or else by
+    /// the names of its states.
+    pub fn schema(&self) -> Schema {
+        let fits = |schema: &&Schema| schema.names() == self.names();
+        let own = || Schema::of_columns(&self.empty_columns(0));
+        self.schema.as_ref().filter(fits).cloned().unwrap_or_else(own)
     }
 
     /// A column for each variable, with room for `rows`.

@@ -17,6 +17,8 @@ impl Network {
             nodes: nodes.try_collect()?,
             schema: self.schema.clone(),
             notes: self.notes.clone(),
+            lines: self.lines.clone(),
+            conditions: self.conditions.clone(),
         })
     }
 
@@ -43,10 +45,7 @@ impl Network {
                     let case = configure(row, number);
                     let own = &found.equations[case];
                     let coefficients = slopes.iter().map(|&term| own.coefficients[term]).collect();
-                    (
-                        Equation { intercept: own.at(&found.terms, row), coefficients },
-                        found.spreads[case],
-                    )
+                    (Equation::new(own.at(&found.terms, row), coefficients), found.spreads[case])
                 };
                 let (equations, spreads) = (0..count).map(regression).unzip();
                 let terms = slopes.iter().map(|&term| found.terms[term]).collect();

@@ -67,8 +67,7 @@ fn random_local(
     });
     let terms = terms.collect_vec();
     let mut slope = || random.random_range(0.4..1.0) * if random.random() { 1.0 } else { -1.0 };
-    let mut equation =
-        |_| Equation { intercept: slope(), coefficients: terms.iter().map(|_| slope()).collect() };
+    let mut equation = |_| Equation::new(slope(), terms.iter().map(|_| slope()).collect());
     let equations = (0..arities[child].max(places)).map(&mut equation).collect();
     if arities[child] > 0 {
         return Local::Softmax(Softmax { given, terms, equations: vec![equations] });

@@ -1,26 +1,20 @@
 //! A variable's distribution in new rows.
 
+mod conditions;
 mod fit;
 mod prediction;
 
 pub use fit::fit;
 pub use prediction::Prediction;
 
-use crate::data::{Column, Schema, Table};
-use crate::graph::{NameIndex, suggestion};
-use crate::network::{Effort, Inference, Network};
+use crate::data::{Column, Table};
+use crate::network::{Effort, Inference, Network, Plans};
 use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message, quoted};
+use std::borrow::Cow;
 
 impl Network {
-    /// How new rows become this network's variables: as its training table's cells did, or else by
-    /// the names of its states.
-    pub fn schema(&self) -> Schema {
-        let fits = |schema: &&Schema| schema.names() == self.names();
-        let own = || Schema::of_columns(&self.empty_columns(0));
-        self.schema.as_ref().filter(fits).cloned().unwrap_or_else(own)
-    }
-
-    /// The distribution of `target` given each row's other filled cells. Read the rows through
+    /// The distribution of `target` given each row's other filled cells, and what is
+    /// [set](Self::set) or [given](Self::given). Read the rows through
     /// [`schema`](Self::schema). A state that the network lacks counts as a blank.
     ///
     /// It is exact where the network allows. Elsewhere it is sampled under `seed`, with a note.
@@ -43,23 +37,39 @@ impl Network {
         seed: u64,
         control: &Control,
     ) -> Result<Prediction> {
-        let names = self.names();
-        let unknown = || {
-            message!(
-                "{}: no variable {}{}",
+        let target = self.find(target, Setting::Target)?;
+        if self.conditions.iter().any(|held| held.variable == target) {
+            let name = quoted(&self.nodes[target].name);
+            return Err(Error::usage(message!(
+                "{}: {} already has a value",
                 Setting::Target,
-                quoted(target),
-                suggestion(target, names.iter())
-            )
-        };
-        let target = NameIndex::new(&names).find(target).ok_or_else(|| Error::input(unknown()))?;
+                name
+            )));
+        }
         self.check_variables(rows)?;
+        let (table, notes) = match self.conditions.is_empty() {
+            true => (Cow::Borrowed(rows), Vec::new()),
+            false => {
+                Plans::new(self)?;
+                let (table, notes) = self.conditioned(rows, target);
+                (Cow::Owned(table), notes)
+            }
+        };
         let inference =
-            Inference { network: self, table: rows, effort: Effort::ANSWER, seed, control };
+            Inference { network: self, table: &table, effort: Effort::ANSWER, seed, control };
         let states = self.levels(target).unwrap_or(&self.nodes[target].states);
-        let mut prediction = Prediction::new(states, inference.answers(target)?);
-        prediction.notes.extend(self.unknown_states_note(rows, target));
+        let mut prediction =
+            Prediction::new(states, inference.answers(target)?, rows.copied.clone());
+        prediction.notes.extend(notes.into_iter().chain(self.unknown_states_note(&table, target)));
         Ok(prediction)
+    }
+
+    /// ln of the probability of the rows' filled cells, by their weights. A cell that was set is
+    /// taken as given, and a derived one is left out. Read the rows through [`schema`](Self::schema).
+    pub fn log_likelihood(&self, rows: &Table, control: &Control) -> Result<f64> {
+        self.check_variables(rows)?;
+        let logs = self.log_likelihoods(rows, 0, control)?;
+        Ok(logs.iter().enumerate().map(|(row, log)| rows.design.weight(row) * log).sum())
     }
 
     /// Refuses a table that has other variables, or has them in another order or of another kind.

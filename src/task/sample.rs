@@ -9,6 +9,7 @@ pub use random::RandomNetwork;
 use crate::data::Table;
 use crate::format::network::rows::{RowWriter, unless_closed};
 use crate::format::table::Destination;
+use crate::network::{Plans, Sampler};
 use crate::run::{Control, Error, Result, Setting, message, seeded};
 use random::ROW_STREAM;
 use std::io::{self, Write};
@@ -25,7 +26,8 @@ pub struct Sample<'a> {
     seed: u64,
 }
 
-/// The same seed gives the same rows, and a longer sample begins with a shorter one.
+/// The same seed gives the same rows, and a longer sample begins with a shorter one. They follow
+/// what the network has been [set](Network::set) to and [given](Network::given).
 ///
 /// ```
 /// let control = imset::Control::default();
@@ -62,30 +64,44 @@ impl Sample<'_> {
 
     /// Writes the rows as CSV. It ends without an error when the reader of a pipe has gone.
     pub fn write_csv(&self, out: &mut dyn Write, control: &Control) -> Result<()> {
-        unless_closed(self.write(out, b',', control))
+        let (plans, random) = (Plans::new(self.network)?, &mut seeded(self.seed, ROW_STREAM));
+        let sampler = Sampler::new(&plans, self.rows, random, control)?;
+        unless_closed(self.write(sampler, out, b',', control))
     }
 
     /// Writes the rows in the format that the path names, as [`Table::save`] does.
     pub fn save(&self, path: impl AsRef<Path>, control: &Control) -> Result<()> {
         let destination = Destination::named(path.as_ref())?;
-        let written = destination.write(|out| self.write(out, destination.delimiter, control));
+        let (plans, random) = (Plans::new(self.network)?, &mut seeded(self.seed, ROW_STREAM));
+        let sampler = Sampler::new(&plans, self.rows, random, control)?;
+        let written =
+            destination.write(|out| self.write(sampler, out, destination.delimiter, control));
         written.or_else(|error| control.check("sampling").and(Err(error)))
     }
 
-    fn write(&self, out: &mut dyn Write, delimiter: u8, control: &Control) -> io::Result<()> {
+    fn write(
+        &self,
+        mut sampler: Sampler,
+        out: &mut dyn Write,
+        delimiter: u8,
+        control: &Control,
+    ) -> io::Result<()> {
         let mut writer = RowWriter::new(out, delimiter, &self.network.names())?;
-        self.network.draw_rows(self.rows, &mut seeded(self.seed, ROW_STREAM), |row| {
+        for _ in 0..self.rows {
             control.check("sampling").map_err(io::Error::other)?;
+            let row = sampler.draw();
             for (variable, (node, &cell)) in self.network.nodes.iter().zip(row).enumerate() {
                 match self.network.levels(variable) {
                     Some(levels) => writer.text(&levels[cell as usize - 1])?,
-                    None if self.network.is_whole(variable) => writer.whole_number(cell)?,
+                    None if self.network.is_whole(variable) && cell.fract() == 0.0 => {
+                        writer.whole_number(cell)?
+                    }
                     None if node.is_measured() => writer.number(cell)?,
                     None => writer.text(&node.states[cell as usize])?,
                 }
             }
-            writer.end_row()
-        })?;
+            writer.end_row()?;
+        }
         writer.finish()
     }
 }

@@ -86,7 +86,7 @@ fn node(
     };
     let parents: Vec<usize> = given.parents.iter().map(number).try_collect()?;
     let coefficients = given.parents.iter().map(|parent| coefficient(parent)).try_collect()?;
-    let equations = vec![Equation { intercept: coefficient(INTERCEPT)?, coefficients }];
+    let equations = vec![Equation::new(coefficient(INTERCEPT)?, coefficients)];
     if !parents.iter().all_unique() || given.coefficients.len() != parents.len() + 1 {
         return Err("needs one coefficient for each of its parents, and an intercept".into());
     }

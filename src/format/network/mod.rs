@@ -1,4 +1,4 @@
-//! Networks with their parameters: BIF and our JSON in and out, and Hugin and Gaussian JSON in.
+//! Networks with their parameters: BIF, Hugin and our JSON in and out, Gaussian JSON in, and XDSL out.
 
 mod bif;
 mod draft;

@@ -12,6 +12,24 @@ use rustc_hash::FxHashSet;
 const BIF_KEYWORDS: [&str; 8] =
     ["default", "discrete", "network", "probability", "property", "table", "type", "variable"];
 
+/// The same for Hugin's NET language.
+const NET_KEYWORDS: [&str; 14] = [
+    "class",
+    "continuous",
+    "data",
+    "decision",
+    "discrete",
+    "experience",
+    "function",
+    "instance",
+    "net",
+    "node",
+    "normal",
+    "potential",
+    "temporal",
+    "utility",
+];
+
 /// How many renamings a note spells out.
 const SHOWN: usize = 5;
 
@@ -24,6 +42,9 @@ pub enum Spelling {
     Xml,
     BifVariable,
     BifState,
+    NetVariable,
+    NetState,
+    XdslState,
 }
 
 impl Spelling {
@@ -34,7 +55,7 @@ impl Spelling {
     /// Distinct names that the format can hold, one for each of the distinct `names`.
     pub fn rename(self, names: &[String]) -> Vec<String> {
         let key = |name: &str| match self {
-            Self::BifVariable => name.to_ascii_lowercase(),
+            Self::BifVariable | Self::NetVariable => name.to_ascii_lowercase(),
             _ => name.to_string(),
         };
         let mut renamed = names.iter().map(|name| self.respell(name)).collect_vec();
@@ -60,8 +81,11 @@ impl Spelling {
             Self::Dagitty if matches!(name, "node" | "graph") => format!("{name}_"),
             Self::Dagitty => replace("\"\\", false),
             Self::Xml => replace("\u{fffe}\u{ffff}", false),
-            Self::BifVariable => bif_word(name, 'v', false),
-            Self::BifState => bif_word(&spell_out_signs(name), 's', true),
+            Self::BifVariable => word(name, 'v', false, &BIF_KEYWORDS),
+            Self::BifState => word(&spell_out_signs(name), 's', true, &BIF_KEYWORDS),
+            Self::NetVariable => word(name, 'v', false, &NET_KEYWORDS),
+            Self::NetState => net_string(name),
+            Self::XdslState => word(&spell_out_signs(name), 's', false, &[]),
         }
     }
 }
@@ -76,13 +100,20 @@ fn without_outer_brackets(name: String) -> String {
         .unwrap_or(name)
 }
 
+/// What may stand between quotes. pyAgrum knows no escapes, and loses a string that is not ASCII.
+pub fn net_string(text: &str) -> String {
+    let is_banned = |c: char| c.is_control() || "\"\\".contains(c);
+    let ascii = deunicode::deunicode(text).replace(is_banned, "_");
+    if ascii.is_empty() { "_".into() } else { ascii }
+}
+
 /// ASCII letters, digits and `_`, beginning with a letter unless it may be a whole number.
-fn bif_word(name: &str, prefix: char, may_be_number: bool) -> String {
+fn word(name: &str, prefix: char, may_be_number: bool, keywords: &[&str]) -> String {
     let ascii = deunicode::deunicode(name);
     let pieces = ascii.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let word = pieces.filter(|piece| !piece.is_empty()).join("_");
     let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
-    if BIF_KEYWORDS.contains(&word.to_ascii_lowercase().as_str()) {
+    if keywords.contains(&word.to_ascii_lowercase().as_str()) {
         word + "_"
     } else if word.starts_with(|c: char| c.is_ascii_alphabetic()) || may_be_number && is_number {
         word

@@ -30,6 +30,12 @@ impl<'a> Destination<'a> {
         Ok(Self { path, delimiter: if tabs { b'\t' } else { b',' } })
     }
 
+    /// For cells that came with the delimiter `own`, which stays unless the name asks for another.
+    pub fn delimiter_for(&self, own: u8) -> u8 {
+        let is_named = self.delimiter == b'\t' || extension(self.path) == "csv" && own != b';';
+        if is_named { self.delimiter } else { own }
+    }
+
     /// Atomically, and through gzip if the name says so.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         write_atomically(self.path, |out| {

@@ -1,5 +1,9 @@
 //! The one pass over the rows.
 
+mod verbatim;
+
+pub use verbatim::{Replacement, Verbatim};
+
 use super::layout::Layout;
 use super::records::{Records, Row};
 use crate::data::Watch;

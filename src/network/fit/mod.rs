@@ -2,6 +2,7 @@
 //! nothing about that variable.
 
 mod derived;
+mod errors;
 mod estimator;
 mod family;
 mod regression;

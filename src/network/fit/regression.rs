@@ -26,8 +26,7 @@ pub fn by_cell(family: &Family, forms: &Forms, budget: &mut TableBudget) -> Resu
     let (found, spread) =
         forms.regression_by_cell(family.child, &family.parents.iter().copied().collect());
     for &(row, shift) in &found.cells {
-        let equation =
-            Equation { intercept: found.intercept + shift, coefficients: found.slopes.clone() };
+        let equation = Equation::new(found.intercept + shift, found.slopes.clone());
         pooled.fits[pooled.partition.cells.of_row[row] as usize] =
             Fit { equation, spread, is_sound: true };
     }
@@ -111,6 +110,6 @@ fn least_squares(source: &Source, moments: &Moments, varying: &[usize]) -> Fit {
         coefficients[term] = slope * scatter.length(child) / scatter.length(term);
     }
     let shift: f64 = coefficients.iter().enumerate().map(|(term, b)| b * scatter.mean(term)).sum();
-    let equation = Equation { intercept: scatter.mean(child) - shift, coefficients };
+    let equation = Equation::new(scatter.mean(child) - shift, coefficients);
     Fit { equation, spread: found.spread(), is_sound: found.is_sound }
 }

@@ -76,5 +76,5 @@ fn equation(predictor: &Predictor) -> Equation {
         .iter()
         .flat_map(|shifts| shifts[1..].iter().map(|shift| shift - shifts[0]));
     let coefficients = predictor.slopes.iter().copied().chain(contrasts).collect();
-    Equation { intercept: predictor.intercept + baseline, coefficients }
+    Equation::new(predictor.intercept + baseline, coefficients)
 }

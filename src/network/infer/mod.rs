@@ -8,6 +8,7 @@ mod factor;
 mod plan;
 mod posterior;
 mod reader;
+mod sampler;
 mod split;
 mod strata;
 #[cfg(test)]
@@ -17,6 +18,7 @@ mod work;
 pub use entropy::Entropies;
 pub use posterior::Belief;
 pub use reader::{ColumnReader, RowReader};
+pub use sampler::{Plans, Sampler};
 
 use super::node::Chance;
 use super::{Local, Network};
@@ -152,6 +154,29 @@ impl<'a> Case<'a> {
         Filling { log_likelihood, cells, counts }
     }
 
+    fn estimates(self, order: &[usize]) -> Vec<Vec<f64>> {
+        let Inference { network, effort, seed, .. } = *self.inference;
+        let (hidden, plan, row) = (&self.pattern.hidden, self.plan, self.row);
+        let solve = |part, row: &mut [f64]| {
+            Posterior::new(network, part, row, effort.particles, &mut seeded(seed, 0))
+        };
+        // Measurements alone are jointly normal, so one solution gives all their means.
+        if hidden.iter().all(|v| network.nodes[v].is_measured())
+            && !plan.parts.iter().any(Part::is_sampled)
+        {
+            let posteriors = plan.parts.iter().map(|part| solve(part, row)).collect_vec();
+            draw(network, plan, &posteriors, row, &mut || 0.5);
+            return hidden.iter().map(|variable| vec![row[variable]]).collect();
+        }
+        let estimate = |target: usize| {
+            let plan = Plan::new(network, order, self.pattern, Some(target), effort.max_cells);
+            let part = plan.parts.iter().find(|part| part.hidden.contains(&target));
+            let (part, random) = (part.expect("the target has a part"), &mut seeded(seed, 0));
+            Posterior::new(network, part, row, effort.particles, random).expectation(target, row)
+        };
+        hidden.iter().map(estimate).collect()
+    }
+
     fn log_seen(&self) -> f64 {
         self.plan
             .seen
@@ -206,6 +231,13 @@ impl Inference<'_> {
             }
             Answer { belief: answer.belief.filter(|_| is_possible), ..answer }
         })
+    }
+
+    /// For each hidden cell of each row: a measurement's mean, or the probability of each state. A
+    /// row's do not depend on its place.
+    pub fn estimates(&self) -> Result<Vec<Vec<Vec<f64>>>> {
+        let order = self.network.order();
+        self.for_each_row(None, &VarSet::new(), |case| case.estimates(&order))
     }
 
     /// The cells of `ignored` count as hidden.

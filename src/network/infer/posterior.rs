@@ -130,15 +130,27 @@ impl<'a> Posterior<'a> {
             return Belief::Probabilities(steps.map(|(low, high)| (high - low).max(0.0)).collect());
         }
         if self.network.nodes[target].is_measured() {
-            let origin = outcomes[0].value;
-            let mean = origin + outcomes.iter().map(|o| o.weight * (o.value - origin)).sum::<f64>();
+            let mean = mean(&outcomes);
             let squares =
                 outcomes.iter().map(|o| o.weight * (o.variance + (o.value - mean).powi(2)));
             return Belief::Moments { mean, sd: squares.sum::<f64>().sqrt() };
         }
+        Belief::Probabilities(self.probabilities(target, &outcomes))
+    }
+
+    /// The same target's mean, or the probability of each of its states.
+    pub fn expectation(&self, target: usize, row: &mut [f64]) -> Vec<f64> {
+        let outcomes = self.outcomes(target, row);
+        match self.network.nodes[target].is_measured() {
+            true => vec![mean(&outcomes)],
+            false => self.probabilities(target, &outcomes),
+        }
+    }
+
+    fn probabilities(&self, target: usize, outcomes: &[Component]) -> Vec<f64> {
         let mut probabilities = vec![0.0; self.network.arity(target)];
         outcomes.iter().for_each(|outcome| probabilities[outcome.value as usize] += outcome.weight);
-        Belief::Probabilities(probabilities)
+        probabilities
     }
 
     /// The target's distribution as a mixture.
@@ -174,6 +186,11 @@ struct Component {
     weight: f64,
     value: f64,
     variance: f64,
+}
+
+fn mean(outcomes: &[Component]) -> f64 {
+    let origin = outcomes[0].value;
+    origin + outcomes.iter().map(|o| o.weight * (o.value - origin)).sum::<f64>()
 }
 
 impl Component {

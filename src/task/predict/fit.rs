@@ -30,5 +30,6 @@ pub fn fit(
     let (rest, plan, dag) = graph.planned(table, settings, control)?;
     let mut network = Network::fit_within(&rest, &dag, plan.function, plan.seed, control)?;
     network.add_derived(plan.whole(table, control)?, &plan.derived, control)?;
+    network.lines = graph.printed_over(&network.names())?.lines().collect();
     Ok(network)
 }

@@ -1,5 +1,6 @@
 //! What `predict` returns.
 
+use crate::data::Labels;
 use crate::format::network::rows::{RowWriter, unless_closed};
 use crate::format::table::Destination;
 use crate::network::{Answer, Belief};
@@ -14,6 +15,7 @@ pub struct Prediction {
     columns: Vec<String>,
     /// Row by row.
     values: Vec<f64>,
+    kept: Vec<Labels>,
     is_measured: bool,
     is_exact: bool,
     pub(super) notes: Vec<Note>,
@@ -21,7 +23,7 @@ pub struct Prediction {
 
 impl Prediction {
     /// A measurement has no `states`.
-    pub(super) fn new(states: &[String], answers: Vec<Answer>) -> Self {
+    pub(super) fn new(states: &[String], answers: Vec<Answer>, kept: Vec<Labels>) -> Self {
         let is_measured = states.is_empty();
         let columns = if is_measured { vec!["mean".into(), "sd".into()] } else { states.to_vec() };
         let (sampling, impossible) = (sampling_note(&answers), impossible_note(&answers));
@@ -37,6 +39,7 @@ impl Prediction {
         Self {
             columns,
             values,
+            kept,
             is_measured,
             is_exact,
             notes: sampling.into_iter().chain(impossible).collect(),
@@ -51,6 +54,14 @@ impl Prediction {
     /// For each row a number for each column: all NaN if its other cells have probability 0.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> {
         self.values.chunks(self.columns.len())
+    }
+
+    /// The name and the cells of each column that [`Schema::keep`](crate::Schema::keep) asked for.
+    /// A file has them first.
+    pub fn kept(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        self.kept.iter().map(|Labels { column, texts, of_row }| {
+            (column.as_str(), of_row.iter().map(|&text| texts[text as usize].as_str()).collect())
+        })
     }
 
     /// Whether the columns are `mean` and `sd`.
@@ -80,8 +91,11 @@ impl Prediction {
     }
 
     fn write(&self, out: &mut dyn Write, delimiter: u8) -> io::Result<()> {
-        let mut writer = RowWriter::new(out, delimiter, &self.columns)?;
-        for row in self.rows() {
+        let (names, kept): (Vec<_>, Vec<_>) = self.kept().unzip();
+        let names = names.into_iter().map(String::from).chain(self.columns.clone()).collect_vec();
+        let mut writer = RowWriter::new(out, delimiter, &names)?;
+        for (number, row) in self.rows().enumerate() {
+            kept.iter().try_for_each(|cells| writer.text(cells[number]))?;
             row.iter()
                 .try_for_each(|&x| if x.is_nan() { writer.text("") } else { writer.number(x) })?;
             writer.end_row()?;

@@ -31,14 +31,17 @@ impl Network {
         Err(Error::at_line(&file, 1, unknown))
     }
 
-    /// Writes JSON if the path ends in `.json` and otherwise BIF, gzipped if `.gz` follows. Returns
-    /// notes on the names that had to change.
+    /// Writes JSON, Hugin's or GeNIe's format if the path ends in `.json`, `.net` or `.xdsl`, and
+    /// otherwise BIF, gzipped if `.gz` follows. Returns notes on the names that had to change.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Note>> {
         let (path, name) = (path.as_ref(), path.as_ref().to_string_lossy().to_lowercase());
-        let (text, notes) = match name.trim_end_matches(".gz").ends_with(".json") {
-            true => (self.to_json_file(), Vec::new()),
-            false => self.to_bif().map_err(|error| error.about(path.display()))?,
-        };
+        let (text, notes) = match name.trim_end_matches(".gz").rsplit_once('.') {
+            Some((_, "json")) => Ok((self.to_json_file(), Vec::new())),
+            Some((_, "net")) => self.to_net(),
+            Some((_, "xdsl")) => self.to_xdsl(),
+            _ => self.to_bif(),
+        }
+        .map_err(|error| error.about(path.display()))?;
         write_atomically(path, |out| {
             if !name.ends_with(".gz") {
                 return out.write_all(text.as_bytes());
@@ -56,7 +59,8 @@ impl Outcome {
     pub fn fitted_network(&self) -> Result<Network> {
         let cause = "this result holds a graph but no fitted network: fit it to its table of data";
         let network = self.network().ok_or_else(|| Error::input(cause))?;
-        Ok(Network { schema: self.schema.clone(), ..network.clone() })
+        let (schema, lines) = (self.schema.clone(), self.printed().lines().collect());
+        Ok(Network { schema, lines, ..network.clone() })
     }
 }
 
