@@ -98,8 +98,10 @@ impl Network {
         all
     }
 
-    /// The number of free parameters, as bnlearn's `nparams` counts them. A derived variable has none.
+    /// The number of free parameters, as bnlearn's `nparams` counts them. A derived variable has
+    /// none, nor has a lag.
     pub fn parameters(&self) -> f64 {
+        let unscored = self.schema().unscored();
         let of_child = |(child, node): (usize, &Node)| {
             let cases: f64 = self.widths(child).into_iter().map(|width| width as f64).product();
             let (free, terms) = (node.states.len() as f64 - 1.0, node.terms().len() as f64);
@@ -107,7 +109,7 @@ impl Network {
             let own = node.equations().into_iter().positions(|e| e.errors.is_some()).collect_vec();
             let filled = own.len() as f64;
             match &node.local {
-                _ if node.is_derived => 0.0,
+                _ if node.is_derived || unscored.contains(child) => 0.0,
                 Local::Table(_) => free * cases,
                 Local::Softmax(_) if own.is_empty() => free * (cases + terms),
                 Local::Softmax(_) => filled + free * terms,

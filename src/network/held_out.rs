@@ -60,7 +60,7 @@ fn by_counting(
     };
     let arity = |variable: usize| training.columns[variable].arity() as f64;
     let mut logs = vec![0.0; test.rows()];
-    for (child, parents) in dag.families() {
+    for (child, parents) in dag.families().filter(|(v, _)| !training.design.unscored.contains(*v)) {
         control.check("fitting")?;
         let mut add = |groups: &[usize], prior: f64, sign: f64| {
             let mut counts = vec![prior; rows];

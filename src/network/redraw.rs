@@ -38,10 +38,10 @@ impl Network {
 fn random_weights(table: &Table, random: &mut Random) -> Weights {
     let design = &table.design;
     let is_survey = design.weights.as_ref().is_some_and(|w| w.kind == WeightKind::Survey);
-    let subjects = design.subjects.iter().flatten().max().map_or(0, |last| last + 1);
+    let subjects = design.units().into_iter().flatten().max().map_or(0, |last| last + 1);
     let of_subject = (0..subjects).map(|_| random.sample(Exp1)).collect::<Vec<f64>>();
     let factor = |row: usize| {
-        if let Some(of_row) = &design.subjects {
+        if let Some(of_row) = design.units() {
             return of_subject[of_row[row] as usize];
         }
         // The mean of one exponential for each independent individual that the row stands for.

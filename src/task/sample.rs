@@ -10,7 +10,7 @@ use crate::data::Table;
 use crate::format::network::rows::{RowWriter, unless_closed};
 use crate::format::table::Destination;
 use crate::network::{Plans, Sampler};
-use crate::run::{Control, Error, Result, Setting, message, seeded};
+use crate::run::{Control, Error, Result, Setting, message, quoted, seeded};
 use random::ROW_STREAM;
 use std::io::{self, Write};
 use std::path::Path;
@@ -37,6 +37,17 @@ pub struct Sample<'a> {
 /// # Ok::<(), imset::Error>(())
 /// ```
 pub fn sample(network: &Network, rows: usize, seed: u64) -> Result<Sample<'_>> {
+    // Only where the past is fixed is a row one step of the series.
+    let (schema, dag) = (network.schema(), network.dag());
+    let is_open = |&v: &usize| network.conditions.iter().all(|held| held.variable != v);
+    if let Some(past) = dag.arcs().map(|arc| arc.0).filter(is_open).find(|&v| schema.is_lagged(v)) {
+        return Err(Error::usage(message!(
+            "this network says how the present follows from {}, but not how that arises: fix the \
+             past with {}",
+            quoted(&network.nodes[past].name),
+            Setting::Given
+        )));
+    }
     match MAX_CELLS / network.nodes.len().max(1) {
         _ if rows == 0 => Err(Error::usage(message!("{} must be 1 or more", Setting::Rows))),
         most if rows > most => Err(Error::too_large(message!(

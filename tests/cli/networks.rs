@@ -1,12 +1,14 @@
-//! `sample`, `evaluate`, `predict` and `--missing em`.
+//! `sample`, `evaluate`, `predict`, `impute` and `--missing em`.
 
 mod em;
 mod evaluate;
+mod impute;
 mod predict;
 mod sample;
 
-use crate::support::{Scratch, words};
+use crate::support::{Scratch, uniform, words};
 use serde_json::Value;
+use statrs::distribution::{ContinuousCDF, Normal};
 
 /// x ~ N(1, 4), y = 2 + 0.5·x + N(0, 1), and z = −y + N(0, 0.25).
 const GAUSSIAN: &str = r#"{"nodes": ["x", "y", "z"], "arcs": [["x", "y"], ["y", "z"]], "cpds": {
@@ -23,7 +25,17 @@ const MIXED: &str = r#"{"nodes": [
   {"name": "fever", "parents": ["ill"], "kind": "regression", "given": ["ill"], "terms": [],
    "equations": [{"intercept": 37, "coefficients": [], "sd": 1}, {"intercept": 39, "coefficients": [], "sd": 1}]}]}"#;
 
-/// A folder with `gaussian.json` and `mixed.json`, in which commands are lines of words.
+/// P(rain) = 0.2, and without rain the grass is never soaked.
+const GRASS: &str = "network n { }
+variable rain { type discrete [ 2 ] { no, yes }; }
+variable grass { type discrete [ 3 ] { dry, wet, soaked }; }
+variable shoes { type discrete [ 2 ] { clean, muddy }; }
+probability ( rain ) { table 0.8, 0.2; }
+probability ( grass | rain ) { (no) 0.9, 0.1, 0; (yes) 0.2, 0.4, 0.4; }
+probability ( shoes | grass ) { (dry) 1, 0; (wet) 0.5, 0.5; (soaked) 0, 1; }
+";
+
+/// A folder with `gaussian.json`, `mixed.json` and `n.bif`, in which commands are lines of words.
 struct Shell(Scratch);
 
 impl Shell {
@@ -31,6 +43,7 @@ impl Shell {
         let scratch = Scratch::new();
         scratch.write("gaussian.json", GAUSSIAN);
         scratch.write("mixed.json", MIXED);
+        scratch.write("n.bif", GRASS);
         Self(scratch)
     }
 
@@ -58,6 +71,12 @@ impl Shell {
         let number = |cell: &str| if cell.is_empty() { f64::NAN } else { cell.parse().unwrap() };
         self.ok(line).lines().skip(1).map(|row| row.split(',').map(number).collect()).collect()
     }
+}
+
+/// Standard normal numbers.
+pub fn noise() -> impl FnMut() -> f64 {
+    let mut next = uniform();
+    move || Normal::standard().inverse_cdf(next())
 }
 
 #[track_caller]

@@ -28,7 +28,10 @@ impl Network {
             true => table.complete_cases(&members),
             false => {
                 let columns = members.iter().map(|&member| table.columns[member].clone());
-                Table { design: table.design.clone(), ..Table::new(columns.collect()) }
+                Table {
+                    design: table.design.clone().over(&members),
+                    ..Table::new(columns.collect())
+                }
             }
         };
         // The relation is arithmetic, and holds whatever was set.

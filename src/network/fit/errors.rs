@@ -5,6 +5,9 @@
 //! A⁻¹·ΣUUᵀ·A⁻¹, whose unit is the row or the subject. Only rows in which the whole family is filled
 //! count, so that cells which EM drew are no evidence.
 
+#[cfg(test)]
+mod tests;
+
 use crate::data::{Table, WeightKind};
 use crate::network::infer::RowReader;
 use crate::network::node::log_sum;
@@ -90,7 +93,7 @@ impl Network {
             Some(Row { number, weight, case: self.case(child, &cells) })
         };
         let mut rows = Sample::informing(table, child).iter().filter_map(row).collect_vec();
-        if let Some(subjects) = &table.design.subjects {
+        if let Some(subjects) = clusters(table) {
             rows.sort_by_key(|row| subjects[row.number]);
         }
         let is_separate = node.is_measured()
@@ -213,7 +216,7 @@ impl Model<'_> {
             }
             let (Some(squares), Some(means)) = (&mut squares, &means) else { continue };
             for (row, &Row { number, weight, .. }) in rows.iter().enumerate() {
-                let subjects = self.table.design.subjects.as_ref();
+                let subjects = clusters(self.table);
                 squares.enter(Some(subjects.map_or(number, |of_row| of_row[number] as usize)));
                 let cell = self.reader.cell(self.child, number);
                 for free in 0..self.free() {
@@ -256,6 +259,11 @@ impl Model<'_> {
         }
         means
     }
+}
+
+/// Each row's subject, or its stretch of a series where the subjects are few.
+fn clusters(table: &Table) -> Option<&[u32]> {
+    table.design.units().filter(|_| table.design.subjects.is_some())
 }
 
 impl Squares {

@@ -257,11 +257,13 @@ impl Inference<'_> {
             let answer = |number: usize| {
                 self.control.check("inference")?;
                 reader.load(number, &mut row);
-                let hidden =
+                let hidden: VarSet =
                     row.iter().positions(|cell| cell.is_nan()).chain(ignored.iter()).collect();
                 let set = table.design.interventions.as_ref().map_or(VarSet::new(), |found| {
                     found.regimes[found.of_row[number] as usize].clone()
                 });
+                // A likelihood is given the past, and what the time or the subject fixes.
+                let set = set.union(&table.design.unscored.difference(&hidden));
                 let pattern = &Pattern { hidden, set };
                 let plan = plans.entry(pattern.clone()).or_insert_with(|| {
                     Plan::new(network, &order, pattern, target, self.effort.max_cells)

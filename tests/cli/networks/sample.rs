@@ -43,10 +43,10 @@ fn a_file_has_the_format_of_its_name_or_is_refused() {
     );
     assert!(
         shell
-            .error("sample mixed.json --rows 9 --save-network n.bif")
+            .error("sample mixed.json --rows 9 --save-network m.bif")
             .contains("`age` has a regression")
     );
-    assert!(!shell.0.path("x.xlsx").exists() && !shell.0.path("n.bif").exists());
+    assert!(!shell.0.path("x.xlsx").exists() && !shell.0.path("m.bif").exists());
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn limits_end_a_sample_and_leave_no_file() {
             .error("sample gaussian.json --rows 300000000 --time-limit 0.2 -o x.csv")
             .contains("--time-limit")
     );
-    assert_eq!(std::fs::read_dir(shell.0.path("")).unwrap().count(), 2);
+    assert_eq!(std::fs::read_dir(shell.0.path("")).unwrap().count(), 3);
     shell.0.write("huge.bif", format!("network n {{ }}\n{}", "// comment\n".repeat(100_000)));
     assert!(shell.error("sample huge.bif --rows 1 --memory-limit 30M").contains("--memory-limit"));
 }
@@ -99,5 +99,76 @@ fn a_damaged_json_network_gets_its_cause() {
         shell.0.write("bad.json", text.replace(old, new));
         let error = shell.error("sample bad.json --rows 1");
         assert!(error.contains("bad.json") && error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn rows_under_conditions_have_the_posteriors_shares_and_moments() {
+    let shell = Shell::new();
+    let share = |line: &str, row: &str| {
+        let rows = shell.ok(&format!("sample n.bif --rows 4000 {line}"));
+        rows.lines().filter(|line| line.starts_with(row)).count() as f64 / 4000.0
+    };
+    let shares = [
+        share("--given shoes=muddy", "yes,soaked,muddy"),
+        share("--given shoes=muddy", "no,wet,muddy"),
+        share("--set grass=soaked", "no,soaked,muddy"),
+    ];
+    assert_near(&shares, &[0.5, 0.25, 0.8], 0.025);
+
+    let moments = |line: &str| {
+        let rows = shell.ok(&format!("sample {line} --rows 3000"));
+        let first = |line: &str| line.split(',').next().unwrap().parse().unwrap();
+        let cells: Vec<f64> = rows.lines().skip(1).map(first).collect();
+        assert!(itertools::Itertools::all_unique(&mut cells.iter().map(|x| x.to_bits())));
+        let mean = cells.iter().sum::<f64>() / 3000.0;
+        [mean, (cells.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / 3000.0).sqrt()]
+    };
+    assert_near(&moments("gaussian.json --given y=402.5"), &[401.0, 2f64.sqrt()], 0.08);
+    assert_near(&moments("gaussian.json --set y=402.5"), &[1.0, 2.0], 0.1);
+    // With odds of e^(0.1·age − 35), being ill has a chance of 10⁻¹³, and tilts age by 0.1·10².
+    shell.0.write("rare.json", MIXED.replace("-5", "-35"));
+    assert_near(&moments("rare.json --given ill=yes"), &[60.0, 10.0], 0.6);
+    let longer = shell.ok("sample mixed.json --given fever=40 --rows 9");
+    assert!(longer.starts_with(&shell.ok("sample mixed.json --given fever=40 --rows 4")));
+}
+
+#[test]
+fn evidence_that_cannot_be_drawn_is_refused_before_any_row() {
+    let shell = Shell::new();
+    shell.0.write("far.json", MIXED.replace("-5", "-200").replace("[0.1]", "[1]"));
+    for (line, expected) in [
+        ("n.bif --given grass=dry --given shoes=muddy", "has probability 0"),
+        ("far.json --given ill=yes", "too rare"),
+    ] {
+        let (status, out, error) = shell.0.run(&words(&format!("sample {line} --rows 5")));
+        assert!(status == 1 && out.is_empty() && error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn hugins_and_genies_formats_hold_tables_and_keep_names_as_text() {
+    let shell = Shell::new();
+    let rows = shell.ok("sample random --rows 50 --save-network r.net");
+    assert_eq!(shell.ok("sample r.net --rows 50"), rows);
+    let awkward = GRASS.replace("rain", "\"<b> & \\\"c\\\"\"").replace("shoes", "data");
+    shell.0.write("a.bif", awkward);
+    shell.ok("sample a.bif --rows 1 --save-network a.net");
+    assert!(shell.ok("sample a.net --rows 1").starts_with("b_c,grass,data_\n"));
+    shell.ok("sample a.bif --rows 1 --save-network a.xdsl");
+    let text = shell.0.read("a.xdsl");
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let texts = |tag| {
+        document
+            .descendants()
+            .filter(|n| n.has_tag_name(tag))
+            .map(|n| n.text().unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(texts("name"), ["<b> & \"c\"", "grass", "data"]);
+    assert_eq!(texts("probabilities")[1], "0.9 0.1 0.0 0.2 0.4 0.4");
+    for ending in ["net", "xdsl"] {
+        let error = shell.error(&format!("sample mixed.json --rows 1 --save-network m.{ending}"));
+        assert!(error.contains("`age` has a regression"), "{error}");
     }
 }
