@@ -44,9 +44,8 @@ impl Arguments {
                 }
                 (Kind::Assignment, Value::Object(values)) => {
                     for (variable, value) in values {
-                        let cell = text(value).or_else(|| Some(value.as_bool()?.to_string()));
-                        let cell =
-                            cell.ok_or_else(|| wrong(name, "one state or number each", value))?;
+                        let expected = || wrong(name, "one state or number each", value);
+                        let cell = cell(value).ok_or_else(expected)?;
                         options.set(row.setting, format!("{variable}={cell}"))?;
                     }
                 }
@@ -85,6 +84,7 @@ fn set(options: &mut Options, row: &Row, value: &Value) -> Result<()> {
         (Kind::Switch, _) => value.as_bool().map(|is_on| is_on.to_string()),
         (Kind::Number | Kind::Seconds, _) => value.as_f64().map(|number| number.to_string()),
         (Kind::Graph | Kind::Knowledge, _) => value.as_str().map(String::from),
+        (Kind::Cell, _) => cell(value),
         _ => text(value),
     };
     let expected = || wrong(row.setting.name(), row.kind.expected(), value);
@@ -99,6 +99,11 @@ fn text(value: &Value) -> Option<String> {
         Value::Number(number) => Some(number.to_string()),
         _ => None,
     }
+}
+
+/// As a frame's column of such values is spelled.
+fn cell(value: &Value) -> Option<String> {
+    text(value).or_else(|| Some(value.as_bool()?.to_string().to_uppercase()))
 }
 
 /// `{json}` or `{variables, arcs}`.

@@ -1,11 +1,12 @@
 //! Each function of the packages: call the library, and give back plain values.
 
 use crate::call::Call;
-use crate::reply::{Cells, Reply};
-use imset::options::{GraphSource, Options, Task};
+use crate::reply::{Cells, Reply, fillings};
+use imset::options::{GraphSource, Options, TableSource, Task};
 use imset::{Error, ErrorKind, Format, Input, Note, NoteKind, Outcome, Result, Setting, Table};
 use imset::{Message, ValidationOptions, message};
 use serde::Deserialize;
+use serde_json::json;
 use std::sync::Arc;
 
 pub type Command = fn(&mut Options, &Call) -> Result<Reply>;
@@ -22,8 +23,13 @@ pub fn named(name: &str) -> Result<(Task, Command)> {
         "evaluate" => (Task::Evaluate, evaluate),
         "compare" => (Task::Compare, compare),
         "predict" => (Task::Predict, predict),
+        "effect" => (Task::Effect, effect),
+        "impute" => (Task::Impute, impute),
+        // It too takes a result and new rows.
+        "likelihood" => (Task::Impute, likelihood),
         "sample" => (Task::Sample, sample),
         "network" => (Task::Write, parameters),
+        "coefficients" => (Task::Write, coefficients),
         "load" => (Task::Write, load),
         "render" | "save" => (Task::Write, write),
         _ => return Err(Error::new(ErrorKind::Internal, format!("no command `{name}`"))),
@@ -91,8 +97,31 @@ fn predict(options: &mut Options, call: &Call) -> Result<Reply> {
     let column = |(place, name): (usize, &String)| {
         (name.clone(), Cells::Numbers(found.rows().map(|row| row[place]).collect()))
     };
-    let columns = found.columns().iter().enumerate().map(column).collect();
+    let kept = found.kept().map(|(name, cells)| (name.to_string(), Cells::of_text(cells)));
+    let columns = kept.chain(found.columns().iter().enumerate().map(column)).collect();
     Ok(Reply { columns, ..Reply::default() })
+}
+
+fn effect(options: &mut Options, call: &Call) -> Result<Reply> {
+    let found = options.effect(&call.control)?;
+    call.note(found.notes());
+    Ok(Reply::figures(found.to_json(), found.to_string()))
+}
+
+/// A file is filled into another. For a frame the answer is the cells, which the package puts in.
+fn impute(options: &mut Options, call: &Call) -> Result<Reply> {
+    let rows = options.new.as_ref().or(options.data.as_ref());
+    if matches!(rows, Some(TableSource::File(_))) {
+        Table::check_destination(Setting::Path.needed(options.path.as_ref())?)?;
+    }
+    let found = options.impute(&call.control)?;
+    options.path.iter().try_for_each(|path| found.save(path))?;
+    Reply::of_json(fillings(&found))
+}
+
+fn likelihood(options: &mut Options, call: &Call) -> Result<Reply> {
+    let [log_likelihood, parameters, rows] = options.likelihood(&call.control)?;
+    Reply::of_json(json!({"log_likelihood": log_likelihood, "parameters": parameters, "rows": rows}))
 }
 
 fn sample(options: &mut Options, call: &Call) -> Result<Reply> {
@@ -114,9 +143,12 @@ fn sample(options: &mut Options, call: &Call) -> Result<Reply> {
 
 /// A result's parameters, for other packages' networks.
 fn parameters(options: &mut Options, call: &Call) -> Result<Reply> {
+    Reply::of_json(Setting::Stored.needed(options.stored.as_ref())?.network(&call.control)?)
+}
+
+fn coefficients(options: &mut Options, call: &Call) -> Result<Reply> {
     let network = Setting::Stored.needed(options.stored.as_ref())?.network(&call.control)?;
-    let json = serde_json::to_string(&network).map_err(|e| Error::new(ErrorKind::Internal, e))?;
-    Ok(Reply { json: Some(json), ..Reply::default() })
+    Reply::of_json(network.coefficients())
 }
 
 fn load(options: &mut Options, call: &Call) -> Result<Reply> {

@@ -12,6 +12,7 @@ use crate::knowledge::Knowledge;
 use crate::run::{Control, Error, ErrorKind, Result, Setting, message, quoted};
 use crate::score::Score;
 use crate::task::compare::{CompareOptions, GraphOptions};
+use crate::task::effect::EffectOptions;
 use crate::task::{EdgePenalty, ParentLimit};
 use crate::task::{Settings, Solver, bootstrap::BootstrapOptions, validate::ValidationOptions};
 use crate::task::{export::Cuts, sample::RandomNetwork, shards::Shard, write::Format};

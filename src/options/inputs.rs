@@ -104,11 +104,10 @@ impl Options {
     pub(super) fn graph_on_table(&mut self, control: &Control) -> Result<(Graph, Table, Settings)> {
         let source = Setting::Graph.needed(self.graph.take())?;
         let graph = self.read_graph(&source, false, control)?;
+        let settings = self.settings(control)?;
         let Some(result) = graph.result().filter(|result| result.criterion().is_some()) else {
-            let settings = self.settings(control)?;
             return Ok((graph, only_table(self.read_data(control)?)?, settings));
         };
-        let settings = self.apply(Settings::default())?;
         let (reading, score) = (self.reading(ReadOptions::default(), control)?, self.score);
         let table = match Setting::Data.needed(self.data.take())? {
             TableSource::File(path) => result.read_table(path, reading, score, control),

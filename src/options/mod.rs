@@ -19,6 +19,7 @@ mod field;
 mod files;
 mod given;
 mod inputs;
+mod questions;
 mod resume;
 mod row;
 mod task;

@@ -9,8 +9,8 @@
 options! {
     "Arguments" {
         /// A result, a network, a model string, an arc list, or another tool's graph file
-        Graph(graph: Option<GraphSource>) => operand(EVALUATE | PREDICT | COMPARE, "GRAPH").worded(
-            PREDICT, "GRAPH",
+        Graph(graph: Option<GraphSource>) => operand(FITTING | COMPARE, "GRAPH").worded(
+            PREDICT | IMPUTE, "GRAPH",
             "A result, which brings its score, bins and states; or a network, or any other graph");
         /// The true graph, in any of the same formats
         Truth(truth: Option<GraphSource>) => operand(COMPARE, "TRUTH");
@@ -19,10 +19,13 @@ options! {
         /// The result to write
         Stored(stored as "result": Option<GraphSource>) => operand(WRITE, "RESULT");
         /// The table to learn from
-        Data(data: Option<TableSource>) => operand(READING, "DATA").needed(READING & !PREDICT)
+        Data(data: Option<TableSource>) => operand(READING, "DATA")
+            .needed(READING & !(PREDICT | IMPUTE))
             .worded(SOLVE | INSPECT | EXPORT, "INPUT",
                 "A table (CSV, TSV, .xlsx, .dat) or a local-score file; - is standard input")
             .worded(SCORES | EVALUATE, "DATA", "The table to score on")
+            .worded(EFFECT, "DATA", "The table to estimate from")
+            .worded(IMPUTE, "DATA", "The table to fit it to, and to fill")
             .worded(PREDICT, "DATA",
                 "The table to fit it to [default: the parameters that a result or a network holds]");
         /// The .json file that `imset export` wrote beside the model
@@ -49,13 +52,13 @@ options! {
     "Constraints" {
         /// Most parents of any variable; `auto` proves as many as a budget of work allows
         MaxParents(max_parents: Option<ParentLimit>)
-            => row(CONSTRAINED & !CV, "K|none|auto").default("auto"), Settings::max_parents;
+            => row(CONSTRAINED & !CV | EFFECT, "K|none|auto").default("auto"), Settings::max_parents;
         /// Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's
-        Knowledge(knowledge: Option<PathBuf>) => row(CONSTRAINED, "FILE").of(Kind::Knowledge);
+        Knowledge(knowledge: Option<PathBuf>) => row(CONSTRAINED | EFFECT, "FILE").of(Kind::Knowledge);
     }
     "Search" {
         /// Learn with this heuristic in place of exact search
-        Algorithm(algorithm: Option<Algorithm>) => row(LEARN | BOOTSTRAP | CV, "ALGORITHM")
+        Algorithm(algorithm: Option<Algorithm>) => row(LEARN | BOOTSTRAP | CV | EFFECT, "ALGORITHM")
             .needed(LEARN).worded(LEARN, "ALGORITHM", "The heuristic to run"), Settings::algorithm;
         /// The exact solver
         Solver(solver: Option<Solver>) => row(SOLVE | BOOTSTRAP | CV, "SOLVER").default("auto")
@@ -90,7 +93,9 @@ options! {
     "Resampling" {
         /// How many resampled tables to learn from, over all shards
         Replicates(replicates: Option<usize>) in From(1.0, 1e6)
-            => row(BOOTSTRAP, "N").needed(BOOTSTRAP);
+            => row(BOOTSTRAP | EFFECT, "N").needed(BOOTSTRAP).worded(EFFECT, "N",
+                "Also learn the graph again from this many resampled tables, for an interval that does not take it as given"),
+            EffectOptions::replicates;
         /// Edges stronger than this, or in every replicate, make the averaged graph
         Threshold(threshold: Option<f64>) in Above(0.0, 1.0)
             => row(BOOTSTRAP, "P").default("0.5"), BootstrapOptions::threshold;
@@ -123,21 +128,24 @@ options! {
     }
     "Effect" {
         /// The variable that would be changed
-        Cause(cause: Option<String>) => row(NONE, "NAME");
+        Cause(cause: Option<String>) => row(EFFECT, "NAME").needed(EFFECT);
         /// The variable that it may act on
-        Outcome(outcome: Option<String>) => row(NONE, "NAME");
+        Outcome(outcome: Option<String>) => row(EFFECT, "NAME").needed(EFFECT);
         /// The cause's value before the change
-        From(from: Option<String>) => row(NONE, "VALUE");
+        From(from: Option<String>) => row(EFFECT, "VALUE").of(Kind::Cell).default("its first state"),
+            |asked: EffectOptions, value: String| asked.from(value);
         /// The cause's value after it
-        To(to: Option<String>) => row(NONE, "VALUE");
+        To(to: Option<String>) => row(EFFECT, "VALUE").of(Kind::Cell)
+            .default("each other state, or one unit more"), EffectOptions::to;
     }
     "Graphs and networks" {
         /// Draw this many completed tables, for multiple imputation, in place of the best guess
-        Draws(draws: Option<usize>) in From(1.0, 1e4) => row(NONE, "N");
+        Draws(draws: Option<usize>) in From(1.0, 1e4) => row(IMPUTE, "N");
         /// Also give the log-likelihood of these held-out rows once fitted to the table, and their BDeu
         HeldOut(held_out as "test": Option<TableSource>) => row(EVALUATE, "FILE");
         /// The rows to predict for; a blank cell or an absent column is unknown
-        New(new: Option<TableSource>) => row(PREDICT, "FILE").needed(PREDICT);
+        New(new: Option<TableSource>) => row(PREDICT | IMPUTE, "FILE")
+            .worded(IMPUTE, "FILE", "Fill these rows in place of the table, which a result then does not need");
         /// The variable to predict: a probability for each state, or a measurement's mean and sd
         Target(target: Option<String>) => row(PREDICT, "NAME").needed(PREDICT);
         /// Set this variable from outside, as an experiment would; may be repeated
@@ -152,7 +160,7 @@ options! {
         /// Compare the edges as printed or drawn, and not the equivalence classes
         AsPrinted(as_printed: bool) => switch(COMPARE), CompareOptions::as_printed;
         /// An adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i
-        Transpose(transpose: bool) => switch(SOLVE | EXPORT | EVALUATE | PREDICT | COMPARE)
+        Transpose(transpose: bool) => switch(SOLVE | EXPORT | FITTING | COMPARE)
             .in_shell(!COMPARE), GraphOptions::transpose;
         /// Which adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i
         Transposed(transposed as "transpose": Option<Side>)
@@ -192,7 +200,7 @@ options! {
         Raw(raw: bool) => switch(READING), ReadOptions::raw;
         /// What to do about missing cells
         Missing(missing: Option<Missing>)
-            => rule("HOW").default("em"), ReadOptions::missing;
+            => rule("HOW").default("em").in_shell(!IMPUTE).in_packages(!IMPUTE), ReadOptions::missing;
         /// More cells that mean missing, such as -99,unknown
         Na(na: Vec<String>) => rule("LIST"), ReadOptions::na;
         /// Cells that are data although they look missing, such as NA or -999
@@ -222,9 +230,9 @@ options! {
         /// The column that names each row's subject, where a subject has several rows
         Cluster(cluster: Option<String>) => column("COLUMN"), ReadOptions::cluster;
         /// Join each row to its subject's rows at this many earlier times, as NAME_lag1 and so on
-        Lags(lags: Option<usize>) in From(1.0, 100.0) => row(READING, "K");
+        Lags(lags: Option<usize>) in From(1.0, 100.0) => row(READING, "K"), ReadOptions::lags;
         /// The column that gives each row's time, for lags
-        Time(time: Option<String>) => column("COLUMN");
+        Time(time: Option<String>) => column("COLUMN"), ReadOptions::time;
         /// Bins for a column of over 20 distinct numbers
         Bins(bins: Option<usize>) in From(2.0, 1000.0) => rule("N").default("3"), ReadOptions::bins;
         /// How to cut such a column
@@ -271,25 +279,27 @@ options! {
             => row(RESULTS | WRITE, "FORMAT").default("text").in_packages(WRITE);
         /// What goes to standard output
         Figures(figures as "format": Option<Figures>)
-            => row(INSPECT | EVALUATE | COMPARE | CV, "FORMAT").default("text").in_packages(NONE);
+            => row(INSPECT | EVALUATE | EFFECT | COMPARE | CV, "FORMAT").default("text")
+            .in_packages(NONE);
         /// Also write this file, in the format of its extension; may be repeated
         Outputs(outputs as "output": Vec<PathBuf>)
             => row(RESULTS | CV, "FILE").written().in_packages(NONE).worded(CV, "FILE",
                 "Also learn from all rows with the best setting, and write that result here; may be repeated");
         /// The file to write
-        Output(output: Option<PathBuf>) => row(INSPECT | SCORES | EXPORT | PREDICT | SAMPLE, "FILE")
+        Output(output: Option<PathBuf>)
+            => row(INSPECT | SCORES | EXPORT | PREDICT | IMPUTE | SAMPLE, "FILE")
             .written().needed(EXPORT).in_packages(NONE)
             .worded(INSPECT, "FILE.toml", "Write a first draft of the file for --columns")
             .worded(SCORES, "F.jkl", "The file to write [default: standard output]")
             .worded(EXPORT, "FILE", "The model, as .lp or .mps; FILE.json names its columns")
-            .worded(PREDICT | SAMPLE, "FILE",
+            .worded(PREDICT | IMPUTE | SAMPLE, "FILE",
                 "The file to write: .csv or .tsv, with .gz or without [default: standard output]");
         /// The file to write
         Path(path: Option<PathBuf>)
-            => row(EXPORT | WRITE, "FILE").written().needed(EXPORT).in_shell(NONE);
+            => row(EXPORT | IMPUTE | WRITE, "FILE").written().needed(EXPORT).in_shell(NONE);
         /// Draw only this variable and its neighbourhood
         Focus(focus: Option<String>) => row(RESULTS | WRITE, "NAME").in_packages(WRITE);
-        /// Also write the network: as JSON if the name ends in .json, and otherwise as BIF
+        /// Also write the network: as .json, .net or .xdsl if the name ends so, and otherwise as BIF
         SaveNetwork(save_network: Option<PathBuf>) => row(SAMPLE, "FILE").written();
         /// Keep the parent sets that no optimum needs, too
         NoPrune(no_prune: bool) => switch(SCORES);

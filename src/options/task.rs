@@ -53,6 +53,10 @@ tasks! {
     Evaluate EVALUATE "evaluate",
     /// Give a variable's distribution in new rows
     Predict PREDICT "predict",
+    /// Estimate what one variable does to another
+    Effect EFFECT "effect",
+    /// Fill a table's blanks
+    Impute IMPUTE "impute",
     /// Measure a graph against the true one
     Compare COMPARE "compare",
     /// Draw rows from a network
@@ -74,7 +78,9 @@ pub const IN_PACKAGES: Tasks = !(SCORES | IMPORT | RELAX | MERGE);
 /// Those that can run a heuristic.
 pub const TESTING: Tasks = RELAX | LEARN | BOOTSTRAP | CV;
 pub const CONSTRAINED: Tasks = TESTING | SOLVE | INSPECT | SCORES | EXPORT;
-pub const READING: Tasks = CONSTRAINED | EVALUATE | PREDICT;
+/// Those that take a graph to a table.
+pub const FITTING: Tasks = EVALUATE | PREDICT | EFFECT | IMPUTE;
+pub const READING: Tasks = CONSTRAINED | FITTING;
 /// Those that take one score.
 pub const SCORED: Tasks = READING & !CV;
 /// Those that end with a learned graph.

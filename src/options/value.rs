@@ -37,6 +37,8 @@ pub enum Kind {
     Text,
     /// A column's name.
     Column,
+    /// A state or a number.
+    Cell,
     /// A variable's name, `=`, and a state or a number.
     Assignment,
     /// A part of a job, such as `2/8`.
@@ -77,6 +79,7 @@ impl Kind {
             Self::Size => "a number of megabytes, or a size such as 500M or 4G",
             Self::Text => "a string",
             Self::Column => "the name of a column",
+            Self::Cell => "a state or a number",
             Self::Assignment => "names with their values",
             Self::Shard => "I/N with I from 1 to N, such as 2/8",
             Self::Input | Self::Output => "a path",

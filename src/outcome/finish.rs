@@ -70,6 +70,7 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
         lacks_certificate: found.lacks_certificate,
     };
     check(&record, truth, found.completed.as_ref(), knowledge, regimes)?;
+    direct_by_time(&mut record);
 
     let Record { marks, essential, dag, provenance, .. } = &mut record;
     let implied = |known: &Restrictions| {
@@ -90,6 +91,21 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
     drop(meter);
     record.stats.profile = control.profile();
     Ok(Outcome(record))
+}
+
+/// Time directs the edges of lags, so those are arrows of the class itself, and nobody's knowledge.
+fn direct_by_time(record: &mut Record) {
+    let unscored = record.schema.as_ref().map(Schema::unscored).unwrap_or_default();
+    if unscored.is_empty() {
+        return;
+    }
+    record.provenance.with_knowledge &= !record.marks.statements.is_empty();
+    record.essential.direct_away_from(&unscored);
+    for finding in &mut record.findings {
+        if let Finding::Ranking(ranking) = finding {
+            ranking.classes.iter_mut().for_each(|class| class.essential.direct_away_from(&unscored));
+        }
+    }
 }
 
 /// Their arcs add nothing to a score, and no parent limit or class speaks of them.

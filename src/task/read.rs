@@ -82,7 +82,7 @@ impl Table {
     }
 
     /// The same for the score of a result.
-    pub(super) fn as_learned(&self, outcome: &Outcome, control: &Control) -> Result<&Self> {
+    pub(crate) fn as_learned(&self, outcome: &Outcome, control: &Control) -> Result<&Self> {
         let was_judged = outcome.schema.as_ref().is_some_and(|schema| schema.recipe.judged);
         let score = if was_judged { Some(Score::Auto) } else { outcome.criterion() };
         score.map_or(Ok(self), |score| self.for_score(score, control))

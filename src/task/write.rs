@@ -33,6 +33,10 @@ pub enum Format {
     Html,
     /// The network with fitted probabilities (.bif)
     Bif,
+    /// The same for Hugin (.net)
+    Net,
+    /// The same for GeNIe (.xdsl)
+    Xdsl,
     /// bnlearn's model string (.modelstring)
     ModelString,
     /// A bootstrap's table of strengths, or else the list of arcs (.csv)
@@ -58,6 +62,8 @@ const ENDINGS: &[(&str, Format)] = &[
     (".html", Format::Html),
     (".htm", Format::Html),
     (".bif", Format::Bif),
+    (".net", Format::Net),
+    (".xdsl", Format::Xdsl),
     (".modelstring", Format::ModelString),
     (".adj.csv", Format::Adjacency),
     (".arcs.csv", Format::Arcs),
@@ -70,6 +76,11 @@ const ENDINGS: &[(&str, Format)] = &[
 ];
 
 impl Format {
+    /// Whether it holds fitted probabilities, which need a table.
+    pub fn holds_probabilities(self) -> bool {
+        matches!(self, Self::Bif | Self::Net | Self::Xdsl)
+    }
+
     /// The format that a file's name promises.
     pub fn of(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().to_string_lossy();
@@ -146,6 +157,8 @@ impl<'a> Writer<'a> {
             Format::Svg => plain(view.to_svg()),
             Format::Html => plain(view.to_html()),
             Format::Bif => self.network()?.to_bif(),
+            Format::Net => self.network()?.to_net(),
+            Format::Xdsl => self.network()?.to_xdsl(),
             Format::ModelString => exchange(Exchange::ModelString),
             Format::Csv if outcome.bootstrap().is_some() => {
                 let mut bytes = Vec::new();
@@ -185,10 +198,10 @@ impl<'a> Writer<'a> {
         match (self.outcome.network(), dag, self.table) {
             (Some(network), ..) => Ok(network.clone()),
             (_, None, _) => {
-                Err(Error::input("BIF holds a DAG, and no DAG fits this graph: write it as JSON"))
+                Err(Error::input("this format holds a DAG, and no DAG fits this graph: write it as JSON"))
             }
             (_, _, None) => {
-                Err(Error::usage("BIF holds probabilities, which need the table of data"))
+                Err(Error::usage("this format holds probabilities, which need the table of data"))
             }
             (_, Some(dag), Some(table)) => {
                 provenance.fit(table, dag, &self.control.with_grace(GRACE))

@@ -6,7 +6,7 @@ use imset::options::{Caller, Kind, Row, Task};
 use itertools::Itertools;
 
 /// Optional, but in their functions' signatures so that they can be given by place.
-const POSITIONAL: [Setting; 2] = [Setting::Folds, Setting::HeldOut];
+const POSITIONAL: [Setting; 3] = [Setting::Folds, Setting::HeldOut, Setting::New];
 
 const OPENING: &str = r#""""The keyword arguments of each function.
 
@@ -79,7 +79,7 @@ fn field(row: &Row) -> String {
         Kind::Number | Kind::Seconds => "float",
         Kind::Size | Kind::Price => "float | str",
         Kind::Text | Kind::Shard => "str | int",
-        Kind::Column => "Hashable",
+        Kind::Column | Kind::Cell => "Hashable",
         Kind::Assignment => "Mapping[Any, object]",
         Kind::Choice(_) => &format!("{} | str", alias(row)),
         Kind::Input | Kind::Output => "Path",

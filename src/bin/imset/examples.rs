@@ -22,6 +22,7 @@ pub fn of(task: Task) -> Option<&'static str> {
         Task::Solve => "Examples:
   imset solve survey.csv -o report.html
   imset solve visits.csv --cluster patient --ordinal pain
+  imset solve panel.csv --lags 1 --time year --cluster person
   imset solve survey.csv --max-parents 4 --score bic --format json
   imset solve survey.csv --knowledge known.txt --top 10 --edge-support
   imset solve survey.csv --certificate proof.gz
@@ -57,8 +58,17 @@ pub fn of(task: Task) -> Option<&'static str> {
   imset evaluate '[A][B|A][C|A:B]' table.csv --score bic-g --format json",
         Task::Predict => "Examples:
   imset predict result.json training.csv --new patients.csv --target disease
-  imset predict result.json --new patients.csv --target disease -o risks.csv
+  imset predict result.json --new patients.csv --target disease --keep id -o risks.csv
+  imset predict result.json --set smoker=no --given age=60 --target disease
   imset predict '[A][B|A][C|A:B]' table.csv --score bic-g --new rows.csv --target B",
+        Task::Effect => "Examples:
+  imset effect result.json trial.csv --cause treatment --outcome recovery
+  imset effect result.json survey.csv --cause bmi --outcome systolic --from 25 --to 30
+  imset effect result.json survey.csv --cause smoker --outcome systolic --replicates 200",
+        Task::Impute => "Examples:
+  imset impute result.json survey.csv -o filled.csv               the mean or the mode
+  imset impute result.json survey.csv --draws 20 -o drawn.csv     for multiple imputation
+  imset impute result.json --new more.csv -o filled.csv           by the result's own parameters",
         Task::Compare => "Examples:
   imset compare result.json models/garden.bif
   imset compare '[A][B|A][C|B]' '[A][C][B|A:C]' --format json
@@ -66,6 +76,7 @@ pub fn of(task: Task) -> Option<&'static str> {
         Task::Sample => "Examples:
   imset sample alarm.bif --rows 5000 -o alarm.csv
   imset sample result.json --rows 1000 -o synthetic.csv.gz
+  imset sample result.json --rows 1000 --set smoker=no --given sex=female
   imset sample random --rows 1000 --seed 7 -o rows.csv --save-network truth.bif",
         Task::Bootstrap => "Examples:
   imset bootstrap survey.csv --replicates 200 -o boot.html -o boot.csv

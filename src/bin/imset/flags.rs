@@ -49,6 +49,7 @@ fn argument(row: &Row, task: Task) -> Arg {
         Kind::Input | Kind::Output | Kind::Table | Kind::Graph | Kind::Knowledge => {
             argument.value_parser(ValueParser::os_string()).value_hint(ValueHint::AnyPath)
         }
+        Kind::Cell => argument.allow_hyphen_values(true),
         kind => argument.allow_hyphen_values(row.is_list && *kind == Kind::Text),
     };
     if let Some(value) = row.bare {

@@ -1,4 +1,4 @@
-//! `imset evaluate`, `compare`, `predict` and `sample`: the commands that start from a graph.
+//! The commands that start from a graph.
 
 use super::{console, output};
 use imset::options::Options;
@@ -23,6 +23,21 @@ pub fn predict(options: &mut Options, control: &Control) -> Result<()> {
     match &options.output {
         Some(path) => prediction.save(path),
         None => prediction.write_csv(&mut stdout().lock()),
+    }
+}
+
+pub fn effect(options: &mut Options, control: &Control) -> Result<()> {
+    let found = options.effect(control)?;
+    output::print_figures(options, found.to_string(), found.to_json())
+}
+
+pub fn impute(options: &mut Options, control: &Control) -> Result<()> {
+    options.output.iter().try_for_each(Table::check_destination)?;
+    let filled = options.impute(control)?;
+    filled.notes().iter().for_each(console::note);
+    match &options.output {
+        Some(path) => filled.save(path),
+        None => filled.write_csv(&mut stdout().lock()),
     }
 }
 

@@ -62,6 +62,8 @@ fn run_task(mut options: Options) -> Result<()> {
         Task::Import => solve::import(options, control),
         Task::Evaluate => graphs::evaluate(options, control),
         Task::Predict => graphs::predict(options, control),
+        Task::Effect => graphs::effect(options, control),
+        Task::Impute => graphs::impute(options, control),
         Task::Compare => graphs::compare(options, control),
         Task::Sample => graphs::sample(options, control),
         Task::Bootstrap => bootstrap::run(options, control),

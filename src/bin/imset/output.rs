@@ -24,8 +24,8 @@ pub fn check_focus(options: &Options, variables: &[String]) -> Result<()> {
 /// Refuses, before any work is done, an output that needs the rows when there are none.
 pub fn check_without_table(options: &Options) -> Result<()> {
     check_formats(options)?;
-    if options.outputs.iter().flat_map(Format::of).chain(options.format).contains(&Format::Bif) {
-        let cause = "BIF holds fitted probabilities, so it needs a table of data";
+    if options.outputs.iter().flat_map(Format::of).chain(options.format).any(Format::holds_probabilities) {
+        let cause = "BIF, .net and .xdsl hold fitted probabilities, so they need a table of data";
         return Err(Error::new(ErrorKind::Usage, cause));
     }
     Ok(())
@@ -62,8 +62,8 @@ pub fn save(
 ) -> Result<()> {
     outcome.notes().iter().for_each(console::note);
     let writer = writer(options, outcome, table, control);
-    let is_slow =
-        |path: &&Path| matches!(Format::of(path), Ok(Format::Svg | Format::Html | Format::Bif));
+    let is_drawn = |format| matches!(format, Format::Svg | Format::Html);
+    let is_slow = |path: &&Path| Format::of(path).is_ok_and(|format| is_drawn(format) || format.holds_probabilities());
     let save = |path| writer.save(path).map(|notes| notes.iter().for_each(console::note));
     let paths = options.outputs.iter().map(AsRef::as_ref).unique();
     as_one(paths.sorted_by_key(is_slow).filter_map(|path| save(path).err()))

@@ -93,6 +93,7 @@ impl Derived {
             false => !knowledge.requires_edge(other, variable),
         };
         (0..table.variables()).all(suits)
+            && !table.design.unscored.contains(variable)
             && table.regimes().iter().all(|set| !set.contains(variable))
     }
 

@@ -61,7 +61,7 @@ impl Graph {
     }
 
     /// Those that a result names. In a bare graph, each that its parents determine, if it has no child.
-    fn derived(&self, table: &Table) -> Result<Vec<Derived>> {
+    pub(in crate::task) fn derived(&self, table: &Table) -> Result<Vec<Derived>> {
         let names = table.names();
         let dag = self.dag_over(&names)?;
         let parents: VarSet = dag.arcs().map(|(parent, _)| parent).collect();
@@ -84,7 +84,7 @@ impl Graph {
 
 impl Settings {
     /// Takes a result's score, equivalent sample size, penalty and seed, where these set none.
-    fn scored_like(mut self, outcome: &Outcome) -> Self {
+    pub(in crate::task) fn scored_like(mut self, outcome: &Outcome) -> Self {
         let Provenance { function: Some(own), seed, .. } = outcome.provenance else { return self };
         let from = |setting| if self.is_given(setting) { self.function } else { own };
         self.function = ScoreFunction {

@@ -156,6 +156,9 @@ impl Plan {
         warnings.iter().for_each(|message| control.report(Event::Warning { message }));
         notes.extend(warnings);
         stated.require_nothing_of(&set_aside);
+        if let Some(table) = source.table() {
+            table.keep_time_order(&mut stated, derived.iter().map(|own| (own.variable, &own.from)))?;
+        }
         let warm_start = match &settings.warm_start {
             Some(WarmStart::Graph(graph)) => {
                 Some(WarmStart::Graph(graph.dag_over(&names)?.isolating(&set_aside)))

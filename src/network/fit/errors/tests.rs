@@ -64,7 +64,7 @@ impl Study {
         }));
         let (control, graph) = (&Control::default(), Graph::read("[g][h][x][y|g:h:x]").unwrap());
         let table = Table::from_series(columns, &options, control).unwrap();
-        let network = imset::fit(&graph, &table, &Settings::default().score(score), control);
+        let network = crate::task::predict::fit(&graph, &table, &Settings::default().score(score), control);
         network.unwrap().coefficients().into_iter().filter(|found| found.variable == "y").collect()
     }
 }
