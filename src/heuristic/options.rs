@@ -57,6 +57,8 @@ pub struct Options {
     pub uses_spare_time: bool,
     /// After this much work the search over orders starts nothing new. Its first pass may take more.
     pub most_work: u64,
+    /// Even that pass ends here. With `None` it gets a few times `most_work`, and more if it is wide.
+    pub utmost_work: Option<u64>,
     /// A legal graph for the search over orders to go on from.
     pub start: Option<Dag>,
 }
@@ -74,12 +76,18 @@ impl Default for Options {
             published: false,
             uses_spare_time: false,
             most_work: USUAL_WORK,
+            utmost_work: None,
             start: None,
         }
     }
 }
 
 impl Options {
+    /// The same, ending at this much work however wide the table is.
+    pub fn within(self, work: u64) -> Self {
+        Self { most_work: self.most_work.min(work), utmost_work: Some(work), ..self }
+    }
+
     /// The limit in force: PC has none.
     pub fn parent_limit(&self) -> Option<usize> {
         self.max_parents.filter(|_| self.algorithm != Algorithm::Pc)

@@ -117,6 +117,20 @@ pub fn bootstrap_shard(
     }
 }
 
+/// The graphs of that many resampled tables, in order. At a limit, those that were finished.
+#[allow(dead_code)]
+pub(super) fn replicates(
+    table: &Table,
+    settings: &Settings,
+    count: usize,
+    control: &Control,
+) -> Result<Vec<Replicate>> {
+    let options = &BootstrapOptions::new(count);
+    let mut finished = Run::new(table, settings, options, Shard::WHOLE, control)?.harvest.finished;
+    finished.sort_by_key(|replicate| replicate.index);
+    Ok(finished)
+}
+
 fn nothing_written(account: Message) -> Error {
     Error::with_message(ErrorKind::Stopped, message!("nothing is written: {}", account))
 }

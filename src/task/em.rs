@@ -8,7 +8,6 @@ mod tests;
 
 use super::limit::Reached;
 use super::plan::{Plan, Source};
-use super::settings::Solver;
 use super::{prepare, solve};
 use crate::analysis::budget::Budget;
 use crate::analysis::em::{self, Ending, Judge, Judged};
@@ -23,7 +22,7 @@ use crate::run::{Control, Error, Note, NoteKind, Result, Setting, Stop, message,
 #[derive(Clone, Copy)]
 struct Allowance {
     climbs: u64,
-    /// The analyses of the last round get as much again.
+    /// With what the climbs leave. The analyses of the last round get as much again.
     exact: u64,
     rivals: u64,
 }
@@ -32,6 +31,8 @@ const USUAL: Allowance =
     Allowance { climbs: 13_000_000_000, exact: 13_000_000_000, rivals: 8_000_000_000 };
 /// The share of a time limit for the climbs, where exact search follows.
 const CLIMBS_SHARE: f64 = 0.6;
+/// A climb's first pass over the variables may take this many times its share.
+const OVERRUN: u64 = 2;
 
 /// Structural EM. It gives the best graph with the score of the observed cells. Its status is
 /// `Heuristic`, or the limit that cut it short.
@@ -39,17 +40,13 @@ pub fn find(table: &Table, plan: &Plan, control: &Control) -> Result<Found> {
     run(table, plan, USUAL, control).map(|(found, _)| found)
 }
 
-/// The table of a solve's last round, and what that round reached. The plan gets a note of it.
-pub fn completed(table: &Table, plan: &mut Plan, control: &Control) -> Result<(Table, Reached)> {
-    let bare = &Plan { solver: Solver::Auto, warm_start: None, ..plan.for_replicate(plan.seed) };
-    let (found, last) = run(table, &Plan { heuristic: None, ..bare.clone() }, USUAL, control)?;
+/// The table of an exact solve's last round, and what that round reached.
+pub fn completed(table: &Table, plan: &Plan, control: &Control) -> Result<(Table, Reached)> {
+    let (found, last) = run(table, plan, USUAL, control)?;
     control.check("filling the gaps")?;
     let Some((last, Completed { table: own, .. })) = last.zip(found.completed) else {
         return Err(Stop::WorkLimit.error("filling the gaps"));
     };
-    let words = "these scores are those of the table as EM has completed it, whose filled cells \
-                 count as evidence: they compare graphs on that table alone";
-    plan.notes.push(Note::new(NoteKind::Completed, words));
     Ok((last.table.unwrap_or(own), last.reached))
 }
 
@@ -85,6 +82,8 @@ fn run(
     if let Some(judged) = judged {
         let mut judged = scorable(judged, judge, plan, control)?;
         if is_exact {
+            let exact = allowance.exact + budget.left().unwrap_or(0);
+            let allowance = Allowance { exact, ..allowance };
             (judged, last) = last_round::run(&mut found, gaps, judged, plan, allowance, control)?;
         }
         if found.dag.is_some() {
@@ -156,7 +155,8 @@ fn learner(plan: &Plan) -> impl Fn(&Table, Option<&Dag>, Option<u64>, &Control) 
     let usual = plan.for_replicate(plan.seed).heuristic.unwrap_or_else(|| prepare::orders(plan));
     move |table, start, work, control| {
         let most_work = work.unwrap_or(u64::MAX);
-        let options = heuristic::Options { most_work, start: start.cloned(), ..usual.clone() };
+        let (utmost_work, start) = (Some(most_work.saturating_mul(OVERRUN)), start.cloned());
+        let options = heuristic::Options { most_work, utmost_work, start, ..usual.clone() };
         heuristic::learn(table, &plan.knowledge, &options, control)
     }
 }

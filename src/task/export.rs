@@ -48,8 +48,10 @@ pub struct Export {
 pub fn export(table: &Table, settings: &Settings, cuts: Cuts, control: &Control) -> Result<Export> {
     let (table, plan) = Plan::for_table(table, settings, control)?;
     refuse_other_tasks(&plan)?;
-    let ForFile { table, plan, most_work, .. } = ForFile::new(table, plan, true, control)?;
-    Export::new(Source::Table(&table), plan, most_work, cuts, control)
+    let ForFile { table, rows, plan, most_work, .. } = ForFile::new(table, plan, true, control)?;
+    let mut export = Export::new(Source::Table(&table), plan, most_work, cuts, control)?;
+    export.map.context.rows = Some(rows);
+    Ok(export)
 }
 
 /// The integer program over the given parent sets.
@@ -149,7 +151,7 @@ fn context(source: Source, plan: &Plan) -> Context {
         ess: table.map(|_| plan.function.ess),
         penalty: table.map(|_| plan.function.penalty),
         edge_penalty: table.map(|_| plan.function.edge_penalty),
-        rows: table.map(Table::rows),
+        rows: None,
         max_parents: plan.max_parents,
         reading: table.and_then(|table| table.reading.clone()),
         schema: table.and_then(|table| table.schema.clone()),

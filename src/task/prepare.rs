@@ -83,9 +83,8 @@ pub fn prepare_listed(
     let is_timed = control.remaining().is_some();
     let hurried = source.table().filter(|_| is_timed || most_work.is_some());
     let fall_back = |uses_spare_time, share| {
-        let usual = orders(plan);
-        let most_work = usual.most_work.min(most_work.unwrap_or(u64::MAX));
-        let options = heuristic::Options { uses_spare_time, most_work, ..usual };
+        let usual = orders(plan).within(most_work.unwrap_or(u64::MAX));
+        let options = heuristic::Options { uses_spare_time, ..usual };
         heuristic::learn(hurried?, &plan.knowledge, &options, &control.share_of_time(share)).ok()
     };
     let count = score::family_count(hurried.map_or(0, Table::variables), plan.max_parents);

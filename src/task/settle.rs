@@ -5,7 +5,7 @@ use super::prepare;
 use super::{Plan, Solver, em};
 use crate::data::Table;
 use crate::outcome::{Finding, Found, Status};
-use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message};
+use crate::run::{Control, Error, Note, NoteKind, Result, Setting, message, quoted};
 use crate::score::{Request, family_count};
 use std::borrow::Cow;
 
@@ -15,6 +15,8 @@ const MOST_UNPRUNED: f64 = 5e6;
 /// A complete table, and the limit to which its parent sets are listed for a file.
 pub struct ForFile<'a> {
     pub table: Cow<'a, Table>,
+    /// The user's: a completed table has several for each row with gaps.
+    pub rows: usize,
     pub plan: Plan,
     margin: f64,
     /// A limit that was found has been listed within the budget, so nothing refuses it as too large.
@@ -22,30 +24,47 @@ pub struct ForFile<'a> {
 }
 
 impl<'a> ForFile<'a> {
-    /// The limit depends on no time limit, so every shard of a job reaches the same.
-    pub fn new(table: Cow<'a, Table>, plan: Plan, prune: bool, control: &Control) -> Result<Self> {
-        let most_work = plan.finds_limit.then_some(u64::MAX);
-        let control = &control.unhurried();
-        let (table, mut plan) =
-            if plan.finds_limit && !table.design.fills_gaps && !limit::is_small(&table, &plan) {
-                let reached = reach(&table, &plan, control)?;
-                control.check("finding the parent limit")?;
-                (table, listed_to(&reached, plan)?)
-            } else {
-                (table, plan)
-            };
+    /// Neither the limit nor the filling of gaps depends on a time limit, so the shards of a job agree.
+    pub fn new(
+        mut table: Cow<'a, Table>,
+        mut plan: Plan,
+        prune: bool,
+        control: &Control,
+    ) -> Result<Self> {
+        let (rows, most_work) = (table.rows(), plan.finds_limit.then_some(u64::MAX));
+        let control = &control.silent().unhurried();
+        let mut reached = None;
+        if table.design.fills_gaps {
+            let (completed, last_round) = em::completed(&table, &bare(&plan), control)?;
+            let words = "these scores are those of the table as EM has completed it, whose filled \
+                         cells count as evidence: they compare graphs on that table alone";
+            plan.notes.push(Note::new(NoteKind::Completed, words));
+            (table, reached) = (Cow::Owned(completed), Some(last_round));
+        } else if plan.finds_limit && !limit::is_small(&table, &plan) {
+            reached = Some(reach(&table, &plan, control)?);
+            control.check("finding the parent limit")?;
+        }
+        if let Some(reached) = reached.filter(|_| plan.finds_limit) {
+            plan = listed_to(&reached, plan)?;
+        }
         if most_work.is_some() && !prune {
             lower_for_unpruned(&mut plan, table.variables());
         }
         let margin = if prune { 0.0 } else { f64::INFINITY };
-        Ok(Self { table, plan: Plan { finds_limit: false, ..plan }, margin, most_work })
+        Ok(Self { table, rows, plan: Plan { finds_limit: false, ..plan }, margin, most_work })
     }
 
-    /// Those of the plan's notes that say which table and limit a file holds for.
+    /// What local scores cannot say for themselves: their table, their limit and what they leave out.
     pub fn notes(&self) -> Vec<Note> {
         let is_scope =
             |note: &&Note| matches!(note.kind(), NoteKind::LimitReached | NoteKind::Completed);
-        self.plan.notes.iter().filter(is_scope).cloned().collect()
+        let derived = self.plan.derived.iter().map(|derived| {
+            let name = &self.table.columns[derived.variable].name;
+            let fact =
+                message!("{} is derived, so these local scores give it no edge", quoted(name));
+            Note::new(NoteKind::Derived, fact).about([name])
+        });
+        self.plan.notes.iter().filter(is_scope).cloned().chain(derived).collect()
     }
 
     pub fn request(&self) -> Request<'_> {
@@ -58,10 +77,10 @@ pub fn for_many(table: &Table, plan: Plan, control: &Control) -> Result<Plan> {
     if work_of_each(table, &plan).is_none() {
         return Ok(plan);
     }
-    let mut settled = match limit::is_small(table, &plan) {
-        true => Plan { finds_limit: false, ..plan },
-        false => reach(table, &plan, control)?.plan_for_many(&plan),
-    };
+    if limit::is_small(table, &plan) {
+        return Ok(Plan { finds_limit: false, ..plan });
+    }
+    let mut settled = reach(table, &plan, control)?.plan_for_many(&plan);
     let limit = in_words(settled.max_parents);
     let note = match settled.heuristic {
         Some(_) => message!(
@@ -82,9 +101,13 @@ pub fn work_of_each(table: &Table, plan: &Plan) -> Option<u64> {
 }
 
 /// The default solve, by the native solver and with no analysis.
+fn bare(plan: &Plan) -> Plan {
+    let plan = plan.for_replicate(plan.seed);
+    Plan { solver: Solver::Auto, warm_start: None, heuristic: None, ..plan }
+}
+
 fn reach(table: &Table, plan: &Plan, control: &Control) -> Result<Reached> {
-    let bare = &Plan { solver: Solver::Auto, warm_start: None, ..plan.for_replicate(plan.seed) };
-    let control = &control.silent();
+    let (bare, control) = (&bare(plan), &control.silent());
     if !table.design.fills_gaps {
         return limit::find(table, bare, None, BUDGET, control);
     }

@@ -78,9 +78,7 @@ impl<'a> Solved<'a> {
         let Self { source, prepared, mut solution, certificate, trace, .. } = self;
         let plan = &Plan { max_parents: self.limit, ..self.plan.clone() };
         let problem = &prepared.problem;
-        if solution.stop.or(problem.candidates.cut_short).is_some() {
-            fall_back(source, plan, &prepared, &mut solution, control);
-        }
+        fall_back(source, plan, &prepared, &mut solution, control);
         let failure =
             certificate.and_then(|file| file.write(source, plan, problem, &solution).err());
         let mut found = claim(source, plan, problem, &solution)?;
@@ -138,7 +136,8 @@ fn native_method(solver: Solver) -> Method {
     }
 }
 
-/// An unfinished search returns no worse a graph than a legal one that it was given.
+/// A search returns no worse a graph than a legal one that it was given, so a bound that such a graph
+/// disproves cannot pass the checker. A finished search keeps its own among ties.
 fn fall_back(
     source: Source,
     plan: &Plan,
@@ -146,8 +145,10 @@ fn fall_back(
     solution: &mut Solution,
     control: &Control,
 ) {
+    let is_finished = solution.stop.or(prepared.problem.candidates.cut_short).is_none();
+    let own = solution.best.as_ref().map(|(dag, _)| dag.clone());
     let given = prepared.fallbacks.iter().chain(&prepared.given_start);
-    for dag in given.filter(|dag| is_legal(dag, plan)) {
+    for dag in given.filter(|&dag| Some(dag) != own.as_ref() && is_legal(dag, plan)) {
         // A certificate's graph has listed families, and the best of those in its order are as good.
         let is_certified =
             plan.certificate.is_some() && prepared.problem.candidates.cut_short.is_none();
@@ -158,8 +159,9 @@ fn fall_back(
         };
         let Some(dag) = &listed else { continue };
         let score = score_of(source, plan, dag).filter(|score| score.is_finite());
-        if score > solution.score() {
-            solution.best = score.map(|score| (dag.clone(), score));
+        let Some(score) = score.filter(|&score| Some(score) > solution.score()) else { continue };
+        if !is_finished || !Gap::new(solution.score(), score).is_closed() {
+            solution.best = Some((dag.clone(), score));
         }
     }
 }

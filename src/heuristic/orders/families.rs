@@ -68,7 +68,7 @@ pub struct Families<'a> {
     charged: FxHashSet<u64>,
     /// The work that scoring has taken.
     pub spent: u64,
-    /// The search is stopped once scoring has taken this much. With `None`, it is not counted.
+    /// The search is stopped once it has taken this much. With `None`, it is not counted.
     most_work: Option<u64>,
     /// How many families were asked for, remembered or not.
     pub visits: u64,
@@ -220,7 +220,7 @@ impl<'a> Families<'a> {
         let is_full = parents.len() >= search.max_parents;
         if let Some(most) = self.most_work.filter(|_| self.charged.insert(key as u64)) {
             self.spent += self.nearby.cost(parents.len()) / if is_full { SCORE_ALONE } else { 1 };
-            if self.spent > most {
+            if self.work() > most {
                 search.exhaust();
             }
         }

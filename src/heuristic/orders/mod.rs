@@ -33,7 +33,8 @@ pub fn search_orders(search: &Search, options: &Options, start: Option<Dag>) -> 
     let has_time = options.uses_spare_time && search.control.remaining().is_some();
     let budget = (!has_time).then_some(options.most_work);
     let pairs = (search.variables() as u64).max(WIDE).pow(2);
-    let utmost = budget.map(|budget| (budget / WIDE.pow(2) + 1).saturating_mul(OVERRUN * pairs));
+    let usual = |budget: u64| (budget / WIDE.pow(2) + 1).saturating_mul(OVERRUN * pairs);
+    let utmost = budget.map(|budget| options.utmost_work.unwrap_or(usual(budget)));
     let mut families = Families::new(search, utmost);
     let given = start.and_then(|dag| Some((dag.topological_order()?, dag)));
     let Some((sequence, start)) = given.or_else(|| first_order(search, &mut families)) else {
@@ -44,7 +45,7 @@ pub fn search_orders(search: &Search, options: &Options, start: Option<Dag>) -> 
             let (best, work) = attempts::best(search, Walk::new(search, order), budget);
             (best.dag(), work)
         }
-        Err(unfinished) => (unfinished, utmost.unwrap_or(0)),
+        Err((unfinished, work)) => (unfinished, work),
     }
 }
 
@@ -64,7 +65,7 @@ pub fn search_from(search: &Search, dag: &Dag) -> Dag {
     let families = Families::new(search, Some(u64::MAX));
     let mut walk = match Order::new(search, families, sequence, dag.clone()) {
         Ok(order) => Walk::new(search, order),
-        Err(unfinished) => return unfinished,
+        Err((unfinished, _)) => return unfinished,
     };
     let variables = (0..dag.variables()).sorted_by_key(|&v| Reverse(dag.parents(v).len()));
     let budget = BRIEF_OPERATIONS + BRIEF_FITS * walk.order.families.spent;

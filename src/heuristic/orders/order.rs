@@ -78,20 +78,20 @@ impl State {
 
 impl<'a> Order<'a> {
     /// Fits the families of `dag` to a legal order that it follows. If the run must stop first,
-    /// gives the graph as far as it has come.
+    /// gives the graph as far as it has come, and the work.
     pub fn new(
         search: &'a Search<'a>,
         mut families: Families<'a>,
         sequence: Vec<usize>,
         mut dag: Dag,
-    ) -> Result<Self, Dag> {
+    ) -> Result<Self, (Dag, u64)> {
         let n = sequence.len();
         let mut position = vec![0; n];
         sequence.iter().enumerate().for_each(|(place, &v)| position[v] = place);
         let mut family = Vec::with_capacity(n);
         for child in 0..n {
             if search.must_stop() {
-                return Err(dag);
+                return Err((dag, families.work()));
             }
             let start = families.get(child, &dag.parents(child).iter().collect_vec());
             family.push(families.fit(start, |v| position[v] < position[child]));

@@ -2,7 +2,8 @@
 //!
 //! A row is a vector of bytes, with a lane for each state but the first of each variable, so adding
 //! the rows of a cell counts that cell for all the variables. The largest cell is never visited:
-//! it is what the others leave of the whole. Weighted rows take one pass for each variable.
+//! it is what the others leave of the whole. Weighted rows are added in stretches of one weight,
+//! which in a table that EM has completed are long.
 
 use super::query::{Additions, Query};
 use super::strata::{Strata, weight};
@@ -15,6 +16,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const WIDTH: usize = 64;
+/// A byte holds the sum of this many rows, so bytes can be added eight to a word.
+const MOST_SUMMED: usize = u8::MAX as usize;
 /// A variable with more states than this is left to the scorer.
 const MOST_STATES: usize = 48;
 
@@ -23,9 +26,11 @@ pub struct Indicators {
     variables: Vec<usize>,
     runs: Vec<Run>,
     lanes: usize,
-    /// By block of lanes and then by row. Empty if rows are weighted or memory is short.
+    /// By block of lanes and then by row. Empty if memory is short.
     blocks: Vec<Vec<[u8; WIDTH]>>,
     totals: Vec<u32>,
+    /// How many stretches of one weight the rows make, if they are weighted.
+    stretches: Option<usize>,
 }
 
 /// The variables of one arity. Their lanes go state by state.
@@ -58,9 +63,10 @@ impl Indicators {
             lanes += count * (arity - 1);
         }
         let lanes = lanes.max(1).next_multiple_of(WIDTH);
+        let stretches = table.design.weights.as_ref().map(|own| own.of_row.iter().dedup().count());
         let mut indicators =
-            Self { variables, runs, lanes, blocks: Vec::new(), totals: Vec::new() };
-        if table.design.weights.is_none() && lanes * table.rows() <= bytes {
+            Self { variables, runs, lanes, blocks: Vec::new(), totals: Vec::new(), stretches };
+        if lanes * table.rows() <= bytes {
             indicators.fill(table);
         }
         indicators
@@ -88,7 +94,8 @@ impl Indicators {
         let by_row =
             if self.blocks.is_empty() { 4 * self.variables.len() } else { self.lanes / 32 };
         let cells = rows.min(4 << parents.min(20));
-        rows * (by_row + 16 + parents) + 8 * cells * (self.lanes + self.variables.len())
+        let weighing = self.stretches.map_or(0, |count| rows.min(count + cells) * self.lanes / 4);
+        rows * (by_row + 16 + parents) + weighing + 8 * cells * (self.lanes + self.variables.len())
     }
 
     /// Variables that it cannot score go to `left_over`.
@@ -108,6 +115,8 @@ impl Indicators {
             self.count_by_variable(discrete, &strata, &mut sums, |v| {
                 query.admits(v) && !must_stop()
             });
+        } else if let Some(weights) = self.stretches.and(discrete.tallies.as_ref()) {
+            self.weigh_by_lanes(&strata, weights, &mut sums);
         } else {
             self.count_by_lanes(&strata, &mut sums);
         }
@@ -152,6 +161,21 @@ impl Indicators {
                 together.iter_mut().zip(&counts).for_each(|(sum, count)| *sum += count);
             }
             parents.add(&self.runs, stratum.iter().map(|cell| cell.len() as u32).sum(), &together);
+        }
+    }
+
+    fn weigh_by_lanes(&self, strata: &Strata, weights: &[Tally], [family, parents]: &mut [Sums; 2]) {
+        let (mut tallies, mut together) = (vec![0; self.lanes], vec![0; self.lanes]);
+        for stratum in &strata.cells {
+            together.fill(0);
+            let mut whole = 0;
+            for rows in stratum.iter().map(|cell| &strata.rows[cell.clone()]) {
+                let size = weigh_rows(&self.blocks, rows, weights, &mut tallies);
+                family.add_weighed(&self.runs, size, &tallies);
+                together.iter_mut().zip(&tallies).for_each(|(sum, tally)| *sum += tally);
+                whole += size;
+            }
+            parents.add_weighed(&self.runs, whole, &together);
         }
     }
 
@@ -216,6 +240,21 @@ impl Sums {
             add_terms(terms, size, rest, sums, filled);
         }
     }
+
+    /// The same for weighted rows. Their terms are dear, and most variables do not split a small cell.
+    fn add_weighed(&mut self, runs: &[Run], size: Tally, tallies: &[Tally]) {
+        for (Run { arity, places, first_lane }, terms) in runs.iter().zip(&self.terms) {
+            let unsplit = terms.get(size);
+            let term = |tally: Tally| if tally == size { unsplit } else { terms.get(tally) };
+            for (offset, place) in places.clone().enumerate() {
+                let lanes = (0..arity - 1).map(|state| first_lane + state * places.len() + offset);
+                let add = |(sum, rest), tally: Tally| (sum + term(tally), rest - tally);
+                let (sum, rest) = lanes.map(|lane| tallies[lane]).fold((0, size), add);
+                self.sums[place] += sum + term(rest);
+                self.filled[place] += 1;
+            }
+        }
+    }
 }
 
 crate::run::vectorised! {
@@ -234,16 +273,39 @@ crate::run::vectorised! {
     fn add_rows(blocks: &[Vec<[u8; WIDTH]>], rows: &[u32], counts: &mut [u32]) {
         counts.fill(0);
         for (block, counts) in blocks.iter().zip(counts.as_chunks_mut::<WIDTH>().0) {
-            // A byte holds the sum of this many rows, so bytes can be added eight to a word.
-            for rows in rows.chunks(u8::MAX as usize) {
-                let mut sum = [0u64; WIDTH / 8];
-                for &row in rows {
-                    let words: [u64; WIDTH / 8] = bytemuck::cast(block[row as usize]);
-                    sum = std::array::from_fn(|word| sum[word] + words[word]);
-                }
-                let bytes: [u8; WIDTH] = bytemuck::cast(std::hint::black_box(sum));
+            for rows in rows.chunks(MOST_SUMMED) {
+                let bytes = sum_of(block, rows);
                 counts.iter_mut().zip(bytes).for_each(|(count, byte)| *count += u32::from(byte));
             }
         }
     }
+}
+
+crate::run::vectorised! {
+    /// Sets `tallies` to the weighted sum of the rows, and returns what they weigh.
+    fn weigh_rows(blocks: &[Vec<[u8; WIDTH]>], rows: &[u32], weights: &[Tally], tallies: &mut [Tally]) -> Tally {
+        tallies.fill(0);
+        let mut size = 0;
+        for stretch in rows.chunk_by(|&a, &b| weights[a as usize] == weights[b as usize]) {
+            let weight = weights[stretch[0] as usize];
+            size += weight * stretch.len() as Tally;
+            for (block, tallies) in blocks.iter().zip(tallies.as_chunks_mut::<WIDTH>().0) {
+                for rows in stretch.chunks(MOST_SUMMED) {
+                    let bytes = sum_of(block, rows);
+                    tallies.iter_mut().zip(bytes).for_each(|(tally, byte)| *tally += weight * Tally::from(byte));
+                }
+            }
+        }
+        size
+    }
+}
+
+#[inline(always)]
+fn sum_of(block: &[[u8; WIDTH]], rows: &[u32]) -> [u8; WIDTH] {
+    let mut sum = [0u64; WIDTH / 8];
+    for &row in rows {
+        let words: [u64; WIDTH / 8] = bytemuck::cast(block[row as usize]);
+        sum = std::array::from_fn(|word| sum[word] + words[word]);
+    }
+    bytemuck::cast(std::hint::black_box(sum))
 }

@@ -88,10 +88,13 @@ pub fn run(
             && budget.affords(budget.spent() - spent);
         let settled =
             Plan { max_parents: solved.reached.limit, finds_limit: false, ..plan.clone() };
-        last = Some((solved, contest));
+        let (solved, _) = last.insert((solved, contest));
         if !goes_on {
             break;
         }
+        // Later rounds are given their limit, and would not say that it was found.
+        let notes = solved.reached.found.notes.iter();
+        result.notes.extend(notes.filter(|note| note.kind() == NoteKind::LimitReached).cloned());
         plan = settled;
     }
     result.stats.work += exact.spent() + budget.spent();

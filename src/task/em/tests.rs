@@ -34,8 +34,8 @@ fn the_last_round_is_the_optimum_of_the_table_that_files_get_and_orders_do_no_be
         let last = outcome.em().unwrap().last_round.unwrap();
         assert_eq!((outcome.status, last.status), (Status::Heuristic, Status::Optimal));
 
-        let mut plan = plan_of(&table, Settings::default());
-        let (filled, _) = completed(&table, &mut plan, control).unwrap();
+        let plan = plan_of(&table, Settings::default());
+        let (filled, _) = completed(&table, &plan, control).unwrap();
         let scorer = Scorer::new(&filled, plan.function);
         let optimum = brute_force(4, |dag| Some(scorer.total(dag))).unwrap();
         assert!((last.bound.unwrap() - optimum).abs() < 1e-5, "seed {seed}");

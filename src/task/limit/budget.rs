@@ -30,6 +30,12 @@ impl Budget {
         (share * self.work_left().map(|left| left as f64).or_else(by_time).unwrap_or(0.0)) as u64
     }
 
+    /// The same for a listing, which in a given time does more on more threads.
+    pub fn to_list(&self, share: f64, control: &Control) -> u64 {
+        let threads = if self.whole.is_some() { 1 } else { rayon::current_num_threads() };
+        self.share(share * threads as f64, control)
+    }
+
     /// What to call an ending that the budget forced.
     pub fn ending(&self) -> Stop {
         if self.whole.is_some() { Stop::WorkLimit } else { Stop::TimeLimit }

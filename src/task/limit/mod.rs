@@ -51,8 +51,7 @@ pub fn within(table: &Table, plan: &Plan, work: u64, control: &Control) -> Resul
             &with_usual_memory(table, control),
         );
     };
-    let options = heuristic::Options { most_work: options.most_work.min(work), ..options.clone() };
-    heuristic::learn(table, &plan.knowledge, &options, control)
+    heuristic::learn(table, &plan.knowledge, &options.clone().within(work), control)
 }
 
 impl Reached {

@@ -110,6 +110,7 @@ impl<'a> Rounds<'a> {
             let rises = is_proved && rounds.covers(wanted) && !rounds.covers(rounds.needed_limit());
             listed = if rises { rounds.list()? } else { None };
         }
+        rounds.use_spare_time()?;
         Ok(rounds)
     }
 
@@ -165,7 +166,7 @@ impl<'a> Rounds<'a> {
         };
         self.best = scored(start);
         if self.best.is_none() {
-            let mut options = orders(plan);
+            let mut options = orders(plan).within(self.budget.work_left().unwrap_or(u64::MAX));
             if self.budget.whole.is_some() {
                 options.most_work = options.most_work.min(self.budget.share(ORDERS_SHARE, control));
             }
@@ -180,7 +181,7 @@ impl<'a> Rounds<'a> {
 
     /// From the optimum within the limit, or failing one, from the best graph.
     fn search_on(&mut self, is_proved: bool) -> Result<()> {
-        let Self { table, plan, control, .. } = *self;
+        let Self { plan, control, .. } = *self;
         let optimum = self
             .solved
             .as_ref()
@@ -189,10 +190,25 @@ impl<'a> Rounds<'a> {
         let Some((start, _)) = optimum.or(self.best.as_ref()) else { return Ok(()) };
         let most_work =
             self.budget.share(ONWARD_SHARE, control).min(self.budget.spent / ONWARD_PART);
-        if most_work == 0 || control.stopped().is_some() {
+        let (utmost_work, start) = (Some(self.budget.share(1.0, control)), Some(start.clone()));
+        self.search(heuristic::Options { most_work, utmost_work, start, ..orders(plan) })
+    }
+
+    /// Where no proof is to be had, the rest of a time limit can still find a better graph.
+    fn use_spare_time(&mut self) -> Result<()> {
+        let is_needed = self.plan.top.is_some() || self.plan.edge_support;
+        if self.budget.whole.is_some() || is_needed || self.covers(self.needed_limit()) {
             return Ok(());
         }
-        let options = heuristic::Options { most_work, start: Some(start.clone()), ..orders(plan) };
+        let start = self.best.as_ref().map(|(dag, _)| dag.clone());
+        self.search(heuristic::Options { uses_spare_time: true, start, ..orders(self.plan) })
+    }
+
+    fn search(&mut self, options: heuristic::Options) -> Result<()> {
+        let Self { table, plan, control, .. } = *self;
+        if options.most_work == 0 || control.stopped().is_some() {
+            return Ok(());
+        }
         let found = heuristic::learn(table, &plan.knowledge, &options, &control.silent())?;
         self.budget.spent += found.stats.work;
         self.offer(found.dag.zip(found.score));
@@ -206,7 +222,7 @@ impl<'a> Rounds<'a> {
         if self.is_owed() {
             return self.listed(plan.max_parents, u64::MAX, 1.0);
         }
-        let (variables, work) = (varying(table), self.budget.share(UNLIMITED_SHARE, control));
+        let (variables, work) = (varying(table), self.budget.to_list(UNLIMITED_SHARE, control));
         let sets = score::family_count(variables, plan.max_parents) / variables.max(1) as f64;
         let is_hopeless = plan.function.score.definition().visits_rows
             && sets * (WORK_PER_SET + table.rows() as f64 / 2.0) > work as f64;
@@ -225,7 +241,7 @@ impl<'a> Rounds<'a> {
             wanted + 1 >= self.table.variables() || Some(wanted) == self.plan.max_parents;
         if !is_whole || !self.has_tried_unlimited {
             let limit = if is_whole { self.plan.max_parents } else { Some(wanted) };
-            let work = self.budget.share(LISTING_SHARE, self.control);
+            let work = self.budget.to_list(LISTING_SHARE, self.control);
             if let Some(listed) = self.listed(limit, work, LISTING_SHARE)? {
                 return Ok(Some(listed));
             }
@@ -233,7 +249,7 @@ impl<'a> Rounds<'a> {
         let solved = self.limit().flatten().unwrap_or(0);
         let mut highest = None;
         for limit in self.feasible_limit().max(solved + 1)..wanted.min(self.table.variables() - 1) {
-            let work = self.budget.share(LISTING_SHARE, self.control);
+            let work = self.budget.to_list(LISTING_SHARE, self.control);
             let Some(listed) = self.listed(Some(limit), work, LISTING_SHARE)? else { break };
             highest = Some(listed);
         }
