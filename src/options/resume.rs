@@ -6,6 +6,7 @@ use super::value::TableSource;
 use crate::data::rules::Missing;
 use crate::format::table::Input;
 use crate::run::{Control, Note, NoteKind, Result};
+use crate::score::Score;
 use crate::task::bootstrap::EarlierJournal;
 
 impl Options {
@@ -16,7 +17,9 @@ impl Options {
             return Ok(None);
         };
         let given = (self.score, self.max_parents, self.missing);
-        self.score.get_or_insert(journal.score());
+        if self.score.is_none_or(|score| score == Score::Auto && journal.may_be_of_auto()) {
+            self.score = Some(journal.score());
+        }
         self.max_parents.get_or_insert(journal.max_parents().into());
         if self.caller == Caller::Shell && !self.raw {
             self.missing.get_or_insert(Missing::State);

@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::{limit, settle};
 use crate::analysis::bootstrap::{Harvest, Replicate, Resampling, average};
-use crate::data::Table;
+use crate::data::{Form, Table};
 use crate::format::shard::{Header, Job, Journal, Shard, Task, to_lines};
 use crate::heuristic::Algorithm;
 use crate::outcome::{Found, Outcome, Question, Stats, Status, finish, option_name};
@@ -236,6 +236,13 @@ impl EarlierJournal {
 
     pub fn score(&self) -> Score {
         self.0.job.score
+    }
+
+    /// Whether its score is one that `auto` then chose, which cut no column into bins unasked.
+    pub fn may_be_of_auto(&self) -> bool {
+        let mut variables = self.0.schema.iter().flat_map(|schema| &schema.variables);
+        [Score::BicG, Score::Dg].contains(&self.score())
+            || self.score() == Score::Bdeu && variables.all(|it| it.kind != Form::Binned)
     }
 
     pub fn max_parents(&self) -> Option<usize> {

@@ -101,7 +101,8 @@ pub fn average(
     let (dag, mut notes) = counts.consensus(variables, &strong, knowledge);
 
     let with_status = |status| replicates.iter().filter(|r| r.status == status).count();
-    let limited = with_status(Status::TimeLimit) + with_status(Status::MemoryLimit);
+    let limits = [Status::TimeLimit, Status::MemoryLimit, Status::WorkLimit];
+    let limited: usize = limits.into_iter().map(with_status).sum();
     if limited > 0 {
         let total = replicates.len();
         notes.push(Note::new(

@@ -70,6 +70,30 @@ fn shards_and_maps_keep_the_price() {
 }
 
 #[test]
+fn a_derived_column_and_the_price_come_through_shards_and_an_import() {
+    let mut random = uniform();
+    let scratch = with_rows("a,b,c,total", 200, |_| {
+        let [a, b] = [random(), random()].map(|x| (1000.0 * x).round() / 100.0);
+        format!("{a},{b},{:.2},{:.2}", a + 3.0 * random(), a + b)
+    });
+    let direct = scratch.json(&words("solve t.csv -o r.json"));
+    assert_eq!(direct["derived"], json!([{"variable": "total", "from": ["a", "b"]}]));
+    scratch.ok(&words("export t.csv --warm-start r.json -o m.lp"));
+    let imported = scratch.json(&words("import m.lp.json m.lp.start.sol"));
+    assert!(is_close(&imported["score"], &direct["score"]));
+    for part in ["1", "2"] {
+        scratch.ok(&words(&format!("bootstrap t.csv --replicates 4 --shard {part}/2 -o {part}")));
+    }
+    for found in [imported, scratch.json(&words("merge 1 2"))] {
+        for field in ["/derived", "/essential_graph", "/settings/edge_penalty"] {
+            assert_eq!(found.pointer(field).unwrap(), direct.pointer(field).unwrap(), "{field}");
+        }
+    }
+    scratch.ok(&words("scores t.csv --shard 1/1 -o 1"));
+    assert!(scratch.run(&words("merge 1")).2.contains("`total` is derived"));
+}
+
+#[test]
 fn a_bootstrap_finds_its_limit_once_and_its_journal_keeps_it() {
     let scratch = votes();
     let first = scratch.json(&words("bootstrap t.csv --replicates 1 --journal j"));
@@ -109,6 +133,7 @@ fn an_earlier_journal_resumes_under_its_own_defaults_and_lends_them_to_no_other_
         (said.contains("resuming with 3"), settings["max_parents"].as_u64(), is_priced)
     };
     assert_eq!(settings_after("--replicates 4"), (true, Some(3), false));
+    assert_eq!(settings_after("--replicates 4 --score auto"), (true, Some(3), false));
     assert_eq!(settings_after("--replicates 4 --seed 1"), (false, None, true));
 }
 
