@@ -88,7 +88,7 @@ fn one_blank_cell_keeps_the_analyses_under_every_solver() {
         assert_eq!(found["em"]["last_round"]["status"], "optimal");
         assert!(top.is_empty() || found["top"].as_array().unwrap().len() == 2);
         for edge in 0..2 {
-            let loss = |it: &Value| it["edge_support"][edge]["if_absent"].as_f64().unwrap();
+            let loss = |it: &Value| it["edge_support"][edge]["loss_if_absent"].as_f64().unwrap();
             assert!((loss(&found) - loss(&whole)).abs() < 3.0, "{solver}");
         }
     }
