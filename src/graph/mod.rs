@@ -19,7 +19,7 @@ pub use components::strong_components;
 pub use consensus::consensus;
 pub use dag::Dag;
 pub use named::{Graph, describe_cycle};
-pub use names::{NameIndex, composed, suggestion};
+pub use names::{NameIndex, composed, fixed_letters, suggestion};
 pub use pdag::Pdag;
 pub use separation::*;
 pub use var_set::{VarSet, bits};

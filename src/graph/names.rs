@@ -30,6 +30,11 @@ pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
+/// Of two patterns that match a name, the one with more of these is meant.
+pub fn fixed_letters(pattern: &str) -> usize {
+    pattern.chars().filter(|letter| !"*?".contains(*letter)).count()
+}
+
 /// The end of a message about an unknown name, which gives the nearest known one.
 pub fn suggestion<'a>(unknown: &str, names: impl Iterator<Item = &'a String>) -> String {
     let unknown = unknown.to_lowercase();

@@ -23,6 +23,20 @@ pub struct Pairs {
     pub to: Vec<usize>,
 }
 
+impl Pairs {
+    /// A pattern may put a variable on both sides, and it is no pair with itself.
+    pub fn each(&self) -> impl Iterator<Item = (usize, usize)> {
+        let all = self.from.iter().copied().cartesian_product(self.to.iter().copied());
+        all.filter(|(a, b)| a != b)
+    }
+
+    /// The tails and the heads of its arcs, both ways round for an adjacency.
+    pub fn ways(&self) -> impl Iterator<Item = (&[usize], &[usize])> {
+        let (from, to) = (&self.from[..], &self.to[..]);
+        [(from, to), (to, from)].into_iter().take(if self.link == Link::Arc { 1 } else { 2 })
+    }
+}
+
 /// Which entry says what.
 pub struct Stated {
     pub required: Vec<Pairs>,
@@ -58,9 +72,8 @@ impl Stated {
         let mut unexplained: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
         arcs.iter().for_each(|&(from, to)| unexplained.entry(from).or_default().push(to));
         let mut entries = Vec::new();
-        for Pairs { entry, link, from, to } in &self.forbidden {
-            let ways = if *link == Link::Arc { 1 } else { 2 };
-            for (tails, heads) in [(from, to), (to, from)].into_iter().take(ways) {
+        for pairs @ Pairs { entry, .. } in &self.forbidden {
+            for (tails, heads) in pairs.ways() {
                 for tail in tails {
                     let Some(open) = unexplained.get_mut(tail) else { continue };
                     let before = open.len();
@@ -128,8 +141,8 @@ fn required_edges(
     names: &[String],
 ) -> Result<(Edges, Edges), Conflict> {
     let (mut arcs, mut free) = (Edges::new(), Edges::new());
-    for &Pairs { entry, link, ref from, ref to } in &stated.required {
-        for (&a, &b) in from.iter().cartesian_product(to) {
+    for pairs @ &Pairs { entry, link, .. } in &stated.required {
+        for (a, b) in pairs.each() {
             let (edges, pair, direction) =
                 match (link, restrictions.forbids(a, b), restrictions.forbids(b, a)) {
                     (Link::Arc, false, _) => (&mut arcs, (a, b), Direction::Stated),

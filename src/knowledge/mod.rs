@@ -1,6 +1,7 @@
 //! What the user requires and forbids: [`Knowledge`] by name, and [`Restrictions`] by number.
 
 mod conflicts;
+mod finder;
 mod listing;
 mod named;
 mod resolve;
@@ -9,6 +10,6 @@ mod restrictions;
 mod tests;
 mod tiers;
 
-pub use named::{Claim, Dialect, Entry, Knowledge, Link, Mention};
+pub use named::{CAUSES_ONLY_NEXT, Claim, Dialect, Entry, Knowledge, Link, Mention, NO_EDGES_WITHIN};
 pub use restrictions::{Restrictions, Statement};
 pub use tiers::Tier;

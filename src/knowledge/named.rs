@@ -3,10 +3,15 @@
 use super::{Statement, Tier};
 use itertools::Itertools;
 
+/// What only Tetrad's format can state of a tier, as a result spells it.
+pub const NO_EDGES_WITHIN: &str = " # no edges within it";
+pub const CAUSES_ONLY_NEXT: &str = " # causes only the next tier";
+
 /// Arcs and edges that a network must or must not have, and an order of its variables in tiers.
 ///
 /// It is checked when it meets the data: an unknown name is an error, as are statements that no DAG
-/// can keep together.
+/// can keep together. A name that no variable has is a pattern if it holds `*` for any text, or `?` for
+/// one character.
 ///
 /// ```
 /// let knowledge = imset::Knowledge::default()
@@ -56,12 +61,10 @@ pub enum Link {
 }
 
 impl Link {
-    pub fn statement(self, required: bool, a: usize, b: usize) -> Statement {
-        match (required, self) {
-            (true, Self::Arc) => Statement::RequireArc(a, b),
-            (false, Self::Arc) => Statement::ForbidArc(a, b),
-            (true, Self::Adjacency) => Statement::RequireAdjacency(a, b),
-            (false, Self::Adjacency) => Statement::ForbidAdjacency(a, b),
+    pub fn requirement(self, a: usize, b: usize) -> Statement {
+        match self {
+            Self::Arc => Statement::RequireArc(a, b),
+            Self::Adjacency => Statement::RequireAdjacency(a, b),
         }
     }
 }
@@ -130,9 +133,8 @@ impl Claim {
                 format!("{verb} {} {mark} {}", list(from), list(to))
             }
             Self::Tier(tier, members) => {
-                // Only Tetrad's format can state these two.
-                let within = if tier.no_edges_within { " # no edges within it" } else { "" };
-                let next = if tier.causes_only_next { " # causes only the next tier" } else { "" };
+                let within = if tier.no_edges_within { NO_EDGES_WITHIN } else { "" };
+                let next = if tier.causes_only_next { CAUSES_ONLY_NEXT } else { "" };
                 format!("tier {}: {}{within}{next}", tier.rank, list(members))
             }
         }
@@ -140,7 +142,7 @@ impl Claim {
 }
 
 fn quoted(name: &str) -> String {
-    if !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c)) {
+    if !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.*?".contains(c)) {
         return name.into();
     }
     format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))

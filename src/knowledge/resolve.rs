@@ -1,15 +1,22 @@
 //! From names to numbers: the one validation of knowledge, from a file or from memory.
 
-use super::conflicts::{self, Conflict, Stated};
+use super::conflicts::{self, Conflict, Pairs, Stated};
+use super::finder::{Finder, is_pattern};
 use super::listing::{SHOWN, first_few};
 use super::{Claim, Dialect, Knowledge, Link, Mention, Restrictions, Tier};
-use crate::graph::{NameIndex, composed, suggestion};
+use crate::graph::{VarSet, composed, fixed_letters, suggestion};
 use crate::run::{Error, Message, Note, NoteKind, Result, Setting, message, quoted};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 /// Shorter names that differ by one letter are as likely two names as a slip.
 const LETTERS_OF_A_SLIP: usize = 5;
+/// Checking this many takes about a second, and no search could keep them.
+const MAX_REQUIRED: usize = 1_000_000;
+/// How closely a variable's own name names it: more than any pattern does.
+const EXACTLY: usize = usize::MAX;
+
+/// A variable, and how closely a statement names it.
+type Member = (usize, usize);
 
 impl Knowledge {
     /// The statements about `names`, with warnings. Refuses any that no DAG within the limit keeps.
@@ -25,9 +32,12 @@ impl Knowledge {
                 Claim::Edges { required, link, from, to } => {
                     resolver.add_edges(entry, *required, *link, [from, to])?;
                 }
-                Claim::Tier(tier, members) => tiers.push(resolver.tier(entry, tier, members)?),
+                Claim::Tier(tier, members) => {
+                    tiers.push((entry, tier, resolver.members(entry, members, false)?));
+                }
             }
         }
+        let tiers = resolver.tiers(&tiers)?;
         resolver.check_skipped()?;
         let warnings = resolver.warnings();
         let Resolver { mut restrictions, stated, .. } = resolver;
@@ -68,11 +78,10 @@ impl Knowledge {
 struct Resolver<'a> {
     knowledge: &'a Knowledge,
     names: &'a [String],
-    index: NameIndex<'a>,
-    /// Names with `_` or `.` for their blanks; `None` where that fits two variables.
-    without_blanks: FxHashMap<String, Option<usize>>,
+    finder: Finder<'a>,
     restrictions: Restrictions,
     stated: Stated,
+    required_pairs: usize,
     is_mentioned: Vec<bool>,
     /// Names that were passed over, with their entries.
     skipped: Vec<(usize, &'a str)>,
@@ -80,21 +89,13 @@ struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     fn new(knowledge: &'a Knowledge, names: &'a [String]) -> Self {
-        let mut without_blanks = FxHashMap::default();
-        if knowledge.dialect == Dialect::Tetrad {
-            let blank = names.iter().enumerate().filter(|(_, name)| name.contains(' '));
-            for ((variable, name), mark) in blank.cartesian_product(["_", "."]) {
-                let spelled = without_blanks.entry(composed(&name.replace(' ', mark)));
-                spelled.and_modify(|taken| *taken = None).or_insert(Some(variable));
-            }
-        }
         Self {
             knowledge,
             names,
-            index: NameIndex::new(names),
-            without_blanks,
+            finder: Finder::new(names, knowledge.dialect),
             restrictions: Restrictions::none(names.len()),
             stated: Stated::new(names.len()),
+            required_pairs: 0,
             is_mentioned: vec![false; names.len()],
             skipped: Vec::new(),
         }
@@ -107,73 +108,107 @@ impl<'a> Resolver<'a> {
         link: Link,
         [from, to]: [&'a [Mention]; 2],
     ) -> Result<()> {
-        let from = self.variables(entry, from, required)?;
-        let to = self.variables(entry, to, required)?;
-        for (&a, &b) in from.iter().cartesian_product(&to) {
-            if a != b {
-                self.restrictions.add(link.statement(required, a, b));
-            } else if required {
-                let cause = message!("{} cannot be joined to itself", quoted(&self.names[a]));
-                return Err(self.knowledge.error(entry, cause));
-            }
+        let (from, to) = (self.members(entry, from, required)?, self.members(entry, to, required)?);
+        let named = |members: &[Member]| -> VarSet {
+            members.iter().filter(|member| required && member.1 == EXACTLY).map(|m| m.0).collect()
+        };
+        if let Some(both) = named(&from).intersection(&named(&to)).iter().next() {
+            let cause = message!("{} cannot be joined to itself", quoted(&self.names[both]));
+            return Err(self.knowledge.error(entry, cause));
         }
-        let list = if required { &mut self.stated.required } else { &mut self.stated.forbidden };
-        list.push(conflicts::Pairs { entry, link, from, to });
+        let [from, to] = [from, to].map(|side| side.iter().map(|member| member.0).collect_vec());
+        let pairs = Pairs { entry, link, from, to };
+        if required {
+            return self.require(pairs);
+        }
+        // A set at a time, since `* -> *` has n² pairs.
+        for (parents, children) in pairs.ways() {
+            let parents = parents.iter().copied().collect();
+            children.iter().for_each(|&child| self.restrictions.forbid_parents(child, &parents));
+        }
+        self.stated.forbidden.push(pairs);
         Ok(())
     }
 
-    fn tier(&mut self, entry: usize, tier: &Tier, members: &'a [Mention]) -> Result<Tier> {
-        let members = self.variables(entry, members, false)?;
-        for &member in &members {
-            let (first, rank) = *self.stated.tiers[member].get_or_insert((entry, tier.rank));
-            if rank != tier.rank {
-                let (name, other) = (&self.names[member], self.knowledge.place(first));
-                let cause = message!("{} is in another tier on {other}", quoted(name));
-                return Err(self.knowledge.error(entry, cause));
-            }
+    fn require(&mut self, pairs: Pairs) -> Result<()> {
+        self.required_pairs += pairs.from.len() * pairs.to.len();
+        if self.required_pairs > MAX_REQUIRED {
+            let cause = message!("over the limit of {MAX_REQUIRED} required edges; name fewer");
+            return Err(self.knowledge.error(pairs.entry, cause));
         }
-        Ok(Tier { members, ..tier.clone() })
+        pairs.each().for_each(|(a, b)| self.restrictions.add(pairs.link.requirement(a, b)));
+        self.stated.required.push(pairs);
+        Ok(())
     }
 
-    /// A score file has `_` where the table's names had blanks.
-    fn find(&self, name: &str) -> Option<usize> {
-        let found = self.index.find(name);
-        let found = found.or_else(|| self.index.find(&name.replace(char::is_whitespace, "_")));
-        found.or_else(|| *self.without_blanks.get(&composed(name))?)
+    /// A variable is in the tier that names it most closely, so that `*` can stand for the rest.
+    fn tiers(&mut self, stated: &[(usize, &Tier, Vec<Member>)]) -> Result<Vec<Tier>> {
+        let mut closest = vec![0; self.names.len()];
+        for &(variable, closeness) in stated.iter().flat_map(|(_, _, members)| members) {
+            closest[variable] = closest[variable].max(closeness);
+        }
+        let mut tiers = Vec::new();
+        for &(entry, tier, ref members) in stated {
+            let members = members.iter().filter(|&&(variable, own)| own == closest[variable]);
+            let members = members.map(|member| member.0).collect_vec();
+            for &member in &members {
+                let (first, rank) = *self.stated.tiers[member].get_or_insert((entry, tier.rank));
+                if rank != tier.rank {
+                    let (name, other) = (&self.names[member], self.knowledge.place(first));
+                    let cause = message!("{} is in another tier on {other}", quoted(name));
+                    return Err(self.knowledge.error(entry, cause));
+                }
+            }
+            tiers.push(Tier { members, ..tier.clone() });
+        }
+        Ok(tiers)
     }
 
-    fn variables(
+    /// A variable's name is never a pattern.
+    fn find(&mut self, word: &str) -> Option<Vec<Member>> {
+        if let Some(variable) = self.finder.named(word) {
+            return Some(vec![(variable, EXACTLY)]);
+        }
+        let closeness = fixed_letters(word);
+        Some(self.finder.matching(word)?.iter().map(|&variable| (variable, closeness)).collect())
+    }
+
+    fn members(
         &mut self,
         entry: usize,
         mentions: &'a [Mention],
         required: bool,
-    ) -> Result<Vec<usize>> {
+    ) -> Result<Vec<Member>> {
         let is_from_tetrad = self.knowledge.dialect == Dialect::Tetrad
             && self.knowledge.entries[entry].written.is_some();
+        // To Tetrad itself `?` is a letter, so a name with it may be another data set's.
+        let may_skip = |word: &str| is_from_tetrad && !required && !word.contains('*');
         let mut found = Vec::new();
         for words in mentions {
-            let whole = words.join(" ");
-            if let Some(variable) = self.find(&whole) {
-                found.push(variable);
+            let (whole, each) = (words.join(" "), words.iter().map(|w| self.find(w)).collect_vec());
+            let is_list = self.finder.named(&whole).is_none() && each.iter().all(Option::is_some);
+            if let Some(members) = (!is_list).then(|| self.find(&whole)).flatten() {
+                found.extend(members);
                 continue;
             }
-            let is_list = words.iter().any(|word| self.find(word).is_some());
-            for word in words {
-                match self.find(word) {
-                    Some(variable) => found.push(variable),
-                    None if is_from_tetrad && !required => self.skipped.push((entry, word)),
-                    None => return Err(self.unknown(entry, if is_list { word } else { &whole })),
+            let has_known = each.iter().any(Option::is_some);
+            for (word, members) in words.iter().zip(each) {
+                match members {
+                    Some(members) => found.extend(members),
+                    None if may_skip(word) => self.skipped.push((entry, word)),
+                    None => return Err(self.unknown(entry, if has_known { word } else { &whole })),
                 }
             }
         }
-        found.iter().for_each(|&variable| self.is_mentioned[variable] = true);
+        found.iter().for_each(|&(variable, _)| self.is_mentioned[variable] = true);
         Ok(found)
     }
 
     fn unknown(&self, entry: usize, name: &str) -> Error {
         let nearest = suggestion(name, self.names.iter());
         let left_out = message!("a column that was left out needs {}", Setting::Include);
-        let cause = message!("no variable {}{} ({})", quoted(name), nearest, left_out);
+        let verb = if is_pattern(name) { " matches" } else { "" };
+        let cause = message!("no variable{verb} {}{} ({})", quoted(name), nearest, left_out);
         self.knowledge.error(entry, cause)
     }
 

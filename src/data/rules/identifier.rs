@@ -31,6 +31,8 @@ const MORE_THAN_SCORES: usize = 101;
 
 /// What pandas and readr call an index once it has become a column.
 const INDEX_NAMES: [&str; 3] = ["index", "level_0", "...1"];
+/// What R's packages call the row names that they keep as a column.
+const ROW_NAMES: [&str; 3] = ["rownames", "rowname", "rowid"];
 const ID_WORDS: [&str; 8] = ["id", "identifier", "uuid", "guid", "seqn", "mrn", "pid", "eid"];
 const SUBJECTS: [&str; 7] =
     ["subject", "subj", "usubj", "participant", "respondent", "patient", "person"];
@@ -130,6 +132,7 @@ pub fn is_row_names(column: &Census) -> bool {
     let is_index =
         || column.is_numeric() && column.is_whole() && (column.has_many_values() || counts_rows());
     (is_pandas || column.unnamed && column.position == 0) && (column.is_unique() || is_index())
+        || ROW_NAMES.contains(&words(&column.name).concat().as_str()) && column.is_unique()
         || INDEX_NAMES.contains(&column.name.as_str()) && column.has_many_values() && counts_rows()
 }
 

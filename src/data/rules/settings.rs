@@ -3,7 +3,7 @@
 use super::column_settings::{ColumnSettings, Kind};
 use super::options::Rules;
 use super::sheet::Sheet;
-use crate::graph::{NameIndex, composed, suggestion};
+use crate::graph::{NameIndex, composed, fixed_letters, suggestion};
 use crate::run::{Message, Setting, message, quoted};
 use itertools::Itertools;
 use wildmatch::WildMatch;
@@ -47,7 +47,6 @@ pub fn by_column(sheet: &Sheet, rules: &Rules) -> Result<Vec<ColumnSettings>, Me
     let mut give = |place: usize, given: &ColumnSettings, is_pattern| {
         settings[columns[place].position].overlay(given, is_pattern);
     };
-    let fixed_letters = |pattern: &str| pattern.chars().filter(|c| !"*?".contains(*c)).count();
     for (pattern, given) in rules.patterns.iter().sorted_by_key(|(text, _)| fixed_letters(text)) {
         let matcher = WildMatch::new(&composed(pattern));
         let places =

@@ -6,7 +6,7 @@ mod tests;
 mod tetrad;
 
 use super::text::parse_within;
-use crate::knowledge::{Dialect, Entry, Knowledge};
+use crate::knowledge::{CAUSES_ONLY_NEXT, Claim, Dialect, Entry, Knowledge, NO_EDGES_WITHIN};
 use crate::run::{Control, Error, Result};
 use std::path::Path;
 
@@ -22,6 +22,20 @@ impl Knowledge {
     /// The same, within a run's limits.
     pub fn read_within(path: impl AsRef<Path>, control: &Control) -> Result<Self> {
         parse_within(path.as_ref(), control, parse)
+    }
+
+    /// From the [statements](Self::statements) that a result stores. They may have come from Tetrad's
+    /// format, so they get its leniency with names.
+    pub(crate) fn of_statements(statements: &[String]) -> Result<Self> {
+        let mut knowledge = parse(&statements.join("\n"), "the result's knowledge")?;
+        for Entry { claim, written } in &mut knowledge.entries {
+            if let (Claim::Tier(tier, _), Some((_, text))) = (claim, written) {
+                let rest = text.strip_suffix(CAUSES_ONLY_NEXT);
+                tier.causes_only_next = rest.is_some();
+                tier.no_edges_within = rest.unwrap_or(text).ends_with(NO_EDGES_WITHIN);
+            }
+        }
+        Ok(Self { file: None, dialect: Dialect::Tetrad, ..knowledge })
     }
 }
 

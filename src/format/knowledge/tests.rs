@@ -66,6 +66,58 @@ fn statements_read_back_as_they_are_spelled() {
 }
 
 #[test]
+fn a_results_statements_keep_what_tetrads_format_said() {
+    let names = ["a", "b", "c", "long name"].map(String::from);
+    let knowledge = parse("/knowledge\naddtemporal\n1*- a long_name\n2 zz\n3* b c", "k").unwrap();
+    let stored = Knowledge::of_statements(&knowledge.statements()).unwrap();
+    assert_eq!(stored.resolve(&names, None).unwrap().0, knowledge.resolve(&names, None).unwrap().0);
+}
+
+fn over(names: &[&str], text: &str) -> Result<Restrictions> {
+    let names = names.iter().map(|&name| name.into()).collect_vec();
+    Ok(parse(text, "k")?.resolve(&names, None)?.0)
+}
+
+#[test]
+fn a_pattern_says_what_its_list_would() {
+    let names = ["q1", "q2", "q10", "y", "y z", "é", "q?"];
+    for (patterns, lists) in [
+        ("forbid y -> *", "forbid y -> q1 q2 q10 \"y z\" é \"q?\""),
+        ("require q1* -> y", "require q1 q10 -> y"),
+        ("require q1 -- ?", "require q1 -- y é"),
+        ("require q1 -> q1*", "require q1 -> q10"),
+        ("forbid *1 *2 -- \"y *\"", "forbid q1 q2 -- y z"),
+        ("forbid q1 -> y* z", "forbid q1 -> y z"),
+        ("tier 1: y\ntier 2: *\ntier 3: q1*", "tier 1: y\ntier 2: q2, y z, é, q?\ntier 3: q1 q10"),
+        ("/knowledge\naddtemporal\n1 *1,*2\n2 y_*", "tier 1: q1 q2\ntier 2: y z"),
+        ("/knowledge\nrequiredirect\nq1* y\nforbiddirect\nwhy? y", "require q1 q10 -> y"),
+    ] {
+        assert_eq!(over(&names, patterns).unwrap(), over(&names, lists).unwrap(), "{patterns}");
+    }
+    assert!(over(&names, "forbid q? -> y").unwrap().forbidden_arcs().eq([(6, 3)]));
+    for (text, cause) in [
+        ("forbid y -> z*", "line 1: no variable matches `z*`"),
+        ("/knowledge\nforbiddirect\ny q1\ny z*", "line 4: no variable matches `z*`"),
+        ("tier 1: q*\ntier 2: *1", "`q1` is in another tier"),
+        ("require * -> *", "cycle"),
+        ("require q1 -> y\nforbid * -> y", "ruled out"),
+    ] {
+        let message = over(&names, text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn patterns_over_the_widest_table_do_not_visit_every_pair() {
+    let names = crate::testing::names(20_000);
+    let resolve = |knowledge: Knowledge| knowledge.resolve(&names, None);
+    let (all, _) = resolve(Knowledge::default().forbid_edge("*", "*")).unwrap();
+    assert!(all.forbids(19_999, 0) && all.forbids(0, 19_999) && !all.forbids(7, 7));
+    let error = resolve(Knowledge::default().require_arc("*", "*")).unwrap_err();
+    assert!(error.to_string().contains("limit of 1000000 required edges"), "{error}");
+}
+
+#[test]
 fn faults_name_their_lines() {
     for (text, cause, lines) in [
         ("require a -> \"long nmae\"", "the nearest is `long name`", vec![1]),

@@ -1,7 +1,7 @@
 //! Tetrad's format: `/knowledge`, then sections of tiers, forbidden arcs and required arcs.
 
 use super::native::Parsed;
-use crate::knowledge::{Claim, Link, Tier};
+use crate::knowledge::{Claim, Link, Mention, Tier};
 use itertools::Itertools;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +31,13 @@ pub fn is_tetrad(text: &str) -> bool {
     first.and_then(heading).is_some()
 }
 
+/// Tetrad splits a word at its commas only if it has a wildcard.
+fn mentions(word: &str) -> impl Iterator<Item = Mention> {
+    let is_list = word.contains('*');
+    let parts = word.split(move |letter| letter == ',' && is_list);
+    parts.filter(|part| !part.is_empty()).map(|part| vec![part.into()])
+}
+
 pub fn parse_line(text: &str, section: &mut Section) -> Parsed {
     if let Some(next) = heading(text) {
         *section = next;
@@ -47,10 +54,12 @@ pub fn parse_line(text: &str, section: &mut Section) -> Parsed {
                 no_edges_within: marks.contains('*'),
                 causes_only_next: marks.contains('-'),
             };
-            Ok(Some(Claim::Tier(tier, members.iter().map(|&name| vec![name.into()]).collect())))
+            Ok(Some(Claim::Tier(tier, members.iter().flat_map(|word| mentions(word)).collect())))
         }
         (Section::Forbidden | Section::Required, [cause, effect]) => {
-            Ok(Some(Claim::pair(*section == Section::Required, Link::Arc, cause, effect)))
+            let (from, to) = (mentions(cause).collect(), mentions(effect).collect());
+            let required = *section == Section::Required;
+            Ok(Some(Claim::Edges { required, link: Link::Arc, from, to }))
         }
         _ => Err("expected `cause effect`, or one of addtemporal, forbiddirect, requiredirect"),
     }
