@@ -163,7 +163,7 @@ fn every_score_and_heuristic_leaves_the_past_alone() {
         1 => (value > 0.0).to_string(),
         _ => value.to_string(),
     }));
-    for algorithm in ["orders", "hc", "tabu", "ges", "pc", "hybrid", "relax", "edge-opt"] {
+    for algorithm in ["orders", "hill-climb", "ges", "pc", "hybrid", "relax", "edge-opt"] {
         let found = arrows(&run(&numbers, format!("learn {PANEL} --algorithm {algorithm}")));
         assert!(found.is_superset(&truth()) && found.len() <= 6, "{algorithm}: {found:?}");
     }
@@ -227,7 +227,7 @@ fn new_rows_are_joined_as_the_training_rows_were() {
     let [own, saved] = ["t.csv", "s.csv"]
         .map(|test| run(&scratch, format!("evaluate r.json t.csv --test {test}"))["test"].clone());
     assert_eq!(own, saved);
-    assert!((own["log_likelihood_per_row"].as_f64().unwrap() / 3.0 + 1.419).abs() < 0.06, "{own}");
+    assert!((own["per_row"].as_f64().unwrap() / 3.0 + 1.419).abs() < 0.06, "{own}");
 }
 
 #[test]
