@@ -2,6 +2,7 @@
 
 mod checker;
 mod columns;
+mod derived;
 mod gaps;
 mod leaps;
 mod limit;

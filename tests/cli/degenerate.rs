@@ -32,8 +32,8 @@ fn stderr(scratch: &Scratch, line: &str) -> String {
 fn a_gap_elsewhere_does_not_hide_a_total() {
     for command in ["solve", "learn --algorithm ges", "learn --algorithm orders"] {
         let line = format!("{command} t.csv --score bic-g --missing em");
-        let error = totals(0, true).error(&words(&line));
-        assert!(error.contains("`a`, `b` and `total` are collinear"), "{error}");
+        let derived = json!([{"variable": "total", "from": ["a", "b"]}]);
+        assert_eq!(totals(0, true).json(&words(&line))["derived"], derived, "{line}");
     }
 }
 
@@ -45,13 +45,16 @@ fn a_relation_that_only_the_complete_rows_hold_is_none() {
         (false, a) => format!(",{a},{}", a + draw()),
     });
     let result = scratch.json(&words("solve t.csv --score bic-g --missing em"));
-    assert_eq!(result["essential_graph"]["undirected"], json!([["a", "b"]]));
+    let edges = [json!(["a", "b"]), json!(["b", "a"])];
+    assert!(result["dag"].as_array().unwrap().iter().any(|arc| edges.contains(arc)));
+    assert!(result["derived"].as_array().is_none_or(Vec::is_empty), "{}", result["derived"]);
 }
 
 #[test]
 fn a_resample_with_a_relation_is_named() {
-    let error = totals(9, false).error(&words("bootstrap t.csv --score bic-g --replicates 20"));
-    assert!(error.contains("on the rows of replicate") && error.contains("collinear"), "{error}");
+    let said = stderr(&totals(9, false), "bootstrap t.csv --score bic-g --replicates 20");
+    assert!(said.contains("of 20 replicates, parent sets are ruled out"), "{said}");
+    assert!(said.contains("`a`, `b` and `total`"), "{said}");
 }
 
 #[test]
@@ -91,22 +94,17 @@ fn cv_refuses_a_measurement_that_a_fold_leaves_constant() {
 }
 
 #[test]
-fn the_command_that_inspect_recommends_runs() {
+fn inspect_recommends_the_plain_command_and_that_runs() {
     let mut draw = uniform();
     let towns = with_rows("x,town,country", 90, |row| {
         format!("{},{}", draw(), ["Lyon,FR", "Paris,FR", "Rome,IT"][row % 3])
     });
     let visits =
         with_rows("patient_id,x,y", 120, |row| format!("{},{},{}", row / 8, draw(), draw()));
-    for (scratch, expected) in [
-        (totals(0, false), "--score bic-g --exclude total"),
-        (totals(0, true), "--score bic-g --exclude total --missing em"),
-        (towns, "--score bic-cg"),
-        (visits, "--exclude patient_id"),
-    ] {
+    for scratch in [totals(0, false), totals(0, true), towns, visits] {
         let found = scratch.json(&words("inspect t.csv"));
         let command = found["commands"][0].as_str().unwrap();
-        assert!(command.ends_with(expected), "{command}");
+        assert_eq!(command, "imset solve t.csv");
         scratch.ok(&words(command)[1..]);
     }
 }

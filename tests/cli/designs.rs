@@ -56,7 +56,7 @@ fn a_held_out_row_has_no_say_in_the_bins() {
     // Without the outlier, the two bins hold 14 and 15 or 15 and 14 rows; with it, one holds all.
     let scratch =
         with_rows("x", 30, |row| if row == 0 { "1000.5".into() } else { format!("{row}.5") });
-    let found = scratch.json(&words("cv t.csv --folds 30 --bins 2 --discretize interval"));
+    let found = scratch.json(&words("cv t.csv --score bdeu --folds 30 --bins 2 --discretize interval"));
     let total = 30.0 * found["trials"][0]["log_likelihood"].as_f64().unwrap();
     let others = 29.0 * (28.5f64 / 30.0).ln();
     assert!((total - others - (14.5f64 / 30.0).ln()).abs() < 1e-9, "{total}");
@@ -94,7 +94,7 @@ fn repeated_visits_are_not_taken_for_new_subjects() {
     };
     assert!(strength("--exclude who") == 1.0 && strength("--cluster who") < 0.95);
     let error = |flags: &str| {
-        scratch.json(&words(&format!("cv t.csv {flags}")))["trials"][0]["standard_error"]
+        scratch.json(&words(&format!("cv t.csv --score bdeu {flags}")))["trials"][0]["standard_error"]
             .as_f64()
             .unwrap()
     };
@@ -136,20 +136,20 @@ fn a_conditional_models_arrows_are_not_the_users() {
     assert!(
         scratch
             .error(&words("solve t.csv --score bic-cg --knowledge k.txt"))
-            .contains("--score dg")
+            .contains("--score mixed")
     );
 }
 
 #[test]
 fn em_works_in_every_command_and_a_complete_table_keeps_its_proof() {
-    let (gappy, em) = (mixed(6), "t.csv --score auto --missing em");
+    let (gappy, em) = (mixed(6), "t.csv");
     let found = gappy.json(&words(&format!("solve {em} --save-table full.csv")));
     assert_eq!(
         (&found["status"], &found["em"]["missing_cells"]),
         (&json!("heuristic"), &json!(50))
     );
     assert_eq!(
-        gappy.json(&words("solve full.csv --score dg --missing error"))["essential_graph"],
+        gappy.json(&words("solve full.csv --missing error"))["essential_graph"],
         found["essential_graph"]
     );
     assert_eq!(
@@ -157,7 +157,7 @@ fn em_works_in_every_command_and_a_complete_table_keeps_its_proof() {
         0
     );
     assert_eq!(column(&gappy.json(&words(&format!("cv {em} --folds 2"))), "status"), ["heuristic"]);
-    assert_eq!(gappy.run(&words(&format!("solve {em} --top 2"))).0, 2);
+    assert_eq!(gappy.json(&words(&format!("solve {em} --top 2")))["top"][1]["proved"], false);
     assert_eq!(mixed(1000).json(&words(&format!("solve {em}")))["status"], "optimal");
 }
 
@@ -170,7 +170,7 @@ fn a_direction_that_only_gaps_decide_is_marked() {
         let (b, is_skipped) = (a ^ (draw() < 0.1), a != c && draw() < 0.5);
         if is_skipped { format!("{a},NA,{c}") } else { format!("{a},{b},{c}") }
     });
-    let found = scratch.json(&words("solve t.csv"));
+    let found = scratch.json(&words("solve t.csv --missing state"));
     assert_eq!(found["missingness_edges"], json!([["c", "b"]]));
     assert_eq!(found["missingness_directions"], json!([["a", "b"]]));
 }

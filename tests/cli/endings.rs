@@ -112,11 +112,12 @@ fn journals_and_shards_of_the_first_release_go_on() {
     let command = ["bootstrap", &data, "--replicates", "5", "--knowledge", &stored("tiers.txt")];
     let resumed = [&command[..], &["--journal", "j"]].concat();
     assert!(scratch.run(&resumed).2.contains("resuming with 3 replicates"));
-    assert_eq!(scratch.json(&resumed)["bootstrap"], scratch.json(&command)["bootstrap"]);
+    let fresh = [&command[..], &words("--score bdeu --max-parents 3")].concat();
+    assert_eq!(scratch.json(&resumed)["bootstrap"], scratch.json(&fresh)["bootstrap"]);
 
     scratch.ok(&[
         &["bootstrap", &data],
-        &words("--replicates 4 --algorithm pc --shard 2/2 -o 2.shard")[..],
+        &words("--score bdeu --replicates 4 --algorithm pc --shard 2/2 -o 2.shard")[..],
     ]
     .concat());
     let merged = scratch.json(&["merge", &stored("bootstrap-v1-half.shard"), "2.shard"]);

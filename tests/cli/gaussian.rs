@@ -81,35 +81,38 @@ fn an_offset_or_a_unit_leaves_the_graph() {
 }
 
 #[test]
-fn columns_that_determine_each_other_are_named() {
+fn a_column_that_others_determine_is_derived_under_every_score() {
     let mut draw = uniform();
     let scratch = with_rows("a,b,total,copy,other", 60, |_| {
         let (a, b) = (draw(), 1e-3 * draw());
         format!("{a},{b},{},{},{}", a + b, 1e9 + 3e6 * a, draw())
     });
-    for (left_out, names) in [("copy", "`a`, `b` and `total` are"), ("total", "`a` and `copy` are")]
-    {
+    for (left_out, derived) in [
+        ("copy", json!([{"variable": "total", "from": ["a", "b"]}])),
+        ("total", json!([{"variable": "copy", "from": ["a"]}])),
+    ] {
         for command in
             ["solve --score bic-g", "solve --score dg", "relax --score bic-cg", "solve --score bge"]
         {
-            let error = scratch.error(&words(&format!("{command} t.csv --exclude {left_out}")));
-            assert!(error.contains(names) && error.contains("--exclude"), "{command}: {error}");
+            let found = json(&scratch, &format!("{command} t.csv --exclude {left_out}"));
+            assert_eq!(found["derived"], derived, "{command}");
         }
     }
 }
 
 #[test]
-fn a_total_past_as_many_columns_as_rows_is_named_too() {
+fn a_total_with_too_few_rows_to_derive_is_ruled_out() {
     let mut draw = uniform();
     let others: String = (0..24).map(|column| format!("n{column},")).collect();
     let scratch = with_rows(&format!("{others}a,b,total"), 22, |_| {
         let [a, b] = [(); 2].map(|_| 100.0 * draw());
         format!("{},{a},{b},{}", [(); 24].map(|_| draw().to_string()).join(","), a + b)
     });
-    for score in ["bic-g", "bge"] {
-        let error = scratch.error(&words(&format!("solve t.csv --max-parents 2 --score {score}")));
-        assert!(error.contains("`a`, `b` and `total` are collinear"), "{score}: {error}");
-    }
+    let found = json(&scratch, "solve t.csv --max-parents 2 --score bic-g");
+    assert!(found["notes"].to_string().contains("`a`, `b` and `total` in one family"));
+    let is_within = |arc: &&Value| arc.as_array().unwrap().iter().all(|end| !end.to_string().contains('n'));
+    let children = found["dag"].as_array().unwrap().iter().filter(is_within).map(|arc| &arc[1]);
+    assert!(children.clone().all(|child| children.clone().filter(|&own| own == child).count() == 1));
 }
 
 #[test]
@@ -119,7 +122,7 @@ fn cells_that_are_no_measurement_are_refused_with_the_way_out() {
             7 => format!("0.25,{cell}"),
             _ => format!("{row}.5,{}.5", row * row % 41),
         });
-        let error = scratch.error(&words("solve t.csv --score bic-g"));
+        let error = scratch.error(&words("solve t.csv --score bic-g --missing state"));
         assert!(error.contains("`b`") && error.contains(cause), "{error}");
     }
     let error = trial().error(&words("solve t.csv --score bic-g --exclude state,set"));
@@ -154,14 +157,14 @@ fn a_rare_state_keeps_its_edge_and_a_half_that_cannot_be_fitted_does_not() {
 }
 
 #[test]
-fn auto_follows_the_columns_and_binning_names_it() {
+fn auto_follows_the_columns_and_says_so() {
     let scratch = trial();
-    for (left_out, chosen) in [("x,y", "bdeu"), ("arm,state", "bic-g"), ("state", "dg")] {
+    for (left_out, chosen) in [("x,y", "bdeu"), ("arm,state", "bic-g"), ("state", "mixed")] {
         let table = format!("solve t.csv --exclude w,set,{left_out}");
-        let found = json(&scratch, &format!("{table} --score auto"));
+        let found = json(&scratch, &table);
         assert_eq!(found["settings"]["score"], chosen);
         let advice = scratch.run(&words(&table)).2.matches(&format!("--score {chosen}")).count();
-        assert_eq!(advice, usize::from(chosen != "bdeu"), "{left_out}");
+        assert_eq!(advice, 1, "{left_out}");
     }
 }
 
@@ -221,10 +224,4 @@ fn what_a_model_cannot_give_is_refused() {
     let scratch = trial();
     let error = scratch.error(&words(&format!("solve {} -o fitted.bif", STUDIES[0])));
     assert!(error.contains("BIF holds only probability tables"), "{error}");
-    scratch.write("gaps.csv", scratch.read("t.csv") + "drug,,,ill,1,\n");
-    for options in ["--score dg", "--score bdeu", "--shard 1/2"] {
-        let command = format!("scores gaps.csv --exclude set --missing em -o out {options}");
-        let (status, _, error) = scratch.run(&words(&command));
-        assert!(status == 2 && error.contains("--missing drop-rows"), "{error}");
-    }
 }

@@ -86,7 +86,7 @@ fn bins_never_stand_in_for_measurements() -> imset::Result<()> {
 
 #[test]
 fn notes_keep_their_kinds_in_a_stored_result() -> imset::Result<()> {
-    let settings = Settings::default().max_parents(Some(1));
+    let settings = Settings::default().score(imset::Score::Bdeu).max_parents(Some(1));
     let outcome = imset::solve(&table("data/garden.csv"), &settings, &Control::default())?;
     let flag = |hint: Hint| format!("--{}", hint.setting().name());
     let (text, _) = outcome.writer().wording(flag).render(Format::Json)?;

@@ -121,8 +121,8 @@ fn a_score_file_has_the_optimum_of_its_table() {
     let optimum = |file| scratch.json(&["solve", file])["score"].as_f64().unwrap();
     scratch.ok(&["scores", "data.csv", "-o", "pruned.jkl"]);
     scratch.ok(&["scores", "data.csv", "--no-prune", "-o", "all.jkl"]);
-    // The count, and for each variable its name and the 15 sets of up to 3 out of 4 others.
-    assert_eq!(scratch.read("all.jkl").lines().count(), 1 + 5 * 16);
+    // The count, and for each variable its name and the 16 sets of the 4 others.
+    assert_eq!(scratch.read("all.jkl").lines().count(), 1 + 5 * 17);
     assert!(scratch.read("pruned.jkl").lines().count() < 50);
     assert!(
         ["pruned.jkl", "all.jkl"].iter().all(|f| (optimum(f) - optimum("data.csv")).abs() < 1e-8)

@@ -51,19 +51,19 @@ fn variables_can_be_numbered_for_other_solvers() {
 #[test]
 fn only_an_unpruned_file_proves_the_runners_up() {
     let (scratch, data) = (Scratch::new(), project_file("data/garden.csv"));
-    let ranks = |input: &str| {
-        let found = scratch.json(&["solve", input, "--top", "5"]);
+    let ranks = |input: &[&str]| {
+        let found = scratch.json(&[&["solve", "--top", "5"], input].concat());
         let classes = found["top"].as_array().unwrap().iter();
         let proved = classes.filter(|class| class["proved"] == true);
         proved.map(|class| format!("{:.4}", class["score"].as_f64().unwrap())).collect::<Vec<_>>()
     };
-    let truth = ranks(&data);
+    let truth = ranks(&[&data, "--score", "bdeu"]);
     assert_eq!((truth.len(), &*truth[1]), (5, "-10074.0332"));
-    scratch.ok(&["scores", &data, "--no-prune", "-o", "all.jkl"]);
-    assert_eq!(ranks("all.jkl"), truth);
-    scratch.ok(&["scores", &data, "--shard", "1/1", "-o", "p.shard"]);
+    scratch.ok(&["scores", &data, "--score", "bdeu", "--no-prune", "-o", "all.jkl"]);
+    assert_eq!(ranks(&["all.jkl"]), truth);
+    scratch.ok(&["scores", &data, "--score", "bdeu", "--shard", "1/1", "-o", "p.shard"]);
     scratch.ok(&words("merge p.shard -o pruned.jkl"));
-    assert_eq!(ranks("pruned.jkl"), truth[..1]);
+    assert_eq!(ranks(&["pruned.jkl"]), truth[..1]);
 }
 
 #[test]

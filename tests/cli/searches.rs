@@ -56,7 +56,8 @@ fn the_table_chooses_the_test_and_refuses_one_that_does_not_fit() {
     scratch.write("mixed.csv", measurements());
     let pc = ["learn", "mixed.csv", "--algorithm", "pc"];
     for (options, test) in [
-        (&[][..], "g2"),
+        (&[][..], "lr"),
+        (&["--score", "bdeu"], "g2"),
         (&["--score", "dg"], "lr"),
         (&["--score", "bic-g", "--exclude", "group"], "fisher-z"),
     ] {

@@ -40,6 +40,7 @@ fn a_flag_replaces_one_setting_of_a_result_and_keeps_the_rest() {
     shell.0.write("c.toml", "[columns.x]\ncuts = [2, 7]\n");
     let design = "--counts n --interventions set --exclude spare --na refused";
     for (own, flag, both) in [
+        ("--score auto", "", "--score auto"),
         ("--bins 4 --ess 5", "", "--bins 4 --ess 5"),
         ("--bins 4 --ess 5", "--ess 1", "--bins 4"),
         ("--bins 4 --ess 5", "--bins 2", "--bins 2 --ess 5"),
@@ -57,6 +58,11 @@ fn a_flag_replaces_one_setting_of_a_result_and_keeps_the_rest() {
         ("--missing state", "--bins 2", "--missing state --bins 2"),
         ("--discretize interval", "--discretize quantile", ""),
     ] {
+        let [own, both] = [own, both].map(|flags| {
+            let unstated = ["--score bdeu", "--missing state"].into_iter();
+            let unstated = unstated.filter(|usual| !flags.contains(&usual[..7]));
+            unstated.fold(flags.to_string(), |all, usual| format!("{all} {usual}"))
+        });
         shell.ok(&format!("solve t.csv {design} {own} -o r.json -o r.modelstring"));
         let score = |line: String| number(&shell.json(&line)["score"]);
         let found = score(format!("evaluate r.json t.csv {flag}"));
