@@ -121,7 +121,9 @@ fn impute(options: &mut Options, call: &Call) -> Result<Reply> {
 
 fn likelihood(options: &mut Options, call: &Call) -> Result<Reply> {
     let [log_likelihood, parameters, rows] = options.likelihood(&call.control)?;
-    Reply::of_json(json!({"log_likelihood": log_likelihood, "parameters": parameters, "rows": rows}))
+    Reply::of_json(
+        json!({"log_likelihood": log_likelihood, "parameters": parameters, "rows": rows}),
+    )
 }
 
 fn sample(options: &mut Options, call: &Call) -> Result<Reply> {

@@ -26,14 +26,21 @@ impl<'a> Finder<'a> {
         let (mut without_blanks, mut spellings) = (FxHashMap::default(), Vec::new());
         for (variable, name) in names.iter().enumerate() {
             spellings.push((variable, composed(name)));
-            for mark in ["_", "."].into_iter().filter(|_| dialect == Dialect::Tetrad && name.contains(' ')) {
+            for mark in
+                ["_", "."].into_iter().filter(|_| dialect == Dialect::Tetrad && name.contains(' '))
+            {
                 let spelled = composed(&name.replace(' ', mark));
                 spellings.push((variable, spelled.clone()));
                 let taken = without_blanks.entry(spelled);
                 taken.and_modify(|taken| *taken = None).or_insert(Some(variable));
             }
         }
-        Self { index: NameIndex::new(names), without_blanks, spellings, matched: FxHashMap::default() }
+        Self {
+            index: NameIndex::new(names),
+            without_blanks,
+            spellings,
+            matched: FxHashMap::default(),
+        }
     }
 
     /// A score file has `_` where the table's names had blanks.

@@ -10,6 +10,8 @@ mod restrictions;
 mod tests;
 mod tiers;
 
-pub use named::{CAUSES_ONLY_NEXT, Claim, Dialect, Entry, Knowledge, Link, Mention, NO_EDGES_WITHIN};
+pub use named::{
+    CAUSES_ONLY_NEXT, Claim, Dialect, Entry, Knowledge, Link, Mention, NO_EDGES_WITHIN,
+};
 pub use restrictions::{Restrictions, Statement};
 pub use tiers::Tier;

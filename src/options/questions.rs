@@ -67,7 +67,11 @@ impl Options {
         };
         original.check()?;
         if self.data.is_none() {
-            return self.own_network(control)?.impute(original, self.seed.unwrap_or_default(), control);
+            return self.own_network(control)?.impute(
+                original,
+                self.seed.unwrap_or_default(),
+                control,
+            );
         }
         let (graph, table, settings) = self.graph_on_table(control)?;
         self.save(&table)?;
@@ -82,7 +86,9 @@ impl Options {
             Ok([network.log_likelihood(rows, control)?, network.parameters(), rows.size()])
         };
         match (self.new.take(), &self.graph) {
-            (Some(new), _) => of(&self.read_rows(new, &network.schema(), NewRows::HeldOut, control)?),
+            (Some(new), _) => {
+                of(&self.read_rows(new, &network.schema(), NewRows::HeldOut, control)?)
+            }
             (None, Some(GraphSource::Result(json, Some(table)))) => {
                 of(table.as_learned(&Outcome::from_json(json)?, control)?)
             }
@@ -157,7 +163,8 @@ impl Options {
 
 /// The two sides of `NAME=VALUE`. Either may hold `=`, so a variable's name decides where it is split.
 fn assignment<'a>(text: &'a str, names: &[String], setting: Setting) -> Result<(&'a str, &'a str)> {
-    let mut splits = text.match_indices('=').map(|(at, _)| (text[..at].trim(), text[at + 1..].trim()));
+    let mut splits =
+        text.match_indices('=').map(|(at, _)| (text[..at].trim(), text[at + 1..].trim()));
     let named = splits.clone().rfind(|(name, _)| names.iter().any(|known| known == name));
     named.or(splits.next()).ok_or_else(|| {
         Error::usage(message!("{} must be NAME=VALUE, not {}", setting, quoted(text)))

@@ -103,7 +103,10 @@ fn direct_by_time(record: &mut Record) {
     record.essential.direct_away_from(&unscored);
     for finding in &mut record.findings {
         if let Finding::Ranking(ranking) = finding {
-            ranking.classes.iter_mut().for_each(|class| class.essential.direct_away_from(&unscored));
+            ranking
+                .classes
+                .iter_mut()
+                .for_each(|class| class.essential.direct_away_from(&unscored));
         }
     }
 }

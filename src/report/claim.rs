@@ -87,8 +87,10 @@ pub fn model(outcome: &Outcome) -> Option<String> {
         Columns::Measurements => "straight-line relations",
         Columns::Both | Columns::Judged => "straight-line relations and differences between groups",
     };
-    let past = schema.recipe.lags.as_ref().map(|timing| {
-        format!("; each time given {} before it", counted(timing.depth, "time"))
-    });
+    let past = schema
+        .recipe
+        .lags
+        .as_ref()
+        .map(|timing| format!("; each time given {} before it", counted(timing.depth, "time")));
     Some(format!("{}; {relations}{}", kinds.join(", "), past.unwrap_or_default()))
 }

@@ -18,7 +18,8 @@ impl Display for Effect {
             Scale::MeanRank => "the mean level",
             Scale::Probability => "the probability of each state",
         };
-        let mut blocks = vec![prose(&format!("Effect of {} on {measure} of {}", self.cause, self.outcome))];
+        let mut blocks =
+            vec![prose(&format!("Effect of {} on {measure} of {}", self.cause, self.outcome))];
         if !self.identified {
             let edges = self.open_edges.iter().map(|(a, b)| format!("{a} -- {b}")).collect_vec();
             let (count, plural) = (self.methods.len(), if edges.len() > 1 { "s" } else { "" });
@@ -45,7 +46,8 @@ impl Display for Effect {
 impl Effect {
     fn possibility(&self, estimates: &[Estimate], method: Option<&Method>) -> String {
         let (cause, outcome, first) = (&self.cause, &self.outcome, &estimates[0]);
-        let opening = if self.identified { String::new() } else { format!("If {}: ", first.directions) };
+        let opening =
+            if self.identified { String::new() } else { format!("If {}: ", first.directions) };
         let Some(method) = method else {
             return prose(&format!("{opening}{outcome} comes before {cause}, so the effect is 0."));
         };
@@ -62,7 +64,8 @@ impl Effect {
         let unit = if method.is_series { "stretches of time" } else { "subjects" };
         let clusters = method.clusters.map_or(String::new(), |count| format!(" of {count} {unit}"));
         words += &format!(" Least squares on {} rows{clusters}{weighted}", method.rows);
-        let curves = (!method.curved.is_empty()).then(|| format!("splines of {}", listed(&method.curved)));
+        let curves =
+            (!method.curved.is_empty()).then(|| format!("splines of {}", listed(&method.curved)));
         let modifiers = (!method.modifiers.is_empty())
             .then(|| format!("an effect that may differ by {}", listed(&method.modifiers)));
         let parts = curves.into_iter().chain(modifiers).join(", and ");
@@ -73,7 +76,8 @@ impl Effect {
                 names => format!(", with the help of {},", listed(names)),
             };
             let count = method.imputations;
-            words += &format!(" Gaps were imputed {count} times{helped} and pooled by Rubin's rules.");
+            words +=
+                &format!(" Gaps were imputed {count} times{helped} and pooled by Rubin's rules.");
         }
         if !method.has_path {
             words += &format!(
@@ -93,7 +97,14 @@ impl Effect {
         let rows = self.relearned.iter().map(|found| {
             let numbers = [found.standard_error, found.interval[0], found.interval[1]];
             let [error, low, high] = shown(numbers, found.standard_error);
-            [found.contrast.clone(), found.state.clone().unwrap_or_default(), String::new(), error, low, high]
+            [
+                found.contrast.clone(),
+                found.state.clone().unwrap_or_default(),
+                String::new(),
+                error,
+                low,
+                high,
+            ]
         });
         let words = format!(
             "With the graph learned again from each of {}, of which {} identified the effect:",
@@ -113,8 +124,9 @@ impl Effect {
             [one_line(&contrast), one_line(&state), estimate, error, interval]
         };
         let rows = [titles.clone()].into_iter().chain(rows.map(joined)).collect_vec();
-        let widths: [usize; 5] =
-            std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+        let widths: [usize; 5] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].width()).max().unwrap_or(0)
+        });
         let line = |row: &[String; 5]| {
             let cell = |column: usize| {
                 let (text, room) = (&row[column], " ".repeat(widths[column] - row[column].width()));
@@ -136,7 +148,9 @@ impl Effect {
             Scale::Probability => "a linear probability model's",
             Scale::Mean | Scale::MeanRank => "the regression's",
         };
-        format!("Each estimate is {model} contrast, averaged over the rows. Standard errors are {errors}.")
+        format!(
+            "Each estimate is {model} contrast, averaged over the rows. Standard errors are {errors}."
+        )
     }
 
     fn assumptions(&self) -> String {
@@ -149,7 +163,9 @@ impl Effect {
             true => "the graph is right: the interval does not allow for its having been learned",
             false => "the graph is right, except where it was learned again",
         };
-        format!("This assumes that {cause} and {outcome} have no hidden common cause{gaps}, and that {graph}.")
+        format!(
+            "This assumes that {cause} and {outcome} have no hidden common cause{gaps}, and that {graph}."
+        )
     }
 }
 

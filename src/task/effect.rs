@@ -112,7 +112,8 @@ fn ends(asked: &EffectOptions, names: &[String], derived: &[Derived]) -> Result<
             Error::usage(message!("{}: there is no variable {}{nearest}", setting, quoted(name)))
         })
     };
-    let (cause, outcome) = (find(&asked.cause, Setting::Cause)?, find(&asked.outcome, Setting::Outcome)?);
+    let (cause, outcome) =
+        (find(&asked.cause, Setting::Cause)?, find(&asked.outcome, Setting::Outcome)?);
     if cause == outcome {
         let fact = message!("{} and {} are the same variable", Setting::Cause, Setting::Outcome);
         return Err(Error::usage(fact));
@@ -130,13 +131,19 @@ fn ends(asked: &EffectOptions, names: &[String], derived: &[Derived]) -> Result<
 }
 
 /// The graph over the table's variables, with what the knowledge adds to it.
-fn diagram(graph: &Graph, names: &[String], derived: &[Derived], settings: &Settings) -> Result<Diagram> {
+fn diagram(
+    graph: &Graph,
+    names: &[String],
+    derived: &[Derived],
+    settings: &Settings,
+) -> Result<Diagram> {
     let mut diagram = Diagram::new(graph.printed_over(names)?);
     diagram.derived = derived.iter().map(|found| found.variable).collect();
     if let Some(result) = graph.result() {
         let index = NameIndex::new(names);
         for (tier, members) in result.marks.tiers.iter().enumerate() {
-            let members = members.iter().filter_map(|&member| index.find(&result.variables[member]));
+            let members =
+                members.iter().filter_map(|&member| index.find(&result.variables[member]));
             members.for_each(|member| diagram.tiers[member] = Some(tier));
         }
     }
@@ -151,7 +158,8 @@ fn diagram(graph: &Graph, names: &[String], derived: &[Derived], settings: &Sett
         };
         if let Some((from, to)) = diagram.graph.arrows().find(is_forbidden) {
             let (from, to) = (quoted(&names[from]), quoted(&names[to]));
-            let cause = message!("the graph needs {} -> {}, which the knowledge rules out", from, to);
+            let cause =
+                message!("the graph needs {} -> {}, which the knowledge rules out", from, to);
             return Err(Error::in_file(&graph.file, cause));
         }
         if !known.tiers().is_empty() {

@@ -197,9 +197,9 @@ impl<'a> Writer<'a> {
         let (dag, provenance) = (&self.outcome.dag, &self.outcome.provenance);
         match (self.outcome.network(), dag, self.table) {
             (Some(network), ..) => Ok(network.clone()),
-            (_, None, _) => {
-                Err(Error::input("this format holds a DAG, and no DAG fits this graph: write it as JSON"))
-            }
+            (_, None, _) => Err(Error::input(
+                "this format holds a DAG, and no DAG fits this graph: write it as JSON",
+            )),
             (_, _, None) => {
                 Err(Error::usage("this format holds probabilities, which need the table of data"))
             }

@@ -56,7 +56,8 @@ fn a_held_out_row_has_no_say_in_the_bins() {
     // Without the outlier, the two bins hold 14 and 15 or 15 and 14 rows; with it, one holds all.
     let scratch =
         with_rows("x", 30, |row| if row == 0 { "1000.5".into() } else { format!("{row}.5") });
-    let found = scratch.json(&words("cv t.csv --score bdeu --folds 30 --bins 2 --discretize interval"));
+    let found =
+        scratch.json(&words("cv t.csv --score bdeu --folds 30 --bins 2 --discretize interval"));
     let total = 30.0 * found["trials"][0]["log_likelihood"].as_f64().unwrap();
     let others = 29.0 * (28.5f64 / 30.0).ln();
     assert!((total - others - (14.5f64 / 30.0).ln()).abs() < 1e-9, "{total}");

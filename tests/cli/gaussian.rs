@@ -110,9 +110,12 @@ fn a_total_with_too_few_rows_to_derive_is_ruled_out() {
     });
     let found = json(&scratch, "solve t.csv --max-parents 2 --score bic-g");
     assert!(found["notes"].to_string().contains("`a`, `b` and `total` in one family"));
-    let is_within = |arc: &&Value| arc.as_array().unwrap().iter().all(|end| !end.to_string().contains('n'));
+    let is_within =
+        |arc: &&Value| arc.as_array().unwrap().iter().all(|end| !end.to_string().contains('n'));
     let children = found["dag"].as_array().unwrap().iter().filter(is_within).map(|arc| &arc[1]);
-    assert!(children.clone().all(|child| children.clone().filter(|&own| own == child).count() == 1));
+    assert!(
+        children.clone().all(|child| children.clone().filter(|&own| own == child).count() == 1)
+    );
 }
 
 #[test]

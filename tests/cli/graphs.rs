@@ -74,7 +74,9 @@ fn held_out_rows_take_the_bins_and_tick_boxes_of_the_training_table() {
     scratch.write("train.csv", format!("size,box\n{}", (0..30).map(row).collect::<String>()));
     // On their own these sizes would be cut elsewhere, and the boxes would be missing.
     scratch.write("test.csv", format!("size,box\n{}", (100..125).map(row).collect::<String>()));
-    let command = crate::support::words("evaluate [size][box] train.csv --test test.csv --score bdeu --ess 6");
+    let command = crate::support::words(
+        "evaluate [size][box] train.csv --test test.csv --score bdeu --ess 6",
+    );
     let expected = 25.0 * (12.0f64 / 36.0 * 28.0 / 36.0).ln();
     assert_close(&scratch.json(&command)["test"]["log_likelihood"], expected);
 

@@ -109,7 +109,8 @@ fn table_of(text: &str, options: &str) -> String {
 }
 
 fn series(times: &[impl AsRef<str>]) -> String {
-    let row = |(row, time): (usize, &_)| format!("\"{}\",{}.5\n", AsRef::as_ref(time), row * row % 11);
+    let row =
+        |(row, time): (usize, &_)| format!("\"{}\",{}.5\n", AsRef::as_ref(time), row * row % 11);
     format!("when,x\n{}", times.iter().enumerate().map(row).join(""))
 }
 
@@ -140,9 +141,13 @@ fn the_optimum_is_that_of_the_present_given_the_past() {
         cells.values().map(|&count| count as f64 * (count as f64).ln()).sum::<f64>()
     };
     let discrete = brute_force(7, |child, parents| {
-        entropy(&[parents, &[child]].concat()) - entropy(parents) - price * f64::from(1 << parents.len())
+        entropy(&[parents, &[child]].concat())
+            - entropy(parents)
+            - price * f64::from(1 << parents.len())
     });
-    for (scratch, score, best) in [(numbers, "bic-g", gaussian), (states, "bic --exclude year", discrete)] {
+    for (scratch, score, best) in
+        [(numbers, "bic-g", gaussian), (states, "bic --exclude year", discrete)]
+    {
         let solvers = solvers().into_iter().map(|solver| format!("--solver {solver}"));
         let others = ["--formulation pure --max-parents 3", "--formulation family", "--top 3"];
         for how in solvers.chain(others.map(String::from)) {
@@ -159,10 +164,13 @@ fn the_optimum_is_that_of_the_present_given_the_past() {
 #[test]
 fn every_score_and_heuristic_leaves_the_past_alone() {
     let rows = panel(60, 6);
-    let (numbers, mixed) = (measured(&rows), saved(&rows, |_, column, value| match column {
-        1 => (value > 0.0).to_string(),
-        _ => value.to_string(),
-    }));
+    let (numbers, mixed) = (
+        measured(&rows),
+        saved(&rows, |_, column, value| match column {
+            1 => (value > 0.0).to_string(),
+            _ => value.to_string(),
+        }),
+    );
     for algorithm in ["orders", "hill-climb", "ges", "pc", "hybrid", "relax", "edge-opt"] {
         let found = arrows(&run(&numbers, format!("learn {PANEL} --algorithm {algorithm}")));
         assert!(found.is_superset(&truth()) && found.len() <= 6, "{algorithm}: {found:?}");
@@ -306,8 +314,16 @@ fn faults_name_their_cause() {
     let clash = "when,x,x_lag1\n1,1.5,2.5\n2,3.5,1.5\n3,0.5,3.5\n4,2.5,0.5\n";
     let twice = "id,when,x\na,1,1.5\nb,1,2.5\na,2,0.5\na,1,3.5\n";
     for (text, options, cause) in [
-        (twice.into(), "--cluster id", "`a` of `id` has the same `when` twice: `1` in line 2 and `1` in line 5"),
-        (twice.into(), "", "in line 3; if the table has several subjects, name their column in --cluster"),
+        (
+            twice.into(),
+            "--cluster id",
+            "`a` of `id` has the same `when` twice: `1` in line 2 and `1` in line 5",
+        ),
+        (
+            twice.into(),
+            "",
+            "in line 3; if the table has several subjects, name their column in --cluster",
+        ),
         (series(&["0", "2", "5", "7", "10"]), "", "not evenly spaced"),
         (series(&["2024-01-01", "2024-01-02", "soon"]), "", "line 4: `when` is `soon`"),
         (series(&["1/1/24", "2/1/24", "1/2/24", "2/2/24"]), "", "which field is the day"),

@@ -16,7 +16,9 @@ fn patterns_restrict_the_search_as_their_lists_do() {
     };
     let listed = solved(&format!("forbid Rain -> {}", others.join(", ")));
     assert!(listed.0 < solved("").0 - 1.0);
-    for patterns in ["forbid Rain -> *", "tier 1: *\ntier 2: R??n", "/knowledge\nforbiddirect\nRai* *"] {
+    for patterns in
+        ["forbid Rain -> *", "tier 1: *\ntier 2: R??n", "/knowledge\nforbiddirect\nRai* *"]
+    {
         assert_eq!(solved(patterns).0, listed.0, "{patterns}");
     }
     let settings = Settings::default().knowledge(Knowledge::default().forbid_arc("Rain", "*"));

@@ -16,7 +16,8 @@ fn the_bundled_sample_gives_back_its_network() {
 fn solvers_threads_and_score_files_agree() {
     let (scratch, data) = (Scratch::new(), project_file("data/factory.csv"));
     scratch.ok(&["scores", &data, "--max-parents", "3", "-o", "f.jkl"]);
-    let solve = |threads| scratch.json(&["solve", &data, "--max-parents", "3", "--threads", threads]);
+    let solve =
+        |threads| scratch.json(&["solve", &data, "--max-parents", "3", "--threads", threads]);
     let expected = solve("1");
     assert_eq!(solve("3")["dag"], expected["dag"]);
     for solver in ["branch-and-cut", "dp", "highs"] {
@@ -63,7 +64,8 @@ fn too_large_a_problem_is_refused_unless_it_has_a_time_limit() {
         (partial["status"].as_str(), partial["bound"].is_null()),
         (Some("time_limit"), true)
     );
-    let starved = scratch.json(&["solve", "wide.csv", "--max-parents", "3", "--memory-limit", "1M"]);
+    let starved =
+        scratch.json(&["solve", "wide.csv", "--max-parents", "3", "--memory-limit", "1M"]);
     assert_eq!(
         (starved["status"].as_str(), starved["bound"].is_null()),
         (Some("memory_limit"), true)

@@ -56,7 +56,9 @@ fn stating_every_default_changes_nothing() {
 #[test]
 fn a_profile_goes_to_standard_error_and_counts_the_same_work_on_any_threads() {
     let work = |threads| {
-        let output = output(&format!("solve data/factory.csv --max-parents 3 --profile --threads {threads}"));
+        let output = output(&format!(
+            "solve data/factory.csv --max-parents 3 --profile --threads {threads}"
+        ));
         let table = String::from_utf8(output.stderr).unwrap();
         let rows = table.lines().skip_while(|line| !line.starts_with("phase")).skip(1);
         let cells = rows.map(|line| line.split_whitespace().map(String::from).collect::<Vec<_>>());

@@ -17,7 +17,12 @@ const FEWEST_UNMATCHED: f64 = 20.0;
 const FEW_DEGREES: f64 = 4.0;
 
 /// On one contrast, with its figures and the terms of its regression. No adjuster has a gap.
-pub fn caveats(frame: &Frame, contrast: &Contrast, figures: &[Figure], terms: &[Term]) -> Vec<Note> {
+pub fn caveats(
+    frame: &Frame,
+    contrast: &Contrast,
+    figures: &[Figure],
+    terms: &[Term],
+) -> Vec<Note> {
     let cause = &frame.variables[frame.cause];
     let (name, compared) = (|| quoted(&cause.name), || quoted(&contrast.name));
     let overlap = |words: Message| Note::new(NoteKind::Overlap, words).about([&cause.name]);
@@ -44,7 +49,10 @@ pub fn caveats(frame: &Frame, contrast: &Contrast, figures: &[Figure], terms: &[
     }
     if figures.iter().any(|figure| figure.degrees < FEW_DEGREES) {
         let units = if frame.subjects.is_some() { "subjects" } else { "rows" };
-        notes.push(overlap(message!("very few {units} carry {}, so its interval is rough", compared())));
+        notes.push(overlap(message!(
+            "very few {units} carry {}, so its interval is rough",
+            compared()
+        )));
     }
     if let Some(ends) = contrast.ends.filter(|_| cause.is_measured()) {
         let is_passed = |end: &f64| {
@@ -52,7 +60,11 @@ pub fn caveats(frame: &Frame, contrast: &Contrast, figures: &[Figure], terms: &[
             cause.known().all(|value| value < end) || cause.known().all(|value| value > end)
         };
         if ends.iter().any(is_passed) {
-            notes.push(overlap(message!("{} goes beyond the values of {} in the rows", compared(), name())));
+            notes.push(overlap(message!(
+                "{} goes beyond the values of {} in the rows",
+                compared(),
+                name()
+            )));
         }
     }
     let is_curved = |term: &Term| term.shape_of(frame.cause).is_some_and(|shape| shape.is_curved());
@@ -91,7 +103,8 @@ fn unmatched(frame: &Frame, contrast: &Contrast) -> f64 {
     let discrete = adjusters.positions(|v| !v.is_measured() && !v.is_minor).collect_vec();
     let planner = Planner { frame, weights: &frame.weights, cause: Some(frame.cause) };
     let lacking = planner.groups(&discrete).into_iter().filter(|group| {
-        group.weight >= FEWEST_UNMATCHED && ends.iter().any(|&end| group.by_cause[end as usize] == 0.0)
+        group.weight >= FEWEST_UNMATCHED
+            && ends.iter().any(|&end| group.by_cause[end as usize] == 0.0)
     });
     lacking.map(|group| group.weight).sum::<f64>() / frame.weights.iter().sum::<f64>()
 }

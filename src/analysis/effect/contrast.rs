@@ -34,7 +34,8 @@ pub fn contrasts(
         let (from, to) = (from?, to?);
         let from = from.unwrap_or(usize::from(to == Some(0)));
         let others = (0..states.len()).filter(|&other| to.map_or(other != from, |to| other == to));
-        let pair = |to: usize| against(&states[from], &states[to], [from, to].map(|s| seen[s] as f64));
+        let pair =
+            |to: usize| against(&states[from], &states[to], [from, to].map(|s| seen[s] as f64));
         return others.map(pair).collect();
     }
     let value = |text: &str| match levels {

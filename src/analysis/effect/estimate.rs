@@ -51,7 +51,8 @@ impl Figure {
         let count = draws.len() as f64;
         let mean = |of: &dyn Fn(&Self) -> f64| draws.iter().map(of).sum::<f64>() / count;
         let (estimate, complete) = (mean(&|draw| draw.estimate), mean(&|draw| draw.degrees));
-        let between = mean(&|draw| (draw.estimate - estimate).powi(2)) * (count + 1.0) / (count - 1.0);
+        let between =
+            mean(&|draw| (draw.estimate - estimate).powi(2)) * (count + 1.0) / (count - 1.0);
         let variance = mean(&|draw| draw.variance) + between;
         let lost = between / variance.max(f64::MIN_POSITIVE);
         let observed = (complete + 1.0) / (complete + 3.0) * complete * (1.0 - lost);
@@ -88,7 +89,9 @@ impl<'a> Errors<'a> {
             None => leverages(frame, model, weights).into_iter().map(|h| 1.0 - h).collect(),
         };
         let mut residuals = model.fitted(frame);
-        for (fitted, response, variance) in izip!(&mut residuals, &model.responses, &model.variances) {
+        for (fitted, response, variance) in
+            izip!(&mut residuals, &model.responses, &model.variances)
+        {
             for (row, value) in fitted.iter_mut().enumerate() {
                 *value = match kept[row] {
                     _ if weights[row] == 0.0 => 0.0,
@@ -116,7 +119,8 @@ impl<'a> Errors<'a> {
         let size: f64 = frame.weights.iter().sum();
         let figure = |(effects, residuals): (&Vec<f64>, &Vec<f64>)| {
             let estimate = dot(effects, &frame.weights) / size;
-            let fitting = self.variance(influence.iter().zip(residuals).map(|(a, e)| a * e), weights);
+            let fitting =
+                self.variance(influence.iter().zip(residuals).map(|(a, e)| a * e), weights);
             let spread = effects.iter().map(|effect| (effect - estimate) / size);
             let averaging = self.variance(spread, &frame.weights);
             let variance = fitting + averaging;
@@ -161,7 +165,8 @@ impl<'a> Errors<'a> {
             let term = &self.model.offered[place];
             !(term.is_straight() && term.shape_of(cause).is_some())
                 || factor.members.contains(&place)
-                || (change[place] - dot(&factor.projection(place), whitened)).abs() < UNSEEN * length
+                || (change[place] - dot(&factor.projection(place), whitened)).abs()
+                    < UNSEEN * length
         };
         self.unadjusted(contrast).is_finite() && (0..change.len()).all(is_harmless)
     }
@@ -199,7 +204,9 @@ impl<'a> Errors<'a> {
         let parts = influence.iter().zip(self.weights).map(|(a, &w)| self.mass(w) * a * a);
         let squares = match self.frame.by_subject(parts.clone()) {
             Some(sums) => dot(&sums, &sums),
-            None if self.frame.is_counted => parts.clone().zip(influence).map(|(p, a)| p * a * a).sum(),
+            None if self.frame.is_counted => {
+                parts.clone().zip(influence).map(|(p, a)| p * a * a).sum()
+            }
             None => parts.clone().map(|part| part * part).sum(),
         };
         parts.sum::<f64>().powi(2) / squares
@@ -220,6 +227,7 @@ fn leverages(frame: &Frame, model: &Model, weights: &[f64]) -> Vec<f64> {
         DMatrix::from_vec(sums.len(), 1, sums)
     };
     let lengths = map_rows(frame, &model.terms, lengths).concat();
-    let share = |(length, &weight): (f64, &f64)| length * if frame.is_counted { 1.0 } else { weight };
+    let share =
+        |(length, &weight): (f64, &f64)| length * if frame.is_counted { 1.0 } else { weight };
     lengths.into_iter().zip(weights).map(share).collect()
 }

@@ -77,7 +77,8 @@ pub fn impute<T>(
     for (variable, rows) in gaps.iter().enumerate().filter(|&(variable, _)| variable != outcome) {
         let variable = &mut frame.variables[variable];
         let known = variable.known().collect_vec();
-        rows.iter().for_each(|&row| variable.values[row] = known[random.random_range(0..known.len())]);
+        rows.iter()
+            .for_each(|&row| variable.values[row] = known[random.random_range(0..known.len())]);
     }
     let mut found = Vec::new();
     for sweep in 0..=first + apart * (count as usize - 1) {
@@ -160,7 +161,10 @@ impl Fitted<'_> {
 
     /// In proportion to each state's probability.
     fn chances(&self, row: usize) -> impl Iterator<Item = f64> + Clone {
-        self.means.iter().zip(&self.link.least_chances).map(move |(means, &least)| means[row].max(least))
+        self.means
+            .iter()
+            .zip(&self.link.least_chances)
+            .map(move |(means, &least)| means[row].max(least))
     }
 
     /// Up to a constant. An outcome's gap tells nothing.
@@ -235,7 +239,8 @@ fn pick(chances: impl Iterator<Item = f64> + Clone, random: &mut Random) -> usiz
 
 /// A Bayesian bootstrap (Rubin, 1981) of the subjects, or else of the individuals.
 fn redrawn_weights(frame: &Frame, random: &mut Random) -> Vec<f64> {
-    let mut mean_of = |count: f64| Gamma::new(count, count.recip()).map_or(1.0, |g| random.sample(g));
+    let mut mean_of =
+        |count: f64| Gamma::new(count, count.recip()).map_or(1.0, |g| random.sample(g));
     let weights = frame.weights.iter();
     match frame.subjects.as_ref().zip(frame.by_subject(weights.clone().copied())) {
         Some((subjects, totals)) => {

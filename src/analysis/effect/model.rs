@@ -41,7 +41,8 @@ impl Model {
             offered.extend_from_slice(candidate);
         }
         let places = offered.len()..offered.len() + responses.len();
-        let mut factor = Factor::new(products(frame, &[&offered[..], &responses].concat(), weights));
+        let mut factor =
+            Factor::new(products(frame, &[&offered[..], &responses].concat(), weights));
         factor.extend(0..terms.fixed.len());
         let size: f64 = weights.iter().sum();
         let chosen = choose(&mut factor, &blocks, &places, size / frame.design_effect);

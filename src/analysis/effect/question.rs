@@ -13,7 +13,9 @@ use super::study::{Drawn, Study, levels};
 use super::terms::{Planner, Term, Terms};
 use crate::data::Table;
 use crate::graph::VarSet;
-use crate::run::{Control, Error, Message, Note, NoteKind, Result, Setting, message, quoted, seeded};
+use crate::run::{
+    Control, Error, Message, Note, NoteKind, Result, Setting, message, quoted, seeded,
+};
 use itertools::Itertools;
 
 /// The imputations' stream of random numbers, which no replicate has.
@@ -65,7 +67,8 @@ impl<'a> Question<'a> {
                 return Err(Error::input(cause));
             }
         }
-        let contrasts = contrasts(&study.columns[cause], levels(table, cause), seen(cause), values)?;
+        let contrasts =
+            contrasts(&study.columns[cause], levels(table, cause), seen(cause), values)?;
         let states = match &study.columns[outcome].states[..] {
             [] => vec![(0, None)],
             names => {
@@ -78,7 +81,8 @@ impl<'a> Question<'a> {
 
     /// From all the rows, with the graph as given.
     pub fn effect(&self, diagram: &Diagram, control: &Control) -> Result<Effect> {
-        let (possibilities, answers) = self.answers(diagram, &Drawn::whole(self.study.table), control)?;
+        let (possibilities, answers) =
+            self.answers(diagram, &Drawn::whole(self.study.table), control)?;
         let estimated = || answers.iter().filter(|answer| answer.method.is_some());
         let is_unknown = |answer: &Answer| answer.estimates.iter().all(|e| e.estimate.is_nan());
         if let Some(why) = estimated().find_map(|answer| answer.notes.last())
@@ -131,7 +135,9 @@ impl<'a> Question<'a> {
                 Some(adjustment) => self.adjusted(&selector, adjustment, control)?,
                 None => self.no_effect(),
             };
-            let arrow = |&(from, to): &(usize, usize)| format!("{} -> {}", study.name(from), study.name(to));
+            let arrow = |&(from, to): &(usize, usize)| {
+                format!("{} -> {}", study.name(from), study.name(to))
+            };
             let directions = possibility.directions.iter().map(arrow).join(", ");
             for estimate in &mut answer.estimates {
                 (estimate.possibility, estimate.directions) = (number, directions.clone());
@@ -144,12 +150,22 @@ impl<'a> Question<'a> {
 
     fn no_effect(&self) -> Answer {
         let zero = Figure { estimate: 0.0, variance: 0.0, degrees: f64::INFINITY, share_left: 1.0 };
-        Answer { estimates: self.estimates(&VarSet::new(), |_, _| (zero, 1.0)), method: None, notes: Vec::new() }
+        Answer {
+            estimates: self.estimates(&VarSet::new(), |_, _| (zero, 1.0)),
+            method: None,
+            notes: Vec::new(),
+        }
     }
 
     /// With the whole adjustment or, if that determines the cause, with the sparing one.
-    fn adjusted(&self, selector: &Selector, adjustment: &Adjustment, control: &Control) -> Result<Answer> {
-        let unknowns = |answer: &Answer| answer.estimates.iter().filter(|e| e.estimate.is_nan()).count();
+    fn adjusted(
+        &self,
+        selector: &Selector,
+        adjustment: &Adjustment,
+        control: &Control,
+    ) -> Result<Answer> {
+        let unknowns =
+            |answer: &Answer| answer.estimates.iter().filter(|e| e.estimate.is_nan()).count();
         let whole = self.estimated(selector, adjustment, control)?;
         let Some(needed) = adjustment.sparing.clone().filter(|_| unknowns(&whole) > 0) else {
             return Ok(whole);
@@ -166,7 +182,12 @@ impl<'a> Question<'a> {
         Ok(if unknowns(&sparing) < unknowns(&whole) { sparing } else { whole })
     }
 
-    fn estimated(&self, selector: &Selector, adjustment: &Adjustment, control: &Control) -> Result<Answer> {
+    fn estimated(
+        &self,
+        selector: &Selector,
+        adjustment: &Adjustment,
+        control: &Control,
+    ) -> Result<Answer> {
         let Selection { frame, adjusters, left_out } = &selector.select(adjustment)?;
         let mut analysis = self.analyse(frame, control)?;
         let (cause, outcome) = (&frame.variables[frame.cause], &frame.variables[frame.outcome()]);
@@ -194,7 +215,8 @@ impl<'a> Question<'a> {
         let mut analyse = |frame: &Frame| {
             let weights = &frame.variables[frame.outcome()].where_known(&frame.weights);
             let planner = Planner { frame, weights, cause: Some(frame.cause) };
-            let terms = settled.take().unwrap_or_else(|| planner.terms(&(0..frame.cause).collect_vec()));
+            let terms =
+                settled.take().unwrap_or_else(|| planner.terms(&(0..frame.cause).collect_vec()));
             let model = Model::fit(frame, &terms, frame.outcome(), weights);
             settled = Some(model.settled(&terms));
             let found = figures(frame, &model, weights, &self.contrasts);
@@ -212,28 +234,36 @@ impl<'a> Question<'a> {
         let figures = (0..draws[0].len()).map(pooled).collect_vec();
         let (completed, (terms, rows)) = (last.as_ref().unwrap_or(frame), described);
         let each = self.contrasts.iter().zip(figures.chunks(figures.len() / self.contrasts.len()));
-        let notes = each.flat_map(|(asked, found)| caveats(completed, asked, found, &terms)).collect();
+        let notes =
+            each.flat_map(|(asked, found)| caveats(completed, asked, found, &terms)).collect();
         let imputations = if last.is_some() { draws.len() } else { 0 };
         Ok(Analysis { figures, terms, rows, imputations, notes })
     }
 
     /// `figure` gives that of a contrast and a state, and the size of its unit.
-    fn estimates(&self, adjusters: &VarSet, figure: impl Fn(usize, usize) -> (Figure, f64)) -> Vec<Estimate> {
-        let estimate = |((place, contrast), (state, name)): ((usize, &Contrast), &(usize, Option<String>))| {
-            let (figure, unit) = figure(place, *state);
-            let (estimate, standard_error) = (unit * figure.estimate, unit * figure.variance.sqrt());
-            Estimate {
-                possibility: 1,
-                directions: String::new(),
-                adjust_for: adjusters.iter().map(|v| self.study.name(v).into()).collect(),
-                contrast: contrast.name.clone(),
-                state: name.clone(),
-                estimate,
-                standard_error,
-                interval: [-1.0, 1.0].map(|side| estimate + side * figure.quantile() * standard_error),
-                degrees_of_freedom: figure.degrees,
-            }
-        };
+    fn estimates(
+        &self,
+        adjusters: &VarSet,
+        figure: impl Fn(usize, usize) -> (Figure, f64),
+    ) -> Vec<Estimate> {
+        let estimate =
+            |((place, contrast), (state, name)): ((usize, &Contrast), &(usize, Option<String>))| {
+                let (figure, unit) = figure(place, *state);
+                let (estimate, standard_error) =
+                    (unit * figure.estimate, unit * figure.variance.sqrt());
+                Estimate {
+                    possibility: 1,
+                    directions: String::new(),
+                    adjust_for: adjusters.iter().map(|v| self.study.name(v).into()).collect(),
+                    contrast: contrast.name.clone(),
+                    state: name.clone(),
+                    estimate,
+                    standard_error,
+                    interval: [-1.0, 1.0]
+                        .map(|side| estimate + side * figure.quantile() * standard_error),
+                    degrees_of_freedom: figure.degrees,
+                }
+            };
         self.contrasts.iter().enumerate().cartesian_product(&self.states).map(estimate).collect()
     }
 
@@ -251,9 +281,14 @@ impl<'a> Question<'a> {
             is_series: design.units() != design.subjects.as_deref(),
             has_gaps: frame.variables.iter().any(|variable| variable.has_gaps()),
             imputations: analysis.imputations,
-            auxiliaries: frame.variables[frame.outcome() + 1..].iter().map(|v| v.name.clone()).collect(),
+            auxiliaries: frame.variables[frame.outcome() + 1..]
+                .iter()
+                .map(|v| v.name.clone())
+                .collect(),
             curved: adjusters(&|term, v| term.shape_of(v).is_some_and(|shape| shape.is_curved())),
-            modifiers: adjusters(&|term, v| term.shape_of(v).and(term.shape_of(frame.cause)).is_some()),
+            modifiers: adjusters(&|term, v| {
+                term.shape_of(v).and(term.shape_of(frame.cause)).is_some()
+            }),
             terms: terms.iter().skip(1).map(|term| term.spelled(frame)).collect(),
         }
     }

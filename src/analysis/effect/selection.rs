@@ -77,7 +77,8 @@ impl Selector<'_> {
         }
         taken.sort_by_key(|&(variable, _)| variable);
         let adjusters: VarSet = taken.iter().map(|&(variable, _)| variable).collect();
-        frame.variables = taken.into_iter().map(|(_, found)| found).filter(Variable::varies).collect();
+        frame.variables =
+            taken.into_iter().map(|(_, found)| found).filter(Variable::varies).collect();
         frame.cause = frame.variables.len();
         frame.variables.extend(ends);
         add_auxiliaries(&mut frame, self.others(&adjusters).into_iter().map(read));
@@ -90,9 +91,11 @@ impl Selector<'_> {
     /// The places among the drawn rows of those that count, and how many further lags they all have.
     fn places(&self, adjustment: &Adjustment) -> (Vec<usize>, usize) {
         let (study, rows) = (self.study, &self.drawn.rows);
-        let depth = |set: &VarSet| set.iter().map(|v| study.unrolled.nodes[v].steps).max().unwrap_or(0);
+        let depth =
+            |set: &VarSet| set.iter().map(|v| study.unrolled.nodes[v].steps).max().unwrap_or(0);
         let places = |depth: usize| {
-            let is_disturbed = |row: usize| adjustment.pathway.iter().any(|v| study.was_set(v, row));
+            let is_disturbed =
+                |row: usize| adjustment.pathway.iter().any(|v| study.was_set(v, row));
             let counts = |&row: &usize| study.before(row, depth).is_some() && !is_disturbed(row);
             (rows.iter().positions(counts).collect_vec(), depth)
         };
@@ -119,10 +122,18 @@ impl Selector<'_> {
         }
     }
 
-    fn check_room(&self, (terms, traits): (usize, usize), size: f64, units: Option<usize>) -> Result<()> {
+    fn check_room(
+        &self,
+        (terms, traits): (usize, usize),
+        size: f64,
+        units: Option<usize>,
+    ) -> Result<()> {
         let name = quoted(self.study.name(self.cause));
         if terms > MOST_TERMS {
-            let cause = message!("{} and its parents need {terms} terms, and the limit is {MOST_TERMS}", name);
+            let cause = message!(
+                "{} and its parents need {terms} terms, and the limit is {MOST_TERMS}",
+                name
+            );
             return Err(Error::too_large(cause));
         }
         let (needed, found) = match units {
@@ -130,7 +141,10 @@ impl Selector<'_> {
             _ if size < terms as f64 + 1.0 => (terms, format!("{size:.0} rows")),
             _ => return Ok(()),
         };
-        Err(Error::input(message!("{found} are too few for the {needed} terms of {} and its parents", name)))
+        Err(Error::input(message!(
+            "{found} are too few for the {needed} terms of {} and its parents",
+            name
+        )))
     }
 
     /// The table's variables outside the regression, its neighbours in the graph first.

@@ -31,7 +31,8 @@ impl<'a> Drawn<'a> {
     /// The rows that a bootstrap draws with this generator.
     pub fn again(table: &Table, random: &mut Random) -> Self {
         let numbers = Column::measured("row", (0..table.rows()).map(|row| row as f64).collect());
-        let drawn = resample(&Table { design: table.design.clone(), ..Table::new(vec![numbers]) }, random);
+        let drawn =
+            resample(&Table { design: table.design.clone(), ..Table::new(vec![numbers]) }, random);
         let rows = drawn.columns[0].values.iter().flatten().map(|&row| row as usize).collect();
         Self { rows, design: Cow::Owned(drawn.design) }
     }
@@ -47,7 +48,8 @@ impl<'a> Study<'a> {
                 Some(_) if column.states.iter().any(is_named) => Cow::Borrowed(column),
                 Some(numbers) => Cow::Owned(Column::measured(&column.name, numbers.to_vec())),
                 None if variable == outcome => Cow::Borrowed(column),
-                None => as_two_states(column, levels(table, variable)).map_or(Cow::Borrowed(column), Cow::Owned),
+                None => as_two_states(column, levels(table, variable))
+                    .map_or(Cow::Borrowed(column), Cow::Owned),
             }
         };
         let columns = table.columns.iter().enumerate().map(read).collect();

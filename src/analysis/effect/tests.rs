@@ -11,7 +11,9 @@ use rand::Rng;
 fn members(graph: &Pdag, dag: &Dag) -> Vec<Dag> {
     let (lines, class) = (graph.lines().collect_vec(), Pdag::essential(dag));
     let directed = |ways: usize| {
-        let way = |(at, &(a, b)): (usize, &(usize, usize))| if ways >> at & 1 == 0 { (a, b) } else { (b, a) };
+        let way = |(at, &(a, b)): (usize, &(usize, usize))| {
+            if ways >> at & 1 == 0 { (a, b) } else { (b, a) }
+        };
         Dag::from_arcs(graph.variables(), graph.arrows().chain(lines.iter().enumerate().map(way)))
     };
     let all = (0..1 << lines.len()).map(directed);
@@ -47,13 +49,15 @@ fn each_dag_of_a_class_has_one_possibility_whose_adjustment_is_valid_in_it() {
         for (place, variable) in dag.topological_order().unwrap().into_iter().enumerate() {
             tiers[variable] = (seed % 3 == 0 && random.random_bool(0.7)).then_some(place / 2);
         }
-        let is_ordered = |&(a, b): &(usize, usize)| tiers[a].zip(tiers[b]).is_some_and(|(a, b)| a < b);
+        let is_ordered =
+            |&(a, b): &(usize, usize)| tiers[a].zip(tiers[b]).is_some_and(|(a, b)| a < b);
         dag.arcs().filter(is_ordered).for_each(|(a, b)| graph.set_arrow(a, b));
         graph.apply_meek_rules();
         let members = members(&graph, &dag);
         let diagram = Diagram { tiers, ..Diagram::new(graph) };
         for (x, y) in (0..6).cartesian_product(0..6).filter(|(x, y)| x != y) {
-            let (found, case) = (diagram.possibilities(x, y).unwrap(), format!("seed {seed}, {x} on {y}"));
+            let (found, case) =
+                (diagram.possibilities(x, y).unwrap(), format!("seed {seed}, {x} on {y}"));
             let starts_with_line = |dag: &Dag| {
                 let mut lines = diagram.graph.neighbours(x).iter();
                 lines.any(|next| dag.has_arc(x, next) && descendants(dag, next).contains(y))
@@ -61,7 +65,8 @@ fn each_dag_of_a_class_has_one_possibility_whose_adjustment_is_valid_in_it() {
             assert_eq!(found.len() > 1, members.iter().any(starts_with_line), "{case}");
             open += usize::from(found.len() > 1);
             for dag in &members {
-                let own = found.iter().filter(|p| p.directions.iter().all(|&(a, b)| dag.has_arc(a, b)));
+                let own =
+                    found.iter().filter(|p| p.directions.iter().all(|&(a, b)| dag.has_arc(a, b)));
                 let has_path = descendants(dag, x).contains(y);
                 let Some(own) = &own.exactly_one().unwrap().adjustment else {
                     assert!(!has_path, "{case}");
@@ -72,7 +77,10 @@ fn each_dag_of_a_class_has_one_possibility_whose_adjustment_is_valid_in_it() {
                     assert!(is_valid(dag, x, y, given), "{case}");
                 }
                 let mediates = |&v: &usize| v != x && descendants(dag, v).contains(y);
-                assert!(descendants(dag, x).iter().filter(mediates).all(|v| own.pathway.contains(v)), "{case}");
+                assert!(
+                    descendants(dag, x).iter().filter(mediates).all(|v| own.pathway.contains(v)),
+                    "{case}"
+                );
                 assert_eq!(own.has_path, has_path, "{case}");
                 spared += usize::from(own.sparing.is_some());
             }

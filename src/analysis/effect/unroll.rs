@@ -69,7 +69,8 @@ impl Unrolled {
         }
         graph.apply_meek_rules();
         let present = |node: &Node| node.lagged.map_or(node.column, |(present, _)| present);
-        let is_derived = |node: &Node| [present(node), node.column].iter().any(|&v| learned.derived.contains(v));
+        let is_derived =
+            |node: &Node| [present(node), node.column].iter().any(|&v| learned.derived.contains(v));
         Diagram {
             graph,
             tiers: self.nodes.iter().map(|node| learned.tiers[present(node)]).collect(),

@@ -24,7 +24,13 @@ pub fn check_focus(options: &Options, variables: &[String]) -> Result<()> {
 /// Refuses, before any work is done, an output that needs the rows when there are none.
 pub fn check_without_table(options: &Options) -> Result<()> {
     check_formats(options)?;
-    if options.outputs.iter().flat_map(Format::of).chain(options.format).any(Format::holds_probabilities) {
+    if options
+        .outputs
+        .iter()
+        .flat_map(Format::of)
+        .chain(options.format)
+        .any(Format::holds_probabilities)
+    {
         let cause = "BIF, .net and .xdsl hold fitted probabilities, so they need a table of data";
         return Err(Error::new(ErrorKind::Usage, cause));
     }
@@ -63,7 +69,9 @@ pub fn save(
     outcome.notes().iter().for_each(console::note);
     let writer = writer(options, outcome, table, control);
     let is_drawn = |format| matches!(format, Format::Svg | Format::Html);
-    let is_slow = |path: &&Path| Format::of(path).is_ok_and(|format| is_drawn(format) || format.holds_probabilities());
+    let is_slow = |path: &&Path| {
+        Format::of(path).is_ok_and(|format| is_drawn(format) || format.holds_probabilities())
+    };
     let save = |path| writer.save(path).map(|notes| notes.iter().for_each(console::note));
     let paths = options.outputs.iter().map(AsRef::as_ref).unique();
     as_one(paths.sorted_by_key(is_slow).filter_map(|path| save(path).err()))

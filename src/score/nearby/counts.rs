@@ -164,7 +164,12 @@ impl Indicators {
         }
     }
 
-    fn weigh_by_lanes(&self, strata: &Strata, weights: &[Tally], [family, parents]: &mut [Sums; 2]) {
+    fn weigh_by_lanes(
+        &self,
+        strata: &Strata,
+        weights: &[Tally],
+        [family, parents]: &mut [Sums; 2],
+    ) {
         let (mut tallies, mut together) = (vec![0; self.lanes], vec![0; self.lanes]);
         for stratum in &strata.cells {
             together.fill(0);

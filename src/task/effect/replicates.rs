@@ -28,7 +28,8 @@ pub fn diagrams(
     let settings = graph.result().into_iter().try_fold(settings.clone(), learned_like)?;
     // The estimates draw the same rows again, so the table must not be read anew.
     let table = &Table { kept: None, unbinned: None, ..table.clone() };
-    let replicates = bootstrap::replicates(table, &settings, count, &control.share_of_time(LEARNING_SHARE))?;
+    let replicates =
+        bootstrap::replicates(table, &settings, count, &control.share_of_time(LEARNING_SHARE))?;
     let diagram = |Replicate { index, arrows, lines, .. }: Replicate| {
         let mut graph = Pdag::empty(table.variables());
         let sources = whole.graph.arrows().filter(|&(_, to)| whole.derived.contains(to));

@@ -25,7 +25,10 @@ fn coin(random: &mut Random, chance: f64) -> f64 {
     f64::from(random.random_bool(chance))
 }
 
-fn simulated<const N: usize>(rows: usize, mut row: impl FnMut(&mut Random) -> [f64; N]) -> Vec<[f64; N]> {
+fn simulated<const N: usize>(
+    rows: usize,
+    mut row: impl FnMut(&mut Random) -> [f64; N],
+) -> Vec<[f64; N]> {
     let random = &mut seeded(7, 0);
     (0..rows).map(|_| row(random)).collect()
 }
@@ -85,7 +88,8 @@ fn curved(random: &mut Random) -> [f64; 3] {
 
 #[test]
 fn two_groups_get_the_difference_of_their_means_and_welchs_error() {
-    let rows = [[0.0, 1.5], [0.0, 2.5], [0.0, 5.0], [1.0, 4.5], [1.0, 6.5], [1.0, 7.5], [1.0, 13.5]];
+    let rows =
+        [[0.0, 1.5], [0.0, 2.5], [0.0, 5.0], [1.0, 4.5], [1.0, 6.5], [1.0, 7.5], [1.0, 13.5]];
     let found = drawn("[x][y|x]", &table("x y", &rows), x_on_y());
     let [only] = found.estimates() else { panic!("{found}") };
     assert_eq!(only.contrast, "1 against 0");
@@ -101,7 +105,8 @@ fn a_curved_confounder_leaves_no_effect_though_the_learner_bins_it() {
     let tiers = Knowledge::default().tier(1, ["z"]).tier(2, ["x"]).tier(3, ["y"]);
     let (control, settings) = (&Control::default(), Settings::default().score(Score::Bdeu));
     let result = solve(&table("z x y", &rows), &settings.knowledge(tiers), control).unwrap();
-    let binned = result.table_from_series(columns("z x y", &rows), ReadOptions::default(), None, control);
+    let binned =
+        result.table_from_series(columns("z x y", &rows), ReadOptions::default(), None, control);
     let found = attempt(&Graph::from(&result), &binned.unwrap(), x_on_y()).unwrap();
     assert_finds(&found.estimates()[0], 0.0, 0.03);
 }
@@ -113,13 +118,21 @@ fn an_effect_that_differs_is_averaged_over_the_rows() {
         let x = coin(random, 0.05 + 0.45 * z);
         [z, x, x * (4.0 * z - 1.0) + z + normal(random)]
     });
-    assert_finds(&drawn(CONFOUNDED, &table("z x y", &by_group), x_on_y()).estimates()[0], 1.0, 0.09);
+    assert_finds(
+        &drawn(CONFOUNDED, &table("z x y", &by_group), x_on_y()).estimates()[0],
+        1.0,
+        0.09,
+    );
     let by_number = simulated(3000, |random| {
         let z = 2.0 * random.random::<f64>() - 1.0;
         let x = coin(random, 0.25 + 0.2 * z);
         [z, x, x * (1.0 + 3.0 * z) + z + normal(random)]
     });
-    assert_finds(&drawn(CONFOUNDED, &table("z x y", &by_number), x_on_y()).estimates()[0], 1.0, 0.07);
+    assert_finds(
+        &drawn(CONFOUNDED, &table("z x y", &by_number), x_on_y()).estimates()[0],
+        1.0,
+        0.07,
+    );
 }
 
 #[test]
@@ -154,7 +167,9 @@ fn a_curved_cause_has_a_mean_slope_and_contrasts_of_its_own() {
     assert!(has_note(&slope, NoteKind::Adjustment, "is curved"), "{slope}");
     let between = |to| drawn("[x][y|x]", &table("x y", &rows), x_on_y().from("20").to(to));
     assert_finds(&between("30").estimates()[0], 4.0, 0.1);
-    assert!(between("30").notes().is_empty() && has_note(&between("90"), NoteKind::Overlap, "beyond"));
+    assert!(
+        between("30").notes().is_empty() && has_note(&between("90"), NoteKind::Overlap, "beyond")
+    );
 }
 
 #[test]
@@ -173,7 +188,8 @@ fn counts_give_what_the_expanded_table_gives() {
     });
     let expanded = rows.iter().flat_map(|&[z, x, y, n]| vec![[z, x, y]; n as usize]).collect_vec();
     let counted = read("z x y n", &rows, ReadOptions::default().counts("n"));
-    let [a, b] = [counted, table("z x y", &expanded)].map(|rows| drawn(CONFOUNDED, &rows, x_on_y()));
+    let [a, b] =
+        [counted, table("z x y", &expanded)].map(|rows| drawn(CONFOUNDED, &rows, x_on_y()));
     for end in 0..2 {
         assert!((a.estimates()[0].interval[end] - b.estimates()[0].interval[end]).abs() < 1e-7);
     }
@@ -196,11 +212,14 @@ fn a_result_brings_its_subjects_whose_repeated_rows_add_nothing() {
         let x = normal(random);
         [x, x + normal(random)]
     });
-    let visits = people.iter().zip(0..).flat_map(|(&[x, y], id)| [[x, y, f64::from(id)]; 5]).collect_vec();
-    let (control, tiers) = (&Control::default(), Knowledge::default().tier(1, ["x"]).tier(2, ["y"]));
+    let visits =
+        people.iter().zip(0..).flat_map(|(&[x, y], id)| [[x, y, f64::from(id)]; 5]).collect_vec();
+    let (control, tiers) =
+        (&Control::default(), Knowledge::default().tier(1, ["x"]).tier(2, ["y"]));
     let first = read("x y id", &visits, ReadOptions::default().cluster("id"));
     let result = solve(&first, &Settings::default().knowledge(tiers), control).unwrap();
-    let again = result.table_from_series(columns("x y id", &visits), ReadOptions::default(), None, control);
+    let again =
+        result.table_from_series(columns("x y id", &visits), ReadOptions::default(), None, control);
     let found = attempt(&Graph::from(&result), &again.unwrap(), x_on_y()).unwrap();
     let once = drawn("[x][y|x]", &table("x y", &people), x_on_y());
     let ratio = found.estimates()[0].standard_error / once.estimates()[0].standard_error;
@@ -274,7 +293,13 @@ fn lines_give_each_possibility_until_knowledge_directs_them() {
     let settings = Settings::default().knowledge(known);
     let settled = effect(&graph, &table, &x_on_y(), &settings, &Control::default()).unwrap();
     assert!(settled.is_identified() && settled.estimates()[0].estimate == adjusted.estimate);
-    let against = effect(&Graph::read("[z][y|z][x|y]").unwrap(), &table, &x_on_y(), &settings, &Control::default());
+    let against = effect(
+        &Graph::read("[z][y|z][x|y]").unwrap(),
+        &table,
+        &x_on_y(),
+        &settings,
+        &Control::default(),
+    );
     assert!(against.unwrap_err().to_string().contains("`y` -> `x`, which the knowledge rules out"));
 }
 
@@ -282,8 +307,10 @@ fn lines_give_each_possibility_until_knowledge_directs_them() {
 fn an_earlier_tier_is_adjusted_for_and_a_later_one_never() {
     let rows = simulated(300, |random| std::array::from_fn::<_, 4, _>(|_| normal(random)));
     let known = Knowledge::default().tier(1, ["a"]).tier(2, ["x"]).tier(3, ["b", "y"]);
-    let (graph, settings) = (Graph::read("[a][b][x][y|b]").unwrap(), Settings::default().knowledge(known));
-    let found = effect(&graph, &table("a b x y", &rows), &x_on_y(), &settings, &Control::default()).unwrap();
+    let (graph, settings) =
+        (Graph::read("[a][b][x][y|b]").unwrap(), Settings::default().knowledge(known));
+    let found = effect(&graph, &table("a b x y", &rows), &x_on_y(), &settings, &Control::default())
+        .unwrap();
     assert_eq!(found.estimates()[0].adjust_for, ["a"]);
     assert!(found.estimates()[0].standard_error > 0.0 && found.to_string().contains("no path"));
 }
@@ -298,7 +325,8 @@ fn a_cause_that_its_parents_determine_needs_a_graph_that_spares_them() {
     let spared = drawn("[a][b][x|a:b][y|x]", &table, x_on_y());
     assert_finds(&spared.estimates()[0], 2.0, 0.1);
     assert!(has_note(&spared, NoteKind::Adjustment, "determines it"));
-    let error = attempt(&Graph::read("[a][b][x|a:b][y|a:b:x]").unwrap(), &table, x_on_y()).unwrap_err();
+    let error =
+        attempt(&Graph::read("[a][b][x|a:b][y|a:b:x]").unwrap(), &table, x_on_y()).unwrap_err();
     assert!(error.to_string().contains("`x` has no variation left"), "{error}");
 }
 
@@ -308,12 +336,20 @@ fn little_variation_and_no_overlap_get_a_note() {
         let z = normal(random);
         [z, z + 0.1 * normal(random), normal(random)]
     });
-    assert!(has_note(&drawn(CONFOUNDED, &table("z x y", &near), x_on_y()), NoteKind::Overlap, "leaves"));
+    assert!(has_note(
+        &drawn(CONFOUNDED, &table("z x y", &near), x_on_y()),
+        NoteKind::Overlap,
+        "leaves"
+    ));
     let apart = simulated(300, |random| {
         let z = coin(random, 0.5);
         [z, z * coin(random, 0.5), normal(random)]
     });
-    assert!(has_note(&drawn(CONFOUNDED, &table("z x y", &apart), x_on_y()), NoteKind::Overlap, "lack one side"));
+    assert!(has_note(
+        &drawn(CONFOUNDED, &table("z x y", &apart), x_on_y()),
+        NoteKind::Overlap,
+        "lack one side"
+    ));
 }
 
 #[test]
@@ -326,7 +362,8 @@ fn an_ordinal_cause_is_compared_by_its_levels() {
     let dose = Series::categories("x", ["low", "middle", "high"], codes).ordered(true);
     let all = vec![dose, Series::numbers("y", rows.iter().map(|row| row[1]))];
     let table = Table::from_series(all, &ReadOptions::default(), &Control::default()).unwrap();
-    let [step, span] = [x_on_y(), x_on_y().from("low").to("high")].map(|asked| drawn("[x][y|x]", &table, asked));
+    let [step, span] =
+        [x_on_y(), x_on_y().from("low").to("high")].map(|asked| drawn("[x][y|x]", &table, asked));
     assert_eq!(step.estimates()[0].contrast, "one level higher");
     assert_eq!(span.estimates()[0].contrast, "high against low");
     assert_finds(&span.estimates()[0], 2.0, 0.15);
@@ -341,7 +378,8 @@ fn a_lagged_cause_acts_through_the_outcomes_own_past() {
         [f64::from((row - 1) / 8), f64::from((row - 1) % 8), x, y]
     });
     let table = read("id t x y", &rows, ReadOptions::default().cluster("id").time("t").lags(1));
-    let found = attempt(&learned(&table, &Settings::default()), &table, EffectOptions::new("x_lag1", "y"));
+    let found =
+        attempt(&learned(&table, &Settings::default()), &table, EffectOptions::new("x_lag1", "y"));
     let found = found.unwrap();
     assert_finds(&found.estimates()[0], 0.5 + 0.6, 0.05);
     assert_eq!(found.estimates()[0].adjust_for, ["t", "x_lag2", "y_lag2"]);
@@ -356,14 +394,18 @@ fn a_replicates_estimate_has_the_rows_that_its_graph_was_learned_from() {
         solve(rows, &Settings::default(), control)
     };
     let resampling = Resampling { table, seed: 3, learner, replicate_time_limit: None };
-    assert_eq!(resampling.run(&[5], &Control::default(), &mut |_| Ok(())).unwrap().finished.len(), 1);
+    assert_eq!(
+        resampling.run(&[5], &Control::default(), &mut |_| Ok(())).unwrap().finished.len(),
+        1
+    );
 }
 
 #[test]
 fn replicates_learn_again_under_the_results_knowledge() {
     let table = table("z x y", &simulated(300, linear));
     let known = Knowledge::default().tier(1, ["z"]).tier(2, ["x"]).tier(3, ["y"]);
-    let over = |settings| attempt(&learned(&table, &settings), &table, x_on_y().replicates(60)).unwrap();
+    let over =
+        |settings| attempt(&learned(&table, &settings), &table, x_on_y().replicates(60)).unwrap();
     let found = over(Settings::default().knowledge(known));
     let (given, again) = (&found.estimates()[0], &found.relearned()[0]);
     assert_eq!((again.replicates, again.identified), (60, 60));

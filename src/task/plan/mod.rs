@@ -157,7 +157,10 @@ impl Plan {
         notes.extend(warnings);
         stated.require_nothing_of(&set_aside);
         if let Some(table) = source.table() {
-            table.keep_time_order(&mut stated, derived.iter().map(|own| (own.variable, &own.from)))?;
+            table.keep_time_order(
+                &mut stated,
+                derived.iter().map(|own| (own.variable, &own.from)),
+            )?;
         }
         let warm_start = match &settings.warm_start {
             Some(WarmStart::Graph(graph)) => {

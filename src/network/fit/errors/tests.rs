@@ -64,7 +64,8 @@ impl Study {
         }));
         let (control, graph) = (&Control::default(), Graph::read("[g][h][x][y|g:h:x]").unwrap());
         let table = Table::from_series(columns, &options, control).unwrap();
-        let network = crate::task::predict::fit(&graph, &table, &Settings::default().score(score), control);
+        let network =
+            crate::task::predict::fit(&graph, &table, &Settings::default().score(score), control);
         network.unwrap().coefficients().into_iter().filter(|found| found.variable == "y").collect()
     }
 }
