@@ -1,7 +1,7 @@
 //! Folds for cross-validation, and the mean and standard error of what is held out.
 //!
-//! The unit that goes into one fold is a subject if the table names them, an individual if it has
-//! counts, and otherwise a row.
+//! The unit that goes into one fold is a subject if the table names them, a block of times in one
+//! series, an individual if the table has counts, and otherwise a row.
 
 use super::bootstrap::draw::{MOST_DRAWN_SINGLY, binomial};
 use crate::data::{Table, WeightKind};
@@ -16,7 +16,12 @@ pub type Fold = Vec<(usize, f64)>;
 pub fn split(table: &Table, count: usize, random: &mut Random) -> Result<Vec<Fold>> {
     let units = unit_count(table);
     if !(2.0..=units).contains(&(count as f64)) {
-        let unit = if table.design.subjects.is_some() { "subjects" } else { "rows" };
+        let is_series = table.design.lags.as_ref().is_some_and(|lags| lags.blocks.is_some());
+        let unit = match table.design.units() {
+            Some(_) if is_series => "blocks of times",
+            Some(_) => "subjects",
+            None => "rows",
+        };
         return Err(Error::usage(message!(
             "{} must be from 2 to the number of {unit}, {units}",
             Setting::Folds
@@ -56,11 +61,11 @@ pub fn split(table: &Table, count: usize, random: &mut Random) -> Result<Vec<Fol
 /// Whether a row stands for several units.
 fn is_counted(table: &Table) -> bool {
     let weights = table.design.weights.as_ref();
-    table.design.subjects.is_none() && weights.is_some_and(|w| w.kind == WeightKind::Counts)
+    table.design.units().is_none() && weights.is_some_and(|w| w.kind == WeightKind::Counts)
 }
 
 fn unit_of(table: &Table, row: usize) -> usize {
-    table.design.subjects.as_ref().map_or(row, |subjects| subjects[row] as usize)
+    table.design.units().map_or(row, |units| units[row] as usize)
 }
 
 fn unit_count(table: &Table) -> f64 {

@@ -35,11 +35,7 @@ impl Numbering {
         }
         let mut sorted =
             Table::new(self.columns.iter().map(|&column| table.columns[column].clone()).collect());
-        sorted.design = table.design.clone();
-        let inverse = self.inverse();
-        for regime in sorted.design.interventions.iter_mut().flat_map(|found| &mut found.regimes) {
-            *regime = inverse.set(regime);
-        }
+        sorted.design = table.design.clone().over(&self.columns);
         Cow::Owned(sorted)
     }
 

@@ -11,7 +11,7 @@ pub const MOST_DRAWN_SINGLY: f64 = 1e7;
 
 pub fn resample(table: &Table, random: &mut Random) -> Table {
     let counts = table.design.weights.as_ref().filter(|weights| weights.kind == WeightKind::Counts);
-    match (&table.design.subjects, counts) {
+    match (table.design.units(), counts) {
         (Some(subjects), _) => table.select_rows(&rows_of_drawn_subjects(subjects, random)),
         (None, Some(counts)) => with_counts(table, &redrawn_counts(&counts.of_row, random)),
         (None, None) => {

@@ -73,6 +73,8 @@ impl<'a> Tester<'a> {
         if degrees == 0 {
             return Some(1.0);
         }
+        // A lag has no score of its own, and the test is the same either way round.
+        let (x, y) = if self.table.design.unscored.contains(x) { (y, x) } else { (x, y) };
         let value = 2.0 * (scorer.local(x, &given.with(y)) - scorer.local(x, given));
         match self.test {
             _ if !value.is_finite() => None,

@@ -107,9 +107,10 @@ fn every_budget_gives_a_true_claim() {
 
 #[test]
 fn the_limit_is_the_best_graphs_and_at_least_three() {
-    let table = votes(30, 1500);
+    // Too little for every set of 22 variables.
+    let (table, work) = (votes(22, 1500), BUDGET / 10);
     let (plan, control) = (plan(&table, Settings::default()), &Control::default());
-    let Reached { found, limit } = run(&table, &plan, BUDGET);
+    let Reached { found, limit } = run(&table, &plan, work);
     assert_eq!((found.status, limit), (Status::Optimal, Some(5)));
     let by_orders = heuristic::learn(&table, &plan.knowledge, &orders(&plan), control).unwrap();
     assert!(is_at_least(found.score.unwrap(), by_orders.score.unwrap()));
@@ -122,20 +123,20 @@ fn the_limit_is_the_best_graphs_and_at_least_three() {
             .collect_vec(),
     );
     let table = Table::new(columns);
-    assert_eq!(run(&table, &self::plan(&table, Settings::default()), BUDGET).limit, Some(3));
+    assert_eq!(run(&table, &self::plan(&table, Settings::default()), work).limit, Some(3));
 }
 
 #[test]
 fn the_limit_rises_when_searching_on_gains() {
-    let table = votes(24, 1500);
+    let table = votes(12, 1500);
     let plan = Plan { formulation: Formulation::Pure, ..plan(&table, Settings::default()) };
-    let reached = find(&table, &plan, Some(&Dag::empty(24)), BUDGET, &Control::default()).unwrap();
+    let reached = find(&table, &plan, Some(&Dag::empty(12)), BUDGET, &Control::default()).unwrap();
     assert_eq!((reached.found.status, reached.limit), (Status::Optimal, Some(5)));
 }
 
 #[test]
 fn required_parents_raise_the_limit_or_leave_no_proof() {
-    let table = votes(18, 300);
+    let table = votes(13, 300);
     let mut plan = Plan { formulation: Formulation::Pure, ..plan(&table, Settings::default()) };
     (1..8).for_each(|parent| plan.knowledge.add(Statement::RequireArc(parent, 0)));
     let required: VarSet = (1..8).collect();

@@ -4,12 +4,12 @@ use crate::support::{Scratch, project_file, uniform, with_rows, words};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-/// Thirty bits, too many for no limit. The last is a vote of the first five.
+/// Too many bits for no limit. The last says whether two of the first four are set.
 fn votes() -> Scratch {
     let mut random = uniform();
-    with_rows(&(0..30).map(|place| format!("v{place}")).join(","), 1200, |_| {
-        let mut bits = (0..30).map(|_| random() < 0.5).collect_vec();
-        bits[29] = (bits[..5].iter().filter(|&&bit| bit).count() > 2) != (random() < 0.02);
+    with_rows(&(0..27).map(|place| format!("v{place}")).join(","), 400, |_| {
+        let mut bits = (0..27).map(|_| random() < 0.5).collect_vec();
+        bits[26] = (bits[..4].iter().filter(|&&bit| bit).count() >= 2) != (random() < 0.02);
         bits.iter().map(|&bit| if bit { "yes" } else { "no" }).join(",")
     })
 }
@@ -34,7 +34,7 @@ fn a_solve_finds_its_limit_and_a_stated_one_stands() {
     let found = scratch.json(&words("solve t.csv"));
     assert_eq!(
         (&found["status"], &found["settings"]["max_parents"]),
-        (&json!("optimal"), &json!(5))
+        (&json!("optimal"), &json!(4))
     );
     assert!(found["beyond_limit"].is_null() && !found["notes"].to_string().contains("is reached"));
 
@@ -48,11 +48,11 @@ fn a_solve_finds_its_limit_and_a_stated_one_stands() {
 fn score_files_and_their_shards_have_the_limit_of_a_solve() {
     let scratch = votes();
     let (_, whole, said) = scratch.run(&words("scores t.csv"));
-    assert!(said.contains("the parent limit is 5"), "{said}");
+    assert!(said.contains("the parent limit is 4"), "{said}");
     scratch.ok(&words("scores t.csv --shard 1/2 -o 1.shard --threads 1"));
     scratch.ok(&words("scores t.csv --shard 2/2 -o 2.shard --time-limit 1e6"));
     let (_, merged, said) = scratch.run(&words("merge 1.shard 2.shard"));
-    assert!(merged == whole && said.contains("the parent limit is 5"));
+    assert!(merged == whole && said.contains("the parent limit is 4"));
     scratch.write("t.jkl", whole);
     let [listed, direct] = ["solve t.jkl", "solve t.csv"].map(|line| scratch.json(&words(line)));
     assert!(is_close(&listed["score"], &direct["score"]));
@@ -97,9 +97,9 @@ fn a_derived_column_and_the_price_come_through_shards_and_an_import() {
 fn a_bootstrap_finds_its_limit_once_and_its_journal_keeps_it() {
     let scratch = votes();
     let first = scratch.json(&words("bootstrap t.csv --replicates 1 --journal j"));
-    assert_eq!(first["settings"]["max_parents"], 5);
-    assert!(is_close(&first["settings"]["edge_penalty"], &json!(29f64.ln())));
-    scratch.write("j", scratch.read("j").replace(r#""max_parents":5"#, r#""max_parents":2"#));
+    assert_eq!(first["settings"]["max_parents"], 4);
+    assert!(is_close(&first["settings"]["edge_penalty"], &json!(26f64.ln())));
+    scratch.write("j", scratch.read("j").replace(r#""max_parents":4"#, r#""max_parents":2"#));
     let resumed = scratch.json(&words("bootstrap t.csv --replicates 2 --journal j"));
     assert_eq!(resumed["settings"]["max_parents"], 2);
 }
