@@ -129,7 +129,7 @@ fn cells_that_are_no_measurement_are_refused_with_the_way_out() {
         assert!(error.contains("`b`") && error.contains(cause), "{error}");
     }
     let error = trial().error(&words("solve t.csv --score bic-g --exclude state,set"));
-    assert!(error.contains("`arm`") && error.contains("--score dg"), "{error}");
+    assert!(error.contains("`arm`") && error.contains("--score auto"), "{error}");
 }
 
 #[test]
@@ -226,5 +226,5 @@ fn the_best_classes_and_edge_support_match_solves_under_knowledge() {
 fn what_a_model_cannot_give_is_refused() {
     let scratch = trial();
     let error = scratch.error(&words(&format!("solve {} -o fitted.bif", STUDIES[0])));
-    assert!(error.contains("BIF holds only probability tables"), "{error}");
+    assert!(error.contains("only for probability tables"), "{error}");
 }

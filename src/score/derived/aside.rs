@@ -1,6 +1,6 @@
 //! Derived columns are set aside for a search or a fit, and put back into its network.
 
-use super::Derived;
+use super::column::Derived;
 use crate::data::{Column, Table};
 use crate::network::Network;
 use crate::run::{Control, Result};

@@ -1,7 +1,8 @@
 //! Measurements that have one value in each cell of a few discrete variables.
 
-use super::{Derived, filled_rows, most_coefficients, varying_by_name};
+use super::column::{Derived, filled_rows, most_coefficients, varying_by_name};
 use crate::data::{State, Table};
+use crate::graph::VarSet;
 use crate::run::Control;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -44,14 +45,23 @@ pub fn cells_of(derived: &Derived, table: &Table) -> Option<usize> {
     if derived.from.iter().any(|source| table.columns[source].is_measured()) {
         return None;
     }
-    let mut seen = FxHashMap::<SmallVec<[State; 8]>, f64>::default();
     let rows = filled_rows(table, derived);
-    for row in rows.clone() {
-        let cell = derived.from.iter().map(|source| table.columns[source].cells[row]).collect();
-        if *seen.entry(cell).or_insert(values[row]) != values[row] {
-            return None;
-        }
-    }
-    (!seen.values().all_equal() && seen.len() <= most_coefficients(table, rows))
-        .then_some(seen.len())
+    let by_cell = |sources: &VarSet| {
+        let mut seen = FxHashMap::<SmallVec<[State; 8]>, f64>::default();
+        let agrees = |row: usize| {
+            let cell = sources.iter().map(|source| table.columns[source].cells[row]).collect();
+            *seen.entry(cell).or_insert(values[row]) == values[row]
+        };
+        rows.clone().all(agrees).then_some(seen)
+    };
+    let seen = by_cell(&derived.from)?;
+    // A source that is needed only because its gaps hide the rows that differ is none.
+    let only_hides = |source: usize| {
+        let rest = Derived { from: derived.from.without(source), ..*derived };
+        filled_rows(table, &rest).count() > rows.clone().count() && by_cell(&rest.from).is_some()
+    };
+    let is_sound = !seen.values().all_equal()
+        && seen.len() <= most_coefficients(table, rows.clone())
+        && !derived.from.iter().any(only_hides);
+    is_sound.then_some(seen.len())
 }

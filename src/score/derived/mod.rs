@@ -5,6 +5,7 @@
 
 mod aside;
 mod by_cell;
+mod column;
 mod relation;
 mod rounding;
 mod suspects;
@@ -12,28 +13,17 @@ mod suspects;
 mod tests;
 
 pub use aside::without_derived;
+pub use column::Derived;
 
 use super::names::named;
-use crate::data::{Column, Table, WeightKind};
-use crate::graph::VarSet;
+use crate::data::{Column, Table};
 use crate::knowledge::Restrictions;
 use crate::run::{Control, Note, NoteKind, message, quoted};
 use itertools::Itertools;
 use relation::Relation;
-use serde::{Deserialize, Serialize};
 
-/// With fewer, any column of a wide table would be a function of the rest.
-const ROWS_PER_COEFFICIENT: f64 = 10.0;
 /// Terms this close in size are tied, so that the names choose and the arithmetic does not.
 const TIED: f64 = 1e-6;
-
-/// A measurement that other columns determine. It takes no part in the search.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Derived {
-    pub variable: usize,
-    /// None of them is derived.
-    pub from: VarSet,
-}
 
 impl Derived {
     /// All of a table's, in the order of its columns. If the run stops, the search is given up.
@@ -126,34 +116,4 @@ fn choose(relation: &Relation, table: &Table, knowledge: &Restrictions) -> Optio
         true => Some(relation.derived.clone()),
         false => Relation::minimal(&turned(variable), table).map(|found| found.derived),
     }
-}
-
-/// The rows that count, and in which none of the variables is an unknown.
-fn filled_rows<'a>(
-    table: &'a Table,
-    derived: &'a Derived,
-) -> impl Iterator<Item = usize> + Clone + 'a {
-    let members = derived.from.iter().chain([derived.variable]);
-    let has_gap = move |row| members.clone().any(|v| table.columns[v].is_missing(row));
-    (0..table.rows()).filter(move |&row| {
-        table.design.weight(row) > 0.0 && !(table.design.fills_gaps && has_gap(row))
-    })
-}
-
-/// The most coefficients that these rows can vouch for.
-fn most_coefficients(table: &Table, rows: impl Iterator<Item = usize>) -> usize {
-    let counts = table.design.weights.as_ref().filter(|weights| weights.kind == WeightKind::Counts);
-    let individuals: f64 = rows.map(|row| counts.map_or(1.0, |counts| counts.of_row[row])).sum();
-    (individuals / ROWS_PER_COEFFICIENT) as usize
-}
-
-/// About `count` of the rows, evenly spaced.
-fn spaced(rows: &[usize], count: usize) -> Vec<usize> {
-    rows.iter().copied().step_by(rows.len().div_ceil(count).max(1)).collect()
-}
-
-/// The variables that vary, by name, so that nothing depends on the order of the columns.
-fn varying_by_name(table: &Table) -> Vec<usize> {
-    let varying = table.columns.iter().positions(|column| !column.is_constant());
-    varying.sorted_by_key(|&variable| &table.columns[variable].name).collect()
 }

@@ -1,7 +1,7 @@
 //! Whether least squares on some sources matches a measurement, to within the printed digits.
 
 use super::rounding::Rounding;
-use super::{Derived, filled_rows, most_coefficients, spaced};
+use super::column::{Derived, filled_rows, most_coefficients, spaced};
 use crate::data::Table;
 use crate::run::Control;
 use crate::stats::{Factor, Moments, Sample, Source, codes};
@@ -45,9 +45,15 @@ impl Relation {
                 found = fit(&Derived { from, ..*suspect }).unwrap_or(found);
             }
         }
-        // Gaps in a source that was dropped may have hidden rows, but only where it still matched.
-        let most = most_coefficients(table, filled_rows(table, &found.derived));
-        (found.coefficients <= most).then_some(found)
+        // A source that is needed only because its gaps hide the rows that differ is none.
+        let own = rows(&found.derived);
+        let only_hides = |source: usize| {
+            let rest = Derived { from: found.derived.from.without(source), ..*suspect };
+            rows(&rest).len() > own.len() && Self::fit(&rest, table, &own, true).is_some()
+        };
+        let is_sound = found.coefficients <= most_coefficients(table, own.iter().copied())
+            && !found.derived.from.iter().any(only_hides);
+        is_sound.then_some(found)
     }
 
     /// On only some rows it is lenient, and never refuses what would hold on all.

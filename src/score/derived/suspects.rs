@@ -2,7 +2,7 @@
 
 use super::relation::EXACT;
 use super::rounding::Rounding;
-use super::{Derived, most_coefficients, spaced, varying_by_name};
+use super::column::{Derived, most_coefficients, spaced, varying_by_name};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::run::Control;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::data::Weights;
+use crate::data::{WeightKind, Weights};
 use crate::knowledge::Statement;
 use crate::run::seeded;
 use rand::prelude::*;

@@ -55,7 +55,9 @@ fn it_adds_nothing_to_the_score_of_a_result_or_of_a_bare_graph() {
     for scratch in [totals(None), towns()] {
         let solved = scratch.json(&words("solve t.csv -o r.json -o r.modelstring"));
         let name = solved["derived"][0]["variable"].as_str().unwrap();
-        let without = scratch.json(&words(&format!("solve t.csv --exclude {name}")));
+        let score = solved["settings"]["score"].as_str().unwrap();
+        let line = format!("solve t.csv --exclude {name} --score {score} --edge-penalty auto");
+        let without = scratch.json(&words(&line));
         assert!((number(&solved["score"]) - number(&without["score"])).abs() < 1e-8);
         for graph in ["r.json", "r.modelstring"] {
             let found = scratch.json(&words(&format!("evaluate {graph} t.csv --test t.csv")));

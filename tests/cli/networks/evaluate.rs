@@ -40,7 +40,7 @@ fn a_flag_replaces_one_setting_of_a_result_and_keeps_the_rest() {
     shell.0.write("c.toml", "[columns.x]\ncuts = [2, 7]\n");
     let design = "--counts n --interventions set --exclude spare --na refused";
     for (own, flag, both) in [
-        ("--score auto", "", "--score auto"),
+        ("--score auto --missing em", "", "--score auto --missing em"),
         ("--bins 4 --ess 5", "", "--bins 4 --ess 5"),
         ("--bins 4 --ess 5", "--ess 1", "--bins 4"),
         ("--bins 4 --ess 5", "--bins 2", "--bins 2 --ess 5"),
