@@ -10,8 +10,10 @@ from ._commands import (
     bootstrap,
     compare,
     cv,
+    effect,
     evaluate,
     export,
+    impute,
     inspect,
     learn,
     predict,
@@ -29,7 +31,7 @@ from ._errors import (
     TooLargeError,
     UsageError,
 )
-from ._figures import Figures, Note, Validation
+from ._figures import Effect, Figures, Note, Validation
 from ._knowledge import Knowledge
 from ._native import VERSION
 from ._result import Result
@@ -37,6 +39,7 @@ from ._result import Result
 __version__ = VERSION
 
 __all__ = [
+    "Effect",
     "Error",
     "Figures",
     "InfeasibleError",
@@ -54,8 +57,10 @@ __all__ = [
     "bootstrap",
     "compare",
     "cv",
+    "effect",
     "evaluate",
     "export",
+    "impute",
     "inspect",
     "learn",
     "predict",

@@ -12,6 +12,7 @@ from typing import Any
 from . import _native
 from ._errors import BY_KIND, InputWarning, InterruptedWarning, warn
 from ._frames import Frame
+from ._knowledge import is_frame, with_tiers
 from ._progress import Progress
 from .options import _COLUMNS, _PATHS
 
@@ -26,6 +27,12 @@ def call(
     values = dict(arguments)
     wanted = values.pop("progress", None)
     progress = Progress(None if wanted is None else bool(wanted))
+    if "from_" in values:
+        values["from"] = values.pop("from_")
+    if is_frame(values.get("knowledge")):
+        raise TypeError("say what the arcs are: `knowledge=Knowledge(require=frame)`, or `forbid`")
+    if (tiers := values.pop("tiers", None)) is not None:
+        values["knowledge"] = with_tiers(values.get("knowledge"), tiers)
     if isinstance(data := values.get("data"), Frame):
         values |= {name: data.names(values[name]) for name in _COLUMNS & values.keys()}
     frames = {name: value.columns for name, value in values.items() if isinstance(value, Frame)}

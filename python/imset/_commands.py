@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -9,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from . import _frames
 from . import options as kinds
 from ._call import call
-from ._figures import Figures, Validation
+from ._figures import Effect, Figures, Validation
+from ._filled import filled
 from ._frames import source
-from ._knowledge import named_pairs
+from ._knowledge import is_frame, named_pairs
 from ._labels import Labels
 from ._result import Result, predicted
 
@@ -61,7 +63,8 @@ def cv(data: object, folds: int | None = None, **options: Unpack[kinds.Cv]) -> V
     `score`, `penalty`, `edge_penalty` and `max_parents` take lists too. `folds` is how many parts
     the rows are split into.
     """
-    return Validation(call("cv", {"data": source("data", data), "folds": folds, **options}))
+    table = source("data", data)
+    return Validation(call("cv", {"data": table, "folds": folds, **options}), table)
 
 
 def inspect(data: object, **options: Unpack[kinds.Inspect]) -> Figures:
@@ -75,8 +78,8 @@ def evaluate(
     """The `score` and the `local_scores` of a given graph.
 
     Args:
-        graph: A `Result`, a networkx or pgmpy graph, a list of (parent, child), a model string
-            such as "[a][b|a]", or the path of any graph file.
+        graph: A `Result`, a networkx or pgmpy graph, a list or a frame of (parent, child), a model
+            string such as "[a][b|a]", or the path of any graph file.
         data: The table to score it on.
         test: Held-out rows, whose log-likelihood is wanted too.
         **options: See `imset.options.Evaluate`.
@@ -99,7 +102,7 @@ def predict(
     graph: object,
     data: object = None,
     *,
-    new: object,
+    new: object = None,
     target: Hashable,
     **options: Unpack[kinds.Predict],
 ) -> Any:
@@ -107,13 +110,60 @@ def predict(
 
     The graph is fitted to `data`. Without that, it must be a `Result` or a network's file.
     The answer is a frame like `new`, with a column for each state, or `mean` and `sd`.
+    `set={"x": 1}` takes x as set from outside, and `given` as observed; `new` may then be left out.
     """
     training = {} if data is None else {"data": source("data", data)}
     return predicted(_graph("graph", graph), new, target, {**training, **options})
 
 
+def effect(
+    graph: object,
+    data: object,
+    cause: Hashable,
+    outcome: Hashable,
+    **options: Unpack[kinds.Effect],
+) -> Effect:
+    """What `cause` does to `outcome`: what to adjust for, the estimate and its interval.
+
+    Args:
+        graph: As for `evaluate`.
+        data: The rows to estimate it from.
+        cause: The variable that would be changed.
+        outcome: The variable that it may act on.
+        **options: Such as `from_` and `to`, the cause's two values, and `replicates`, which learns
+            the graph again for each resample. See `imset.options.Effect`.
+    """
+    table = source("data", data)
+    asked = {"cause": str(cause), "outcome": str(outcome)}
+    return Effect(
+        call("effect", {"graph": _graph("graph", graph), "data": table, **asked, **options}), table
+    )
+
+
+def impute(
+    graph: object, data: object = None, *, new: object = None, **options: Unpack[kinds.Impute]
+) -> Any:
+    """A copy of the frame with each blank filled by its mean or its mode, given the rest of its row.
+
+    With `draws=N` it is a list of N frames, for multiple imputation. With `new`, that frame is
+    filled instead, and a `Result` then needs no `data`. A file is filled into the file at `path`.
+    """
+    given = {name: rows for name, rows in (("data", data), ("new", new)) if rows is not None}
+    tables = {name: source(name, rows) for name, rows in given.items()}
+    table = graph._table if isinstance(graph, Result) else None
+    reply = call("impute", {"graph": _graph("graph", graph), **tables, **options}, table)
+    name = "data" if new is None else "new"
+    if not isinstance(frame := tables[name], _frames.Frame):
+        return None
+    copies = [filled(given[name], frame, fillings) for fillings in json.loads(reply["json"])]
+    return copies[0] if options.get("draws") is None else copies
+
+
 def sample(network: Result | kinds.Path, rows: int, **options: Unpack[kinds.Sample]) -> Any:
-    """A frame of rows drawn from a `Result`, a network's file, or a "random" network."""
+    """A frame of rows drawn from a `Result`, a network's file, or a "random" network.
+
+    `set={"x": 1}` draws them as if x had been set from outside, and `given` among those that have it.
+    """
     result = network if isinstance(network, Result) else None
     labels = result._labels if result else Labels()
     arguments = {"network": network, "rows": rows, **options}
@@ -148,7 +198,7 @@ def _graph(argument: str, graph: Any) -> object:
     if hasattr(graph, "is_directed") and graph.is_directed():
         variables = [str(node) for node in graph.nodes]
         return {"variables": variables, "arcs": named_pairs(argument, graph.edges())}
-    if isinstance(graph, Iterable) and not hasattr(graph, "is_directed"):
+    if (is_frame(graph) or isinstance(graph, Iterable)) and not hasattr(graph, "is_directed"):
         return {"arcs": named_pairs(argument, graph)}
     raise TypeError(
         f"`{argument}` must be a Result, a directed graph, a list of arcs, a model string or a "

@@ -1,11 +1,11 @@
-"""A result as other packages' objects. Each package is imported when it is first wanted."""
+"""A result as other packages' objects."""
 
 from __future__ import annotations
 
-import importlib
 from typing import TYPE_CHECKING, Any
 
 from ._errors import UsageError
+from ._extras import module
 from ._labels import Labels
 
 if TYPE_CHECKING:
@@ -15,21 +15,10 @@ if TYPE_CHECKING:
 Node = dict[str, Any]
 
 
-def _module(name: str) -> Any:
-    package = name.partition(".")[0]
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        # It may be one that the package imports and does not declare, as pyAgrum does IPython.
-        absent = (error.name or package).partition(".")[0]
-        advice = f"this needs {absent}: pip install 'imset[{package}]'"
-        raise ModuleNotFoundError(advice, name=error.name) from error
-
-
 def to_networkx(result: Result, essential: bool) -> Any:
     if result.dag is None and not essential:
         raise UsageError("no DAG fits this graph; `essential=True` gives it as it is")
-    graph = _module("networkx").DiGraph()
+    graph = module("networkx").DiGraph()
     graph.add_nodes_from(result.variables)
     arrows, lines = result.arrows, result.lines
     graph.add_edges_from(
@@ -50,7 +39,7 @@ def _is_gaussian(nodes: list[Node], package: str) -> bool:
 
 
 def to_pgmpy(nodes: list[Node], labels: Labels) -> Any:
-    models, is_gaussian = _module("pgmpy.models"), _is_gaussian(nodes, "pgmpy")
+    models, is_gaussian = module("pgmpy.models"), _is_gaussian(nodes, "pgmpy")
     model = (
         models.LinearGaussianBayesianNetwork() if is_gaussian else models.DiscreteBayesianNetwork()
     )
@@ -66,7 +55,7 @@ def to_pgmpy(nodes: list[Node], labels: Labels) -> Any:
 
 def _pgmpy_table(node: Node, labels: Labels, states: dict[str, list[Any]]) -> Any:
     name, parents = node["name"], node["parents"]
-    return _module("pgmpy.factors.discrete").TabularCPD(
+    return module("pgmpy.factors.discrete").TabularCPD(
         labels.name(name),
         len(states[name]),
         list(zip(*node["probabilities"], strict=True)),
@@ -79,8 +68,8 @@ def _pgmpy_table(node: Node, labels: Labels, states: dict[str, list[Any]]) -> An
 def _pgmpy_regression(node: Node, labels: Labels) -> Any:
     [equation] = node["equations"]
     # Before 1.1 pgmpy takes the variance, even where it calls that `std`.
-    takes_variance = _module("pgmpy").__version__.startswith(("0.", "1.0."))
-    return _module("pgmpy.factors.continuous").LinearGaussianCPD(
+    takes_variance = module("pgmpy").__version__.startswith(("0.", "1.0."))
+    return module("pgmpy.factors.continuous").LinearGaussianCPD(
         labels.name(node["name"]),
         [equation["intercept"], *equation["coefficients"]],
         equation["sd"] ** 2 if takes_variance else equation["sd"],
@@ -93,7 +82,7 @@ def to_pyagrum(nodes: list[Node], labels: Labels) -> Any:
     names = {node["name"]: str(labels.name(node["name"])) for node in nodes}
     if _is_gaussian(nodes, "pyAgrum"):
         return _pyagrum_gaussian(nodes, names)
-    agrum = _module("pyagrum")
+    agrum = module("pyagrum")
     network = agrum.BayesNet()
     for node in nodes:
         states = [str(state) for state in labels.states(node["name"], node["states"])]
@@ -107,7 +96,7 @@ def to_pyagrum(nodes: list[Node], labels: Labels) -> Any:
 
 
 def _pyagrum_gaussian(nodes: list[Node], names: dict[str, str]) -> Any:
-    clg = _module("pyagrum.clg")
+    clg = module("pyagrum.clg")
     network = clg.CLG()
     for node in nodes:
         [equation] = node["equations"]

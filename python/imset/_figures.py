@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from . import _frames
+
 
 class Note(str):
     """A decision or a caveat. Match on its `kind`, such as "parent_limit": the words may change."""
@@ -50,9 +52,10 @@ class Document:
 class Figures(Document):
     """The answer of `inspect`, `evaluate` or `compare`. It prints as the command line's text."""
 
-    def __init__(self, reply: dict[str, Any]) -> None:
+    def __init__(self, reply: dict[str, Any], data: object = None) -> None:
         super().__init__(reply)
         self._text: str = reply["text"]
+        self._library = _frames.library_of(data)
 
     def __repr__(self) -> str:
         return self._text.rstrip("\n")
@@ -68,3 +71,29 @@ class Validation(Figures):
     """
 
     best_settings: dict[str, Any]
+
+    def to_frame(self) -> Any:
+        """A row for each trial."""
+        return _frames.of_records(self.trials, self._library)
+
+
+class Effect(Figures):
+    """The answer of `effect`. It prints as a paragraph, with its assumptions.
+
+    Attributes:
+        identified: Whether the graph leaves one way to adjust.
+        estimates: A dict for each contrast and possibility, with `adjust_for`, `contrast`,
+            `estimate`, `standard_error` and `interval`.
+    """
+
+    identified: bool
+    estimates: list[dict[str, Any]]
+
+    def to_frame(self) -> Any:
+        """A row for each estimate, with the interval's ends as `lower` and `upper`."""
+        rows = [
+            {name: value for name, value in row.items() if name != "interval"}
+            | dict(zip(("lower", "upper"), row["interval"], strict=True))
+            for row in self.estimates
+        ]
+        return _frames.of_records(rows, self._library)

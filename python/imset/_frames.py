@@ -55,6 +55,11 @@ def source(argument: str, data: object) -> Frame | str:
     return path
 
 
+def library_of(table: object) -> str | None:
+    """The library of a `Frame`, in which its answers are given."""
+    return table.library if isinstance(table, Frame) else None
+
+
 def _is_of(library: str, data: object) -> bool:
     kinds = ("Table", "RecordBatch") if library == "pyarrow" else ("DataFrame",)
     module = sys.modules.get(library)
@@ -123,6 +128,12 @@ def build(
         return module.DataFrame(by_name, index=index)
     by_name = {str(name): _arrow_like(module, states, cells) for name, states, cells in columns}
     return module.DataFrame(by_name) if library == "polars" else module.table(by_name)
+
+
+def of_records(rows: list[dict[str, Any]], library: str | None, first: Iterable[str] = ()) -> Any:
+    """A frame with a column for each field, which the fields named `first` lead."""
+    names = dict.fromkeys([*first, *(name for row in rows for name in row)])
+    return build([(name, None, [row.get(name) for row in rows]) for name in names], library)
 
 
 def _expanded(states: list[Any] | None, cells: list[Any]) -> list[Any]:

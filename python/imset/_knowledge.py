@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Hashable, Iterable
+from typing import Any
 
-Pairs = Iterable[tuple[Hashable, Hashable]]
+# A frame has no type that every library shares.
+Pairs = Iterable[tuple[Hashable, Hashable]] | Any
 
 
 class Knowledge:
-    """Constraints on the graph, by column name.
+    """Constraints on the graph, by column name. In a name, `*` and `?` are wildcards.
+
+    Pairs may be a list, or a frame with the columns `from` and `to`, or with just two columns.
 
     Args:
         require: Arcs that it must hold, as (parent, child).
@@ -45,8 +50,30 @@ class Knowledge:
         return f"Knowledge({', '.join(stated)})"
 
 
-def named_pairs(argument: str, pairs: Iterable[object]) -> list[list[str]]:
-    return [_names(argument, "pairs", pair) for pair in pairs]
+def with_tiers(knowledge: Any, tiers: Any) -> Knowledge:
+    """The arguments `knowledge` and `tiers` as one."""
+    known = copy.copy(knowledge) if isinstance(knowledge, Knowledge) else Knowledge(path=knowledge)
+    if known.tiers:
+        raise TypeError("`tiers` is given twice, since `knowledge` has some")
+    known.tiers = Knowledge(tiers=tiers).tiers
+    return known
+
+
+def is_frame(value: object) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "shape")
+
+
+def named_pairs(argument: str, pairs: Any) -> list[list[str]]:
+    rows = _ends(argument, pairs) if is_frame(pairs) else pairs
+    return [_names(argument, "pairs", pair) for pair in rows]
+
+
+def _ends(argument: str, frame: Any) -> Iterable[tuple[object, ...]]:
+    names = list(getattr(frame, "column_names", frame.columns))
+    names = ["from", "to"] if {"from", "to"} <= set(names) else names
+    if len(names) != 2:
+        raise TypeError(f"`{argument}` must have the columns `from` and `to`, or just two")
+    return zip(*(frame[name] for name in names), strict=True)
 
 
 def _names(argument: str, shape: str, names: object) -> list[str]:

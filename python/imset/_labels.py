@@ -40,11 +40,24 @@ class Labels:
         return [(self.name(a), self.name(b)) for a, b in pairs]
 
     def states(self, variable: str, states: list[str]) -> list[Any]:
-        kind = self._find(variable)[1]
-        if isinstance(kind, list):
-            levels = _lookup((spelled(level), level) for level in kind)
-            return [levels.get(state, state) for state in states]
-        return [_typed(state, kind) for state in states]
+        return _values(states, self._find(variable)[1])
+
+    def cells(self, place: int, cells: list[str | float]) -> tuple[Any, list[Any]]:
+        """The label of the column at this place, and these cells as it would hold them."""
+        label, kind = self.columns[place]
+        typed = _values([spelled(cell) for cell in cells], kind)
+        # A mean need not be whole, though its column is.
+        pairs = zip(cells, typed, strict=True)
+        return label, [
+            cell if kind == "int" and isinstance(own, str) else own for cell, own in pairs
+        ]
+
+
+def _values(states: list[str], kind: str | list[Any]) -> list[Any]:
+    if isinstance(kind, list):
+        levels = _lookup((spelled(level), level) for level in kind)
+        return [levels.get(state, state) for state in states]
+    return [_typed(state, kind) for state in states]
 
 
 def _typed(state: str, kind: str) -> object:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Hashable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import _convert, _frames
+from . import _convert, _frames, _plot
 from ._call import call
 from ._errors import Error
 from ._figures import Document
@@ -43,7 +44,7 @@ class Result(Document):
         super().__init__(reply)
         self._table: Table | None = reply["table"]
         self._labels = data.labels if isinstance(data, _frames.Frame) else Labels()
-        self._library = data.library if isinstance(data, _frames.Frame) else None
+        self._library = _frames.library_of(data)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Result:
@@ -93,12 +94,39 @@ class Result(Document):
         causes = ("knowledge_arrows", "score_arrows", "model_arrows")
         return [arrow for cause in causes for arrow in self._fields.get(cause, [])]
 
-    def predict(self, new: object, target: Hashable, **options: Unpack[Predict]) -> Any:
+    def predict(
+        self, new: object = None, target: Hashable = None, **options: Unpack[Predict]
+    ) -> Any:
         """The distribution of `target` given each row's other filled cells.
 
-        It is a frame like `new`, with a column for each state, or `mean` and `sd`.
+        It is a frame like `new`, with a column for each state, or `mean` and `sd`. With `set` or
+        `given`, as in `imset.predict`, `new` may be left out.
         """
         return predicted(self, new, target, options)
+
+    def to_frame(self) -> Any:
+        """A row for each edge: `from`, `to` and `directed`, and what was measured of it.
+
+        That is its losses under `edge_support`, or a bootstrap's `strength` and `direction`.
+        """
+        strengths = self._fields.get("bootstrap", {}).get("strengths", [])
+        measured = {}
+        for edge in [*(self._fields.get("edge_support") or []), *strengths]:
+            ends = self._labels.name(edge["from"]), self._labels.name(edge["to"])
+            measured[ends] = edge
+            measured.setdefault(ends[::-1], edge)
+        edges = [(ends, True) for ends in self.arrows] + [(ends, False) for ends in self.lines]
+        rows = [
+            {**measured.get(ends, {}), "from": ends[0], "to": ends[1], "directed": directed}
+            for ends, directed in edges
+        ]
+        return _frames.of_records(rows, self._library, ["from", "to", "directed"])
+
+    def coefficients(self) -> Any:
+        """A frame of the fitted regressions' terms, each with its estimate and standard error."""
+        rows = json.loads(self._call("coefficients")["json"])
+        rows = [{**row, "variable": self._labels.name(row["variable"])} for row in rows]
+        return _frames.of_records(rows, self._library)
 
     def to_networkx(self, *, essential: bool = False) -> Any:
         """The DAG as a `networkx.DiGraph`, whose edges say whether they are `compelled`.
@@ -118,9 +146,18 @@ class Result(Document):
     def save(self, path: str | os.PathLike[str], *, focus: Hashable | None = None) -> None:
         """Writes the format that the extension names, such as .html, .json, .svg, .bif or .csv.
 
-        With `focus`, a picture shows only that variable and its neighbourhood.
+        With `focus`, a picture shows only that variable and its neighbourhood. A .png or a .pdf
+        needs matplotlib.
         """
-        self._call("save", path=os.path.expanduser(path), focus=focus)
+        file = Path(os.path.expanduser(path))
+        if file.suffix.lower() in _plot.FORMATS:
+            _plot.save(self.render("svg", focus=focus), file)
+        else:
+            self._call("save", path=file, focus=focus)
+
+    def plot(self, ax: Any = None, *, focus: Hashable | None = None) -> Any:
+        """Draws the graph and its key on matplotlib's axes, or on new ones, and returns them."""
+        return _plot.plot(self.render("svg", focus=focus), ax)
 
     def render(self, format: str, *, focus: Hashable | None = None) -> str:
         """The result in a format of the command line, such as "dot", "svg" or "model-string"."""
@@ -164,18 +201,35 @@ class Result(Document):
 
 def predicted(graph: object, new: Any, target: Hashable, options: Any) -> Any:
     """`imset.predict`, once its graph and its data are arguments."""
-    rows, data = _frames.source("new", new), options.get("data")
+    rows, data = None if new is None else _frames.source("new", new), options.get("data")
     result = graph if isinstance(graph, Result) else None
-    arguments = {"graph": graph, "new": rows, "target": str(target), **options}
+    arguments = {
+        "graph": graph,
+        "new": rows,
+        "target": None if target is None else str(target),
+        **options,
+    }
     columns = call("predict", arguments, result._table if result else None)["columns"]
     labels = (
         data.labels if isinstance(data, _frames.Frame) else result._labels if result else Labels()
     )
+    kept = _kept(new, rows, columns)
+    columns = columns[len(kept) :]
     names = labels.states(str(target), [name for name, _, _ in columns])
-    library = rows.library if isinstance(rows, _frames.Frame) else None
+    library = _frames.library_of(rows)
     named: list[Any] = [
         (name, None, cells) for name, (_, _, cells) in zip(names, columns, strict=True)
     ]
     # A last row of totals is left out.
     index = new.index[: len(columns[0][2])] if library == "pandas" else None
-    return _frames.build(named, library, index)
+    return _frames.build(kept + named, library, index)
+
+
+def _kept(new: Any, rows: object, columns: list[Any]) -> list[Any]:
+    """The columns that lead a prediction. A frame's own keep their labels and types."""
+    kept = [column for column in columns if column[1] is not None]
+    if not isinstance(rows, _frames.Frame) or rows.library is None:
+        return kept
+    labels = [rows.labels.name(name) for name, _, _ in kept]
+    own = [getattr(new[label], "array", new[label])[: len(columns[0][2])] for label in labels]
+    return [(label, None, cells) for label, cells in zip(labels, own, strict=True)]

@@ -7,8 +7,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable
-from typing import Literal, TypedDict
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Literal, TypedDict
 
 from ._knowledge import Knowledge
 
@@ -86,7 +86,9 @@ _COLUMNS = {
     "exclude",
     "include",
     "interventions",
+    "keep",
     "ordinal",
+    "time",
     "weights",
 }
 _PATHS = {
@@ -124,6 +126,8 @@ class _MaxParents(TypedDict, total=False):
 class _Knowledge(TypedDict, total=False):
     #: Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's.
     knowledge: Knowledge | Path | None
+    #: Groups of names in causal order: no arc runs from a later one to an earlier one.
+    tiers: Iterable[Iterable[Hashable]] | None
 
 
 class _Algorithm(TypedDict, total=False):
@@ -157,6 +161,13 @@ class _Test(TypedDict, total=False):
     published: bool | None
 
 
+class _Set(TypedDict, total=False):
+    #: Set this variable from outside, as an experiment would; may be repeated.
+    set: Mapping[Any, object] | None
+    #: Take this variable as observed in every row; may be repeated.
+    given: Mapping[Any, object] | None
+
+
 class _Transpose(TypedDict, total=False):
     #: An adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i.
     transpose: bool | None
@@ -187,9 +198,6 @@ class _Profile(TypedDict, total=False):
 class _Raw(TypedDict, total=False):
     #: Turn off every rule for columns: each distinct cell is a state.
     raw: bool | None
-    #: What to do about missing cells. One of "state", "drop-rows", "error", "em". The default is
-    #: "em".
-    missing: Missing | str | None
     #: More cells that mean missing, such as -99,unknown.
     na: Names
     #: Cells that are data although they look missing, such as NA or -999.
@@ -216,6 +224,11 @@ class _Raw(TypedDict, total=False):
     interventions: Hashable | None
     #: The column that names each row's subject, where a subject has several rows.
     cluster: Hashable | None
+    #: Join each row to its subject's rows at this many earlier times, as NAME_lag1 and so on. It is
+    #: from 1 to 100.
+    lags: int | None
+    #: The column that gives each row's time, for lags.
+    time: Hashable | None
     #: Bins for a column of over 20 distinct numbers. It is from 2 to 1000. The default is 3.
     bins: int | None
     #: How to cut such a column. One of "quantile", "interval", "none". The default is "quantile".
@@ -249,6 +262,12 @@ class _Raw(TypedDict, total=False):
     arities: bool | None
 
 
+class _Missing(TypedDict, total=False):
+    #: What to do about missing cells. One of "state", "drop-rows", "error", "em". The default is
+    #: "em".
+    missing: Missing | str | None
+
+
 class Solve(
     _Score,
     _MaxParents,
@@ -260,6 +279,7 @@ class Solve(
     _Seed,
     _Profile,
     _Raw,
+    _Missing,
     total=False,
 ):
     """For `solve`."""
@@ -279,6 +299,7 @@ class Inspect(
     _TimeLimit,
     _Seed,
     _Raw,
+    _Missing,
     total=False,
 ):
     """For `inspect`."""
@@ -293,6 +314,7 @@ class Export(
     _TimeLimit,
     _Seed,
     _Raw,
+    _Missing,
     total=False,
 ):
     """For `export`."""
@@ -311,6 +333,7 @@ class Learn(
     _Seed,
     _Profile,
     _Raw,
+    _Missing,
     total=False,
 ):
     """For `learn`."""
@@ -322,6 +345,7 @@ class Evaluate(
     _TimeLimit,
     _Seed,
     _Raw,
+    _Missing,
     total=False,
 ):
     """For `evaluate`."""
@@ -329,13 +353,58 @@ class Evaluate(
 
 class Predict(
     _Score,
+    _Set,
+    _Transpose,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    _Missing,
+    total=False,
+):
+    """For `predict`."""
+
+    #: Copy these columns of the new rows, such as an identifier, before the predictions.
+    keep: Names
+
+
+class Effect(
+    _Score,
+    _MaxParents,
+    _Knowledge,
+    _Algorithm,
+    _Transpose,
+    _TimeLimit,
+    _Seed,
+    _Raw,
+    _Missing,
+    total=False,
+):
+    """For `effect`."""
+
+    #: Also learn the graph again from this many resampled tables, for an interval that does not
+    #: take it as given. It is from 1 to 1000000.
+    replicates: int | None
+    #: The cause's value before the change. The default is its first state.
+    from_: Hashable | None
+    #: The cause's value after it. The default is each other state, or one unit more.
+    to: Hashable | None
+
+
+class Impute(
+    _Score,
     _Transpose,
     _TimeLimit,
     _Seed,
     _Raw,
     total=False,
 ):
-    """For `predict`."""
+    """For `impute`."""
+
+    #: Draw this many completed tables, for multiple imputation, in place of the best guess. It is
+    #: from 1 to 10000.
+    draws: int | None
+    #: The file to write.
+    path: Path | None
 
 
 class Compare(
@@ -350,6 +419,7 @@ class Compare(
 
 
 class Sample(
+    _Set,
     _TimeLimit,
     _Seed,
     total=False,
@@ -364,7 +434,7 @@ class Sample(
     max_children: int | None
     #: Most states of any variable. It is from 2 to 1000. The default is 5.
     max_states: int | None
-    #: Also write the network: as JSON if the name ends in .json, and otherwise as BIF.
+    #: Also write the network: as .json, .net or .xdsl if the name ends so, and otherwise as BIF.
     save_network: Path | None
 
 
@@ -379,6 +449,7 @@ class Bootstrap(
     _Seed,
     _Profile,
     _Raw,
+    _Missing,
     total=False,
 ):
     """For `bootstrap`."""
@@ -400,6 +471,7 @@ class Cv(
     _TimeLimit,
     _Seed,
     _Raw,
+    _Missing,
     total=False,
 ):
     """For `cv`."""

@@ -50,6 +50,8 @@ def test_errors_name_the_argument(arguments, error, words, weather):
         (options.Evaluate, lambda data, **rest: imset.evaluate([], data, **rest)),
         (options.Compare, lambda _, **rest: imset.compare([], [], **rest)),
         (options.Predict, lambda data, **rest: imset.predict([], new=data, target="a", **rest)),
+        (options.Effect, lambda data, **rest: imset.effect([], data, "a", "b", **rest)),
+        (options.Impute, lambda data, **rest: imset.impute([], data, **rest)),
         (options.Sample, lambda _, **rest: imset.sample("random", 1, **rest)),
     ],
 )

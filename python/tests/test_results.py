@@ -9,6 +9,8 @@ import polars as pl
 import pyagrum
 import pyarrow as pa
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
 from pgmpy.inference import VariableElimination
 
 import imset
@@ -176,10 +178,38 @@ def test_the_other_commands_give_their_figures(weather, tmp_path):
     assert imset.bootstrap(weather, 5).bootstrap["replicates"] == 5
     assert imset.inspect(weather).rows == 400
     best = imset.cv(weather, max_parents=[0, None]).best_settings
-    assert best == {"score": "bdeu", "max_parents": None}
+    assert best == {"score": "auto", "max_parents": None}
     assert "imset import" in imset.export(weather, tmp_path / "model.lp")
     assert (tmp_path / "model.lp.json").exists()
     assert imset.sample("random", 4, variables=3).shape == (4, 3)
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_frames_of_arcs_go_in_and_come_out(convert, weather):
+    arcs = convert({"to": ["season"], "from": ["hose"]})
+    known = imset.Knowledge(require=arcs)
+    frame = convert(weather.astype({"season": str}).to_dict("list"))
+    result = imset.solve(
+        frame, knowledge=known, tiers=[["Wet*"], ["season", "hose"]], edge_support=True
+    )
+    assert ("hose", "season") in result.arcs and all(child != WET for _, child in result.arcs)
+    edges = result.to_frame()
+    assert type(edges) is type(arcs) and len(edges["loss_if_absent"]) == len(result.arcs)
+    assert imset.compare(edges, result, as_printed=True).shd == 0
+    with pytest.raises(TypeError, match="require=frame"):
+        imset.solve(frame, knowledge=arcs)
+
+
+def test_a_plot_has_every_name_as_text_and_is_saved(measurements, tmp_path):
+    result = imset.solve(measurements.rename(columns={"a": "$a^2$"}), tiers=[["b"], ["c"]])
+    ax = result.plot(Figure().add_subplot())
+    shown = {text.get_text(): text for text in ax.texts}
+    assert {"$a^2$", "b", "c", "Tier 1"} <= set(shown) and not shown["$a^2$"].get_parse_math()
+    assert sum(isinstance(patch, Polygon) for patch in ax.patches) >= len(result.arrows)
+    for name, opening in [("g.png", b"\x89PNG"), ("g.PDF", b"%PDF")]:
+        result.save(tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(opening)
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_knowledge_constrains_the_graph(weather, tmp_path):

@@ -13,7 +13,6 @@ import pytest
 import imset
 
 ROOT = Path(__file__).parents[2]
-DEFAULTS = {"score": "auto", "missing": "em"}
 HINT = re.compile(
     r"--[a-z]|`(?:bins|cluster|columns|discrete|exclude|include|"
     r"max_parents|missing|score|weights)[`=]"
@@ -51,7 +50,7 @@ def comparable(value):
 )
 def test_a_frame_gives_the_shells_json(command, table, options):
     path = ROOT / f"data/{table}.csv"
-    done = shell(command, path, format="json", **DEFAULTS | options)
+    done = shell(command, path, format="json", **options)
     assert done.returncode == 0, done.stderr
     found = getattr(imset, command)(pd.read_csv(path), **options)
     assert comparable(found.to_dict()) == comparable(json.loads(done.stdout))

@@ -8,12 +8,14 @@ ROOT = Path(__file__).parents[2]
 
 CLAIMS = """
 causes = {(name, "systolic") for name in ("age", "smoker", "bmi")}
-assert (result.status, proved.status) == ("heuristic", "optimal")
-assert set(result.arrows) == set(proved.arrows) == causes | {("systolic", "headaches")}
+assert (result.status, result.em["last_round"]["status"]) == ("heuristic", "optimal")
+assert set(result.arrows) == causes | {("systolic", "headaches")}
 assert set(informed.arcs) - set(result.arrows) == {
     ("age", "exercise"), ("exercise", "bmi"), ("sex", "smoker")
 }
 assert risks["yes"][0] < risks["yes"][1]
+lower, upper = smoking.estimates[0]["interval"]
+assert lower < 10 < upper
 """
 
 

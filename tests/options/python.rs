@@ -8,6 +8,11 @@ use itertools::Itertools;
 /// Optional, but in their functions' signatures so that they can be given by place.
 const POSITIONAL: [Setting; 3] = [Setting::Folds, Setting::HeldOut, Setting::New];
 
+/// The package adds it to the knowledge.
+const TIERS: &str = "    #: Groups of names in causal order: no arc runs from a later one to an earlier one.
+    tiers: Iterable[Iterable[Hashable]] | None
+";
+
 const OPENING: &str = r#""""The keyword arguments of each function.
 
 `None` stands for the default, except that `max_parents=None` means no limit.
@@ -95,5 +100,8 @@ fn field(row: &Row) -> String {
         _ => format!("{one} | None"),
     };
     let comment = wrapped(&sentences(row, Caller::Package, literal), "    #: ");
-    format!("{comment}    {}: {annotation}\n", row.setting.name())
+    let tiers = if row.kind == Kind::Knowledge { TIERS } else { "" };
+    // It is a keyword in Python.
+    let mark = if row.setting == Setting::From { "_" } else { "" };
+    format!("{comment}    {}{mark}: {annotation}\n{tiers}", row.setting.name())
 }
