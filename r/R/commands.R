@@ -44,11 +44,36 @@ imset_compare <- function(graph, truth, ...) {
   new_figures(run_job("compare", c(graphs, list(...))))
 }
 
-imset_predict <- function(graph, data = NULL, new, target, ...) {
+imset_effect <- function(graph, data, cause, outcome, ...) {
+  tables <- list(graph = as_graph(graph, "graph"), data = as_source(data, "data", known_states(graph)))
+  found <- new_figures(run_job("effect", c(tables, options_of(cause = cause, outcome = outcome, ...))))
+  found$estimates <- estimate_rows(found$estimates)
+  structure(found, class = c("imset_effect", class(found)))
+}
+
+imset_impute <- function(graph, data = NULL, ..., new = NULL) {
+  training <- if (!is.null(data)) as_source(data, "data", known_states(graph))
+  rows <- if (!is.null(new)) as_source(new, "new", known_states(training %||% graph))
+  arguments <- list(graph = as_graph(graph, "graph"), data = training, new = rows, ...)
+  reply <- run_job("impute", arguments, table_of(graph))
+  if (is.character(rows %||% training)) {
+    return(invisible(NULL))
+  }
+  copies <- lapply(.Call(c_parse_json, reply$json), filled, new %||% data)
+  if (is.null(arguments[["draws"]])) copies[[1]] else copies
+}
+
+imset_predict <- function(graph, data = NULL, new = NULL, target, ...) {
   data <- if (!is.null(data)) as_source(data, "data", known_states(graph))
-  rows <- as_source(new, "new", known_states(data %||% graph))
+  rows <- if (!is.null(new)) as_source(new, "new", known_states(data %||% graph))
   arguments <- list(graph = as_graph(graph, "graph"), data = data, new = rows, target = target, ...)
   found <- list2DF(run_job("predict", arguments, table_of(graph))$columns)
+  if (is.data.frame(new)) {
+    # The columns that are kept have their own types.
+    for (place in which(vapply(found, is.factor, logical(1)) & names(found) %in% names(new))) {
+      found[[place]] <- new[[names(found)[place]]][seq_len(nrow(found))]
+    }
+  }
   if (is.data.frame(new) && .row_names_info(new) > 0) {
     # A last row of totals is left out.
     row.names(found) <- row.names(new)[seq_len(nrow(found))]

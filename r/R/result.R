@@ -72,8 +72,12 @@ write_imset <- function(x, path, focus = NULL) {
 
 print.imset <- function(x, ...) {
   cat(run_result("render", x, format = "text")$text)
-  if (length(x$notes) > 0) cat("\nsummary() shows", length(x$notes), "note(s).\n")
+  print_notes(x$notes)
   invisible(x)
+}
+
+print_notes <- function(notes) {
+  if (length(notes) > 0) cat("\nNotes:", strwrap(notes, indent = 2, exdent = 4), sep = "\n")
 }
 
 summary.imset <- function(object, ...) {
@@ -94,16 +98,17 @@ summary.imset <- function(object, ...) {
 print.summary.imset <- function(x, ...) {
   cat(x$text, "\n", sep = "")
   print(x$variables, row.names = FALSE)
-  if (length(x$notes) > 0) cat("\nNotes:", strwrap(x$notes, indent = 2, exdent = 4), sep = "\n")
+  print_notes(x$notes)
   invisible(x)
 }
 
-predict.imset <- function(object, newdata, target, type = c("distribution", "response"), ...) {
+predict.imset <- function(object, newdata = NULL, target, type = c("distribution", "response"), ...) {
   type <- match.arg(type)
   found <- imset_predict(object, new = newdata, target = target, ...)
   if (type == "distribution") {
     return(found)
   }
+  found <- found[seq_along(found) > length(list(...)[["keep"]])]
   if (identical(names(found), c("mean", "sd"))) {
     return(found$mean)
   }

@@ -20,35 +20,37 @@ They are added to the file that \code{knowledge} names.}
   \code{"bic-g"}, \code{"aic-g"}, \code{"loglik-g"}, \code{"bge"}, \code{"bic-cg"}, \code{"aic-cg"},
   \code{"loglik-cg"}, \code{"dg"}, \code{"mixed"}, \code{"auto"}. The default is \code{"auto"}. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}.
 }
 \item{\code{ess}}{
   BDeu's equivalent sample size. It is from 1e-12 to 1000000. The default is \code{1}. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}.
 }
 \item{\code{penalty}}{
   Multiplies the penalty of a BIC, an AIC, dg or mixed; more gives fewer edges. It is above 0 and at
   most 1000000. The default is \code{1}. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}.
 }
 \item{\code{edge_penalty}}{
   What each edge costs on top of the score; \code{auto} is ln(n-1) for n variables. It is from 0 to
   1000000. The default is auto if the score is auto, otherwise 0. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}.
 }
 }}
 \section{Constraints}{\describe{
 \item{\code{max_parents}}{
   Most parents of any variable; \code{auto} proves as many as a budget of work allows. The default
   is \code{"auto"}. For \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_bootstrap}.
+  \code{imset_effect}, \code{imset_bootstrap}.
 }
 \item{\code{knowledge}}{
   Required and forbidden arcs and adjacencies, and tiers, in our format or Tetrad's. For
-  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
+  \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_effect},
   \code{imset_bootstrap}, \code{imset_cv}.
 }
 }}
@@ -56,7 +58,7 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{algorithm}}{
   Learn with this heuristic in place of exact search. One of \code{"relax"}, \code{"pc"},
   \code{"edge-opt"}, \code{"hybrid"}, \code{"hill-climb"}, \code{"ges"}, \code{"orders"}. For
-  \code{imset_learn}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_learn}, \code{imset_effect}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{solver}}{
   The exact solver. One of \code{"auto"}, \code{"branch-and-cut"}, \code{"highs"}, \code{"cbc"},
@@ -105,6 +107,10 @@ They are added to the file that \code{knowledge} names.}
 }
 }}
 \section{Resampling}{\describe{
+\item{\code{replicates}}{
+  Also learn the graph again from this many resampled tables, for an interval that does not take it
+  as given. It is from 1 to 1000000. For \code{imset_effect}, \code{imset_bootstrap}.
+}
 \item{\code{threshold}}{
   Edges stronger than this, or in every replicate, make the averaged graph. It is above 0 and at
   most 1. The default is \code{0.5}. For \code{imset_bootstrap}.
@@ -142,10 +148,39 @@ They are added to the file that \code{knowledge} names.}
   \code{imset_cv}.
 }
 }}
+\section{Effect}{\describe{
+\item{\code{from}}{
+  The cause's value before the change. The default is its first state. For \code{imset_effect}.
+}
+\item{\code{to}}{
+  The cause's value after it. The default is each other state, or one unit more. For
+  \code{imset_effect}.
+}
+}}
 \section{Graphs and networks}{\describe{
+\item{\code{draws}}{
+  Draw this many completed tables, for multiple imputation, in place of the best guess. It is from 1
+  to 10000. For \code{imset_impute}.
+}
 \item{\code{test}}{
   Also give the log-likelihood of these held-out rows once fitted to the table, and their BDeu. For
   \code{imset_evaluate}.
+}
+\item{\code{new}}{
+  The rows to predict for; a blank cell or an absent column is unknown. For \code{imset_predict},
+  \code{imset_impute}.
+}
+\item{\code{set}}{
+  Set this variable from outside, as an experiment would; may be repeated. For \code{imset_predict},
+  \code{imset_sample}.
+}
+\item{\code{given}}{
+  Take this variable as observed in every row; may be repeated. For \code{imset_predict},
+  \code{imset_sample}.
+}
+\item{\code{keep}}{
+  Copy these columns of the new rows, such as an identifier, before the predictions. For
+  \code{imset_predict}.
 }
 \item{\code{as_printed}}{
   Compare the edges as printed or drawn, and not the equivalence classes. For \code{imset_compare}.
@@ -153,7 +188,7 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{transpose}}{
   An adjacency matrix has i -> j in row j, as Tetrad's amat.cpdag does, and not in row i. For
   \code{imset}, \code{imset_export}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_compare}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_compare}.
 }
 }}
 \section{Random networks}{\describe{
@@ -178,25 +213,26 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{time_limit}}{
   Stop after this long, reading and scoring included, with the best graph so far. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_compare}, \code{imset_sample}, \code{imset_bootstrap},
-  \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_compare},
+  \code{imset_sample}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{memory_limit}}{
   Stay within this much memory, such as 500M or 4G; a bare number is megabytes. The default is 60\%
   of the machine's. For \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_compare}, \code{imset_sample},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_compare}, \code{imset_sample}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{threads}}{
   Threads to use. It is from 1 to 1024. The default is all cores. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_compare}, \code{imset_sample}, \code{imset_bootstrap},
-  \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_compare},
+  \code{imset_sample}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{seed}}{
   Seed of every random choice. The default is \code{0}. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_sample}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_sample}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{profile}}{
   Report the time and the work of each phase: on standard error, and in a result's \code{stats}. For
@@ -205,163 +241,197 @@ They are added to the file that \code{knowledge} names.}
 \item{\code{progress}}{
   Show a progress bar. The default is on, if interactive. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_compare}, \code{imset_sample}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_compare}, \code{imset_sample},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 }}
 \section{Reading the table}{\describe{
 \item{\code{raw}}{
   Turn off every rule for columns: each distinct cell is a state. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{missing}}{
   What to do about missing cells. One of \code{"state"}, \code{"drop-rows"}, \code{"error"},
   \code{"em"}. The default is \code{"em"}. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{na}}{
   More cells that mean missing, such as -99,unknown. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{not_na}}{
   Cells that are data although they look missing, such as NA or -999. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{decimal}}{
   The decimal mark, where the cells leave it open. One of \code{"point"}, \code{"comma"}. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{include}}{
   Keep columns that look like identifiers, free text or counts. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{exclude}}{
   Leave columns out. For \code{imset}, \code{imset_inspect}, \code{imset_export},
-  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap},
-  \code{imset_cv}.
+  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect},
+  \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{continuous}}{
   Take these columns for measurements, however few their values. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{discrete}}{
   Take each value of these columns for a state, however many they are. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{ordinal}}{
   Take these columns for ordered levels, which are scored by their ranks. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{as_written}}{
   Take these columns' cells as written: no merged spellings, missing codes or units. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{counts}}{
   The column that says how many equal rows each row stands for. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{weights}}{
   The column of survey weights. For \code{imset}, \code{imset_inspect}, \code{imset_export},
-  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap},
-  \code{imset_cv}.
+  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect},
+  \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{interventions}}{
   The column that names the variables set in each row, with ; between them. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{cluster}}{
   The column that names each row's subject, where a subject has several rows. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
+}
+\item{\code{lags}}{
+  Join each row to its subject's rows at this many earlier times, as NAME_lag1 and so on. It is from
+  1 to 100. For \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
+}
+\item{\code{time}}{
+  The column that gives each row's time, for lags. For \code{imset}, \code{imset_inspect},
+  \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
+  \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{bins}}{
   Bins for a column of over 20 distinct numbers. It is from 2 to 1000. The default is \code{3}. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{discretize}}{
   How to cut such a column. One of \code{"quantile"}, \code{"interval"}, \code{"none"}. The default
   is \code{"quantile"}. For \code{imset}, \code{imset_inspect}, \code{imset_export},
-  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap},
-  \code{imset_cv}.
+  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect},
+  \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{ignore_case}}{
   Merge all states that differ only in case, even AA and aa. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{columns}}{
   Kinds, cut points, states, missing codes and labels by column (TOML; \code{inspect -o} writes a
   draft). For \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{save_table}}{
   Write the table as analysed: .csv or .tsv, with .gz to compress it. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 }}
 \section{Layout of the file}{\describe{
 \item{\code{encoding}}{
   The text's encoding, such as windows-1252. The default is UTF-8, or as a byte-order mark says. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{sheet}}{
   The sheet of a workbook, by name or number. The default is the first visible table. For
   \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{delimiter}}{
   What separates cells: one character, \code{tab} or \code{blanks}. The default is detected from the
   text. For \code{imset}, \code{imset_inspect}, \code{imset_export}, \code{imset_learn},
-  \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect}, \code{imset_impute},
+  \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{skip}}{
   Pass over this many lines at the top. For \code{imset}, \code{imset_inspect}, \code{imset_export},
-  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_bootstrap},
-  \code{imset_cv}.
+  \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict}, \code{imset_effect},
+  \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{header}}{
   The first row holds names, even if it looks like data. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{no_header}}{
   The first row is data; columns are called V1, V2, .... For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{header_rows}}{
   Rows of names; with 2, a name is "question: option". It is from 0 to 255. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 \item{\code{keep_footer}}{
   Read last rows that hold totals or notes as data. For \code{imset}, \code{imset_inspect},
   \code{imset_export}, \code{imset_learn}, \code{imset_evaluate}, \code{imset_predict},
-  \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap}, \code{imset_cv}.
 }
 \item{\code{arities}}{
   The row below the names gives each column's number of states. For \code{imset},
   \code{imset_inspect}, \code{imset_export}, \code{imset_learn}, \code{imset_evaluate},
-  \code{imset_predict}, \code{imset_bootstrap}, \code{imset_cv}.
+  \code{imset_predict}, \code{imset_effect}, \code{imset_impute}, \code{imset_bootstrap},
+  \code{imset_cv}.
 }
 }}
 \section{Output}{\describe{
+\item{\code{path}}{
+  The file to write. For \code{imset_export}, \code{imset_impute}.
+}
 \item{\code{save_network}}{
-  Also write the network: as JSON if the name ends in .json, and otherwise as BIF. For
+  Also write the network: as .json, .net or .xdsl if the name ends so, and otherwise as BIF. For
   \code{imset_sample}.
 }
 }}

@@ -9,8 +9,9 @@ exact where the network allows, and otherwise sampled, with a warning. \code{ims
 for any graph, and \code{imset_sample} draws rows.
 }
 \usage{
-\method{predict}{imset}(object, newdata, target, type = c("distribution", "response"), ...)
-imset_predict(graph, data = NULL, new, target, ...)
+\method{predict}{imset}(object, newdata = NULL, target,
+        type = c("distribution", "response"), ...)
+imset_predict(graph, data = NULL, new = NULL, target, ...)
 imset_sample(network, rows, ...)
 }
 \arguments{
@@ -22,7 +23,8 @@ imset_sample(network, rows, ...)
 \item{data}{The table to fit \code{graph} to. A result or a network's file needs none.}
 \item{network}{A result, the path of a BIF, Hugin or JSON network, or \code{"random"}.}
 \item{rows}{How many to draw.}
-\item{...}{\link[=imset-options]{Options}, such as \code{seed}.}
+\item{...}{\link[=imset-options]{Options}, such as \code{seed}. \code{set = list(x = 1)} takes
+  \code{x} as set from outside, and \code{given} as observed. \code{keep} copies columns of the new rows.}
 }
 \value{
 A data frame. A prediction has a column for each level, or \code{mean} and \code{sd}. With
@@ -31,5 +33,5 @@ A data frame. A prediction has a column for each level, or \code{mean} and \code
 \examples{
 result <- imset(iris, score = "bic-cg", threads = 2)
 predict(result, iris[c(1, 51, 101), 1:4], target = "Species", threads = 2)
-imset_sample(result, 5, seed = 1, threads = 2)
+imset_sample(result, 5, given = list(Species = "setosa"), seed = 1, threads = 2)
 }
