@@ -28,9 +28,10 @@ fn the_tutorial_is_true() {
         }
     }
     assert!(scratch.read("report.html").contains("systolic"));
-    assert!(!scratch.read("completed.csv").contains("(missing)"));
+    assert!(!scratch.read("filled.csv").contains(",,"));
+    let result: serde_json::Value = scratch.read("clinic.json").parse().unwrap();
+    let mut edges = result["edge_support"].as_array().unwrap().iter();
+    assert!(edges.all(|edge| edge["loss_if_absent"].as_f64() > Some(3.0)));
     let truth = "[age][sex][smoker|sex][exercise|age][bmi|exercise][systolic|age:smoker:bmi][headaches|systolic]";
-    for result in ["clinic.json", "strengths.csv"] {
-        assert_eq!(scratch.json(&["compare", result, truth])["shd"], 0, "{result}");
-    }
+    assert_eq!(scratch.json(&["compare", "clinic.json", truth])["shd"], 0);
 }
