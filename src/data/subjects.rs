@@ -2,7 +2,8 @@
 //!
 //! With m rows a subject and intraclass correlations ρ, the chance association of two unrelated
 //! columns has 1 + (m − 1)·ρx·ρy times the variance that independent rows would give it. That is
-//! the pair's design effect.
+//! the pair's design effect. A few subjects say little of ρ, and one that is too low makes false
+//! edges, so the variance between them is taken one standard error high.
 
 use super::{Column, Table, WeightKind};
 use itertools::Itertools;
@@ -39,7 +40,10 @@ pub fn design_effect(table: &Table) -> Option<Effect> {
     let squared = |rows: &&[Member]| rows.iter().map(|row| row.weight).sum::<f64>().powi(2);
     let rows_each =
         subjects.iter().map(squared).sum::<f64>() / members.iter().map(|row| row.own).sum::<f64>();
-    let alike: Vec<f64> = table.columns.par_iter().map(|c| correlation(c, &subjects)).collect();
+    let total: f64 = members.iter().map(|row| row.weight).sum();
+    let count = total * total / subjects.iter().map(squared).sum::<f64>();
+    let alike = |column| Some(cautious(correlation(column, &subjects)?, count, rows_each));
+    let alike: Vec<f64> = table.columns.par_iter().map(|c| alike(c).unwrap_or(0.0)).collect();
     let by_likeness = |&a: &usize, &b: &usize| {
         alike[b].total_cmp(&alike[a]).then(table.columns[a].name.cmp(&table.columns[b].name))
     };
@@ -48,11 +52,20 @@ pub fn design_effect(table: &Table) -> Option<Effect> {
     (size > 1.0).then_some(Effect { size, pair: [x, y] })
 }
 
-/// The covariance of two rows of one subject over the variance, from 0 to 1. States count as their
+/// From 0 to 1, given the correlation that so many subjects show.
+fn cautious(correlation: f64, subjects: f64, rows_each: f64) -> f64 {
+    let degrees = (subjects - 1.0).max(1.0);
+    let raised = (1.0 + degrees.recip()) * (1.0 + (2.0 / degrees).sqrt());
+    let between = raised * (1.0 + (rows_each - 1.0) * correlation).max(0.0);
+    let within = (1.0 - correlation).max(0.0);
+    (between - within).max(0.0) / (between + (rows_each - 1.0) * within).max(f64::MIN_POSITIVE)
+}
+
+/// The covariance of two rows of one subject over the variance, if there are any. States count as their
 /// indicators, whose covariances and variances are summed.
-fn correlation(column: &Column, subjects: &[&[Member]]) -> f64 {
+fn correlation(column: &Column, subjects: &[&[Member]]) -> Option<f64> {
     if column.is_constant() {
-        return 0.0;
+        return None;
     }
     let is_observed = |member: &&Member| !column.is_missing(member.row);
     let all = || subjects.iter().copied().flatten().filter(is_observed);
@@ -89,7 +102,7 @@ fn correlation(column: &Column, subjects: &[&[Member]]) -> f64 {
     }
     let correlation = (products / pairs) / (squares / total);
     let has_pairs = pairs > f64::EPSILON.sqrt() * total;
-    if has_pairs && correlation.is_finite() { correlation.clamp(0.0, 1.0) } else { 0.0 }
+    (has_pairs && correlation.is_finite()).then_some(correlation)
 }
 
 #[cfg(test)]
@@ -119,6 +132,13 @@ mod tests {
         let effect = design_effect(&panel(&[0.2, 0.5, 0.0, 0.8])).unwrap();
         assert_eq!(effect.pair, [3, 1]);
         assert!((effect.size - (1.0 + 5.0 * 0.8 * 0.5)).abs() < 0.1, "{}", effect.size);
+    }
+
+    #[test]
+    fn few_subjects_raise_a_correlation_and_many_leave_it() {
+        assert!((0.5..0.55).contains(&cautious(0.42, 15.0, 20.0)));
+        assert!((0.42..0.425).contains(&cautious(0.42, 1e4, 20.0)));
+        assert_eq!([-1.0 / 19.0, 1.0].map(|rho| cautious(rho, 15.0, 20.0)), [0.0, 1.0]);
     }
 
     #[test]

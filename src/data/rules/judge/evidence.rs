@@ -17,12 +17,23 @@ const FEWEST_ROWS: usize = 300;
 const MOST_PARTNER_STATES: usize = 100;
 /// The bins in which a curve is sought.
 pub const CURVE_BINS: usize = 5;
+/// A curve is *hidden* if its bins explain this share of a measurement…
+const PLAIN_CURVE: f64 = 0.2;
+/// …and a line gains under this part of what they do.
+const SEEN_BY_LINE: f64 = 0.1;
 
 /// The sums of a column's positive gains.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Gains {
     pub as_groups: f64,
     pub as_number: f64,
+}
+
+/// What a measurement's bins show.
+pub struct Curves {
+    pub gains: Gains,
+    /// The measurements that it acts on by a hidden curve, each with the likelihood gained.
+    pub hidden: Vec<(usize, f64)>,
 }
 
 /// The columns that vary, in the order of their names, on the rows of a glimpse.
@@ -86,11 +97,14 @@ impl Evidence {
             let likelihood = claimed.min(most) - excess;
             (!pair.is_recoding).then_some(Fit { likelihood, ..pair.as_number })
         };
-        self.sum(table, judged, readings, number, watch)
+        let sum = |column: &Column, pairs: &[(usize, Pair)]| {
+            self.sum(pairs.iter().filter_map(|(_, pair)| Some((pair, number(column, pair)?))))
+        };
+        self.meet(table, judged, readings, sum, watch)
     }
 
     /// For each of these measurements, with bins for its groups.
-    pub fn of_curves(&self, table: &Table, judged: &[usize], watch: &Watch) -> Result<Vec<Gains>> {
+    pub fn of_curves(&self, table: &Table, judged: &[usize], watch: &Watch) -> Result<Vec<Curves>> {
         let binning = Binning { count: CURVE_BINS, how: Discretize::Quantile };
         let readings = |column: &Column| {
             let numbers = self.numbers(column);
@@ -99,42 +113,73 @@ impl Evidence {
             let groups = Groups { of_row: numbers.iter().map(bin).collect(), count: CURVE_BINS };
             Readings { groups, numbers }
         };
-        self.sum(table, judged, readings, |_, pair| Some(pair.as_number), watch)
+        let curves = |_: &Column, pairs: &[(usize, Pair)]| Curves {
+            gains: self.sum(pairs.iter().map(|(_, pair)| (pair, pair.as_number))),
+            hidden: self.hidden(table, pairs),
+        };
+        self.meet(table, judged, readings, curves, watch)
     }
 
-    /// `number` gives the fit that a pair allows the number, or `None` to pass the pair over.
-    fn sum(
+    /// Groups that differ in two measurements can bend their relation, but then have more to do with
+    /// each than those have with each other. The groups' own edges will tell of that.
+    fn hidden(&self, table: &Table, pairs: &[(usize, Pair)]) -> Vec<(usize, f64)> {
+        let (measured, grouped): (Vec<_>, Vec<_>) =
+            pairs.iter().partition(|(other, _)| table.columns[*other].is_measured());
+        let best = |pair: &Pair| {
+            pair.as_groups
+                .gain(pair.size, self.price)
+                .max(pair.as_number.gain(pair.size, self.price))
+        };
+        let by_groups = grouped.iter().map(|(_, pair)| best(pair)).fold(0.0, f64::max);
+        let is_hidden = |(_, pair): &&(usize, Pair)| {
+            let curve = pair.as_groups;
+            curve.likelihood >= -pair.size / 2.0 * (1.0 - PLAIN_CURVE).ln()
+                && pair.as_number.likelihood < SEEN_BY_LINE * curve.likelihood
+                && curve.gain(pair.size, self.price) > pair.size.ln() + 2.0 * by_groups
+        };
+        let hidden = measured.into_iter().filter(is_hidden);
+        hidden.map(|(other, pair)| (*other, pair.as_groups.likelihood)).collect()
+    }
+
+    /// Over pairs, each with the fit that it allows the number.
+    fn sum<'a>(&self, pairs: impl Iterator<Item = (&'a Pair, Fit)>) -> Gains {
+        let mut gains = Gains::default();
+        for (pair, number) in pairs {
+            gains.as_groups += pair.as_groups.gain(pair.size, self.price);
+            gains.as_number += number.gain(pair.size, self.price);
+        }
+        gains
+    }
+
+    /// What `summary` makes of each judged column's pairs with its partners.
+    fn meet<Summary: Send>(
         &self,
         table: &Table,
         judged: &[usize],
         readings: impl Fn(&Column) -> Readings + Sync,
-        number: impl Fn(&Column, &Pair) -> Option<Fit> + Sync,
+        summary: impl Fn(&Column, &[(usize, Pair)]) -> Summary + Sync,
         watch: &Watch,
-    ) -> Result<Vec<Gains>> {
+    ) -> Result<Vec<Summary>> {
         let partner = |&column: &usize| match &table.columns[column] {
             column if column.is_measured() => Some(Partner::Numbers(self.numbers(column))),
             column if column.arity() > MOST_PARTNER_STATES => None,
             column => Some(Partner::States(self.states(column))),
         };
         let partners: Vec<Option<Partner>> = self.columns.par_iter().map(partner).collect();
-        let gains = |&judged: &usize| {
+        let summarise = |&judged: &usize| {
             watch.check()?;
             let column = &table.columns[judged];
             let own = self.columns.partition_point(|&c| table.columns[c].name < column.name);
             let first = own.saturating_sub(self.reach / 2).min(partners.len() - self.reach);
             let others = (first..first + self.reach).filter(|&other| other != own);
-            let (readings, mut gains) = (readings(column), Gains::default());
-            for partner in others.filter_map(|other| partners[other].as_ref()) {
-                if let Some(pair) = Pair::of(&readings, partner, &self.glimpse.weights)
-                    && let Some(number) = number(column, &pair)
-                {
-                    gains.as_groups += pair.as_groups.gain(pair.size, self.price);
-                    gains.as_number += number.gain(pair.size, self.price);
-                }
-            }
-            Ok(gains)
+            let readings = readings(column);
+            let pair = |other: usize| {
+                let pair = Pair::of(&readings, partners[other].as_ref()?, &self.glimpse.weights)?;
+                Some((self.columns[other], pair))
+            };
+            Ok(summary(column, &others.filter_map(pair).collect_vec()))
         };
-        judged.par_iter().map(gains).collect()
+        judged.par_iter().map(summarise).collect()
     }
 
     fn states(&self, column: &Column) -> Groups {

@@ -127,9 +127,20 @@ fn find_curves(
     if measured.is_empty() || evidence.size() < (CURVE_BINS * ROWS_PER_BIN) as f64 {
         return Ok(Vec::new());
     }
-    let gains = measured.iter().zip(evidence.of_curves(table, measured, watch)?);
-    let curved = gains.filter(|(_, gains)| gains.demand_groups(evidence.size()));
-    Ok(curved.map(|(&column, _)| column).sorted().collect())
+    let all =
+        measured.iter().copied().zip(evidence.of_curves(table, measured, watch)?).collect_vec();
+    let curved = all.iter().filter(|(_, own)| own.gains.demand_groups(evidence.size()));
+    // Straight relations with others outweigh a curve in those sums, and its edge would be lost. Its
+    // cause is binned, and not the neighbours that show a fainter copy of it.
+    let hidden = all.iter().flat_map(|(cause, own)| {
+        own.hidden.iter().map(move |&(effect, likelihood)| (effect, (likelihood, *cause)))
+    });
+    let name = |column: usize| &table.columns[column].name;
+    let causes = hidden
+        .into_grouping_map()
+        .max_by(|_, a, b| a.0.total_cmp(&b.0).then_with(|| name(a.1).cmp(name(b.1))));
+    let causes = causes.into_values().map(|(_, cause)| cause);
+    Ok(curved.map(|own| own.0).chain(causes).sorted().dedup().collect())
 }
 
 fn bin(

@@ -107,6 +107,28 @@ fn only_the_cause_of_a_curve_is_binned() {
 }
 
 #[test]
+fn straight_relations_with_others_hide_no_curve() {
+    for rows in [200, 3000] {
+        let random = &mut seeded(9, 0);
+        let before = normals(rows, random);
+        let x = plus_noise(before.iter().map(|w| 2.0 * w), random);
+        let curve = plus_noise(x.iter().map(|x| 3.0 * x.abs().min(3.0)), random);
+        let expected = [Form::Continuous, Form::Binned, Form::Continuous];
+        assert_eq!(kinds(&named([before, x, curve])), expected, "{rows}");
+    }
+}
+
+#[test]
+fn a_bend_that_groups_make_is_no_curve() {
+    let random = &mut seeded(10, 0);
+    let group = codes(600, 3, random);
+    let x = plus_noise(group.iter().map(|group| 4.0 * group), random);
+    let y = plus_noise(group.iter().map(|group| 2.0 * (group % 2.0)), random);
+    let rules = Rules { discrete: vec!["v000".into()], ..Rules::default() };
+    assert!(read_with(&named([group, x, y]), rules).columns[1..].iter().all(|c| c.is_measured()));
+}
+
+#[test]
 fn noise_has_no_curves() {
     for (rows, width) in [(12, 30), (20, 60), (50, 60), (200, 30)] {
         let random = &mut seeded(6, 0);
