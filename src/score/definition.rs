@@ -5,7 +5,7 @@ use super::gaussian::{Formula, Gaussian};
 use super::set_function::SetFunction;
 use crate::data::{Columns, Table};
 use crate::run::Control;
-use crate::stats::Sample;
+use crate::stats::{Forms, Sample};
 
 /// One score. Its values, its pruning bounds and whether it is a set function come from its engine.
 #[derive(Clone, Copy)]
@@ -70,10 +70,11 @@ pub struct Setup<'a> {
 }
 
 /// What computes a score on one sample, without the price on edges. Local search has short cuts
-/// for the first two.
+/// for the first three.
 pub enum Engine<'a> {
     Discrete(Discrete<'a>),
     Gaussian(Box<Gaussian<'a>>),
+    Mixed(Box<Forms<'a>>),
     Other(Box<dyn SetFunction + 'a>),
 }
 
@@ -100,6 +101,7 @@ impl Engine<'_> {
         match self {
             Self::Discrete(function) => function,
             Self::Gaussian(function) => &**function,
+            Self::Mixed(function) => &**function,
             Self::Other(function) => &**function,
         }
     }

@@ -7,13 +7,14 @@ const LOT: f64 = 20_000.0;
 pub struct Effort<'a> {
     /// Takes a lot of work, and says whether to go on.
     report: &'a dyn Fn(u64) -> bool,
+    reported: u64,
     unreported: f64,
     has_ended: bool,
 }
 
 impl<'a> Effort<'a> {
     pub fn new(report: &'a dyn Fn(u64) -> bool) -> Self {
-        Self { report, unreported: 0.0, has_ended: false }
+        Self { report, reported: 0, unreported: 0.0, has_ended: false }
     }
 
     pub fn unlimited() -> Self {
@@ -30,7 +31,13 @@ impl<'a> Effort<'a> {
 
     /// Reports what is outstanding.
     pub fn settle(&mut self) {
-        self.has_ended |= !(self.report)(std::mem::take(&mut self.unreported) as u64);
+        let work = std::mem::take(&mut self.unreported) as u64;
+        self.reported += work;
+        self.has_ended |= !(self.report)(work);
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.reported + self.unreported as u64
     }
 
     pub fn end(&mut self) {

@@ -19,7 +19,7 @@ pub use effort::Effort;
 pub use factor::Factor;
 pub use forms::{
     Form, Forms, Grouped, Intercepts, Part, Predictor, Remainder, SCORE_ROUNDING, Softmax,
-    Solution, Split, Standing,
+    Solution, Split, Standing, Tabled,
 };
 pub use regression::{Regression, may_pool};
 pub use sample::Sample;

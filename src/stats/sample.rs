@@ -74,15 +74,6 @@ impl Sample {
         Cells { of_row: rows.iter().map(|&row| cells.of_row[row as usize]).collect(), ..cells }
     }
 
-    /// What its rows weigh in each of the table's cells.
-    pub fn weigh(&self, cells: Cells) -> Vec<f64> {
-        let cells = self.within(cells);
-        match &self.weights {
-            Some(weights) => cells.weigh(weights),
-            None => cells.tally().into_iter().map(f64::from).collect(),
-        }
-    }
-
     /// Its rows in each of the table's cells that has any.
     pub fn split(&self, cells: Cells) -> Vec<Self> {
         let (places, filled) = self.within(cells).group();

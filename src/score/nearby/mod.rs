@@ -13,12 +13,18 @@ mod sweep;
 mod tests;
 
 use super::definition::Engine;
+use super::function::priced;
 use super::scorer::Scorer;
 use crate::graph::VarSet;
+use crate::stats::{Effort, Forms};
 use counts::Indicators;
+use itertools::Itertools;
 use query::{Additions, Allowed, Query};
 use rayon::prelude::*;
 use regression::{Lines, Regression};
+
+/// A family's own score is counted as this part of the work of its additions.
+const SCORE_ALONE: u64 = 4;
 
 pub struct Nearby<'a> {
     scorer: &'a Scorer<'a>,
@@ -53,6 +59,9 @@ impl<'a> Nearby<'a> {
         floor: f64,
         allowed: Allowed,
     ) -> Additions {
+        if self.engine(child).is_none() {
+            return Additions { score: self.local(child, parents), gains: Vec::new() };
+        }
         let query = Query { child, parents, floor, allowed };
         // The short cuts know nothing of the price on edges.
         let price = self.scorer.function.edge_penalty;
@@ -86,6 +95,48 @@ impl<'a> Nearby<'a> {
         found
     }
 
+    /// The same for a search that checks each gain before it takes it, and the work that they took.
+    /// Under `mixed` the gains are estimates.
+    pub fn prospects(
+        &self,
+        child: usize,
+        parents: &[usize],
+        floor: f64,
+        allowed: Allowed,
+    ) -> (Additions, u64) {
+        let Some(forms) = self.forms(child) else {
+            return (self.additions(child, parents, floor, allowed), self.cost(parents.len()));
+        };
+        let query = Query { child, parents, floor, allowed };
+        let candidates = (0..self.scorer.table.variables()).filter(|&v| query.admits(v));
+        self.estimated(forms, child, parents, &candidates.collect_vec(), floor)
+    }
+
+    fn estimated(
+        &self,
+        forms: &Forms,
+        child: usize,
+        parents: &[usize],
+        candidates: &[usize],
+        floor: f64,
+    ) -> (Additions, u64) {
+        let (effort, price) = (&mut Effort::unlimited(), self.scorer.function.edge_penalty);
+        let set = parents.iter().copied().collect();
+        let (score, estimates) = forms.prospects(child, &set, candidates, effort);
+        let gains = candidates.iter().zip(estimates).map(|(&v, own)| (v, own - score - price));
+        let gains = gains.filter(|&(_, gain)| gain > floor).collect();
+        (Additions { score: priced(score, price, parents.len()), gains }, effort.spent())
+    }
+
+    /// [`Self::score`], and the work that it took.
+    pub fn counted_score(&self, child: usize, parents: &[usize]) -> (f64, u64) {
+        let Some(forms) = self.forms(child) else {
+            return (self.score(child, parents), self.cost(parents.len()) / SCORE_ALONE);
+        };
+        let (found, work) = self.estimated(forms, child, parents, &[], 0.0);
+        (found.score, work)
+    }
+
     /// The family's own score, with the same bits as in [`Self::additions`].
     pub fn score(&self, child: usize, parents: &[usize]) -> f64 {
         let price = self.scorer.function.edge_penalty * parents.len() as f64;
@@ -93,12 +144,16 @@ impl<'a> Nearby<'a> {
         regression.map_or_else(|| self.local(child, parents), |found| found.score() - price)
     }
 
-    /// What is gained without each of the parents.
+    /// What is gained without each of the parents. Under `mixed` these are estimates, which lean high.
     pub fn removals(&self, child: usize, parents: &[usize]) -> Vec<f64> {
         let price = self.scorer.function.edge_penalty;
         let priced = |gains: Vec<f64>| gains.iter().map(|gain| gain + price).collect();
-        self.regression(child, parents)
-            .and_then(|found| found.removals())
+        let estimated = self.forms(child).map(|forms| {
+            let set = parents.iter().copied().collect();
+            parents.iter().map(|&parent| forms.prospect_without(child, &set, parent)).collect()
+        });
+        estimated
+            .or_else(|| self.regression(child, parents)?.removals())
             .map(priced)
             .unwrap_or_else(|| {
                 let set: VarSet = parents.iter().copied().collect();
@@ -122,8 +177,19 @@ impl<'a> Nearby<'a> {
         self.scorer.local(child, &parents.iter().copied().collect())
     }
 
+    /// `None` for a variable that is not scored.
+    fn engine(&self, child: usize) -> Option<&Engine<'a>> {
+        let is_scored = !self.scorer.table.design.unscored.contains(child);
+        is_scored.then(|| &self.scorer.group(child).engine)
+    }
+
+    fn forms(&self, child: usize) -> Option<&Forms<'a>> {
+        let Engine::Mixed(forms) = self.engine(child)? else { return None };
+        Some(forms)
+    }
+
     fn regression(&self, child: usize, parents: &[usize]) -> Option<Regression<'_>> {
-        let Engine::Gaussian(gaussian) = &self.scorer.group(child).engine else {
+        let Engine::Gaussian(gaussian) = self.engine(child)? else {
             return None;
         };
         let lines = &self.lines[self.scorer.group_of[child]];

@@ -66,6 +66,54 @@ fn every_neighbour_scores_as_it_does_alone() {
     }
 }
 
+#[test]
+fn prospects_under_mixed_have_the_true_score_and_miss_no_clear_gain() {
+    let (mut clear, mut missed, mut idle, mut false_hopes) = (0, 0, 0, 0);
+    for seed in 0..12 {
+        let random = &mut seeded(seed, 1);
+        let mut table = table(random, 8, 300);
+        let [a, b] = [8, 9].map(|v| table.columns[v].cells.clone());
+        let mut noise = || random.random::<f64>();
+        let x = table.columns[3].values.clone().unwrap();
+        let sign = |state: u16| f64::from(state % 2) * 2.0 - 1.0;
+        let columns = [
+            (0..300).map(|row| sign(a[row]) * sign(b[row]) + noise()).collect_vec(),
+            (0..300).map(|row| (1.5 + sign(a[row])) * (x[row] - 1.0) + noise()).collect(),
+        ];
+        for (v, values) in [(6, &columns[0]), (7, &columns[1])] {
+            table.columns[v] = Column::measured(format!("m{v}"), values.clone());
+        }
+        let cells = (0..300).map(|row| u16::from(x[row] + noise() > 1.7)).collect();
+        table.columns[10] = Column::discrete("cut", names(2), cells);
+        if seed % 2 == 1 {
+            table.design.weights = Some(Weights::survey((0..300).map(|_| 0.5 + noise()).collect()));
+        }
+        let function =
+            ScoreFunction { score: Score::Mixed, edge_penalty: 3.0, ..Default::default() };
+        let scorer = Scorer::new(&table, function);
+        let nearby = Nearby::new(&scorer, usize::MAX, || false);
+        let families: [(usize, &[usize]); 7] =
+            [(0, &[]), (6, &[8]), (7, &[3]), (3, &[2, 10]), (10, &[]), (10, &[2]), (12, &[11])];
+        for (child, parents) in families {
+            let set: VarSet = parents.iter().copied().collect();
+            let (found, work) = nearby.prospects(child, parents, 0.0, &|_| true);
+            let (score, alone) = nearby.counted_score(child, parents);
+            assert_eq!([found.score, score], [scorer.local(child, &set); 2]);
+            assert!(work >= alone && alone > 0);
+            for v in (0..20).filter(|&v| v != child && !set.contains(v)) {
+                let gain = scorer.local(child, &set.with(v)) - score;
+                let is_hoped = found.gains.iter().any(|own| own.0 == v);
+                clear += usize::from(gain > 5.0);
+                missed += usize::from(gain > 5.0 && !is_hoped);
+                idle += usize::from(gain < -3.0);
+                false_hopes += usize::from(gain < -3.0 && is_hoped);
+            }
+        }
+    }
+    assert!(clear > 100 && missed == 0, "{missed} of {clear}");
+    assert!(20 * false_hopes < idle, "{false_hopes} of {idle}");
+}
+
 fn compare(scorer: &Scorer, nearby: &Nearby, child: usize, parents: &[usize]) {
     let set: VarSet = parents.iter().copied().collect();
     let (score, function) = (scorer.local(child, &set), scorer.function);

@@ -97,6 +97,12 @@ impl<'a> Forms<'a> {
         self.table.columns[variable].is_measured()
     }
 
+    /// A measured column's values, in all the table's rows.
+    pub(super) fn values(&self, code: usize) -> &'a [f64] {
+        let variable = self.coding.source.codes[code].variable;
+        self.table.columns[variable].values.as_deref().unwrap_or_default()
+    }
+
     /// The discrete members, and the measured ones.
     pub fn by_kind(&self, set: &VarSet) -> (VarSet, VarSet) {
         let measured: VarSet = set.iter().filter(|&v| self.is_measured(v)).collect();
@@ -158,9 +164,19 @@ impl<'a> Forms<'a> {
         effort.spend(200.0 + 1.5 * rows + 2.0 * cells.range as f64);
         let counts = cells.renumber();
         let sizes = match &self.sample().weights {
-            Some(weights) => cells.weigh(weights),
+            Some(_) => self.sizes(&cells, effort),
             None => counts.iter().copied().map(f64::from).collect(),
         };
         Split { cells, counts, sizes }
+    }
+
+    /// What the sample's rows weigh in each of its cells.
+    pub(super) fn sizes(&self, cells: &Cells, effort: &mut Effort) -> Vec<f64> {
+        let per_row = if self.sample().weights.is_some() { 1.2 } else { 0.6 };
+        effort.spend(100.0 + per_row * cells.of_row.len() as f64 + cells.range as f64);
+        match &self.sample().weights {
+            Some(weights) => cells.weigh(weights),
+            None => cells.tally().into_iter().map(f64::from).collect(),
+        }
     }
 }

@@ -19,15 +19,17 @@ pub enum Form {
 }
 
 /// The best form so far. A tie goes to the earlier.
-struct Best {
-    form: Option<Form>,
-    score: f64,
+pub(super) struct Best {
+    pub form: Option<Form>,
+    pub score: f64,
+    /// About what the best softmax scores, whether or not it wins.
+    pub softmax: f64,
 }
 
 impl Best {
     fn offer(&mut self, form: Form, score: Option<f64>) {
         if let Some(score) = score.filter(|&score| score > self.score) {
-            *self = Self { form: Some(form), score };
+            (self.form, self.score) = (Some(form), score);
         }
     }
 }
@@ -35,24 +37,18 @@ impl Best {
 impl Forms<'_> {
     /// With its score; `None` if no form is offered.
     pub fn best(&self, child: usize, parents: &VarSet) -> Option<(Form, f64)> {
-        self.best_above(child, parents, f64::NEG_INFINITY, None, &mut Effort::unlimited())
+        let best = self.contest(child, parents, &mut Effort::unlimited());
+        Some((best.form?, best.score))
     }
 
-    /// The same if it scores above `floor`. A softmax starts from `near`, which is additive.
-    pub fn best_above(
-        &self,
-        child: usize,
-        parents: &VarSet,
-        floor: f64,
-        near: Option<&Solution>,
-        effort: &mut Effort,
-    ) -> Option<(Form, f64)> {
-        let mut best = Best { form: None, score: floor };
+    pub(super) fn contest(&self, child: usize, parents: &VarSet, effort: &mut Effort) -> Best {
+        let mut best = Best { form: None, score: f64::NEG_INFINITY, softmax: f64::NEG_INFINITY };
+        effort.spend(300.0);
         match self.is_measured(child) {
             true => self.offer_regressions(child, parents, &mut best, effort),
-            false => self.offer_discrete_forms(child, parents, near, &mut best, effort),
+            false => self.offer_discrete_forms(child, parents, &mut best, effort),
         }
-        Some((best.form?, best.score))
+        best
     }
 
     fn offer_regressions(
@@ -94,7 +90,6 @@ impl Forms<'_> {
         &self,
         child: usize,
         parents: &VarSet,
-        near: Option<&Solution>,
         best: &mut Best,
         effort: &mut Effort,
     ) {
@@ -110,13 +105,18 @@ impl Forms<'_> {
         let mut fit = |design, cost: Option<f64>, near: Option<&Solution>, effort: &mut Effort| {
             let cost = cost.filter(|cost| best.score + cost < 0.0)?;
             let softmax = Softmax::new(self, child, parents, design, &split, effort);
-            let solution = softmax.fit(near, Aim::Above(best.score + cost), effort);
+            let solution = softmax.fit(
+                near.map(|near| (1.0, near)).as_slice(),
+                Aim::Above(best.score + cost),
+                effort,
+            );
             let climb = &solution.climb;
+            best.softmax = best.softmax.max(climb.value - cost);
             best.offer(Form::Softmax(design), climb.is_settled.then_some(climb.value - cost));
             Some(solution)
         };
         let additive =
-            fit(Intercepts::Additive, self.additive_cost(child, parents, effort), near, effort);
+            fit(Intercepts::Additive, self.additive_cost(child, parents, effort), None, effort);
         // One parent's indicators can do all that its cells can, at no more ridge.
         if discrete.len() > 1 && self.softmax_cost(child, split.sizes.len()).is_some() {
             let rank = match measured.is_empty() {

@@ -9,7 +9,7 @@ use crate::graph::VarSet;
 use crate::run::{Control, Result};
 use crate::stats::effort::Effort;
 use crate::stats::scatter::Code;
-use crate::stats::softmax::{Aim, Cell, Climb, LANES, Lanes, Problem, Rows};
+use crate::stats::softmax::{Aim, Cell, Climb, LANES, Lanes, Problem, Rows, Shape};
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
@@ -17,6 +17,8 @@ use nalgebra::{DMatrix, DVector};
 const RIDGE: f64 = 0.01;
 /// A softmax with more free coefficients is not offered.
 const MOST_COEFFICIENTS: usize = 64;
+/// About the rows that the ridge leaves to a state that has none.
+const UNSEEN: f64 = 0.03;
 
 /// A softmax as far as it was fitted, from which another of the same child may start.
 pub struct Solution {
@@ -27,14 +29,6 @@ pub struct Solution {
     columns: Vec<usize>,
 }
 
-impl Solution {
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + size_of_val(self.climb.point.as_slice())
-            + size_of_val(&self.columns[..])
-    }
-}
-
 /// One child, one set of parents and one design.
 pub struct Softmax<'a> {
     forms: &'a Forms<'a>,
@@ -43,6 +37,8 @@ pub struct Softmax<'a> {
     columns: Vec<usize>,
     /// One of the table's rows in each cell.
     examples: Vec<usize>,
+    /// What the rows of each intercept weigh.
+    sizes: Vec<f64>,
 }
 
 impl Forms<'_> {
@@ -65,6 +61,21 @@ impl Forms<'_> {
         self.softmax_cost(child, self.additive_rank(parents, effort))
     }
 
+    /// About the work of a short fit, to compare with another's.
+    pub fn softmax_work(&self, child: usize, parents: &VarSet) -> f64 {
+        let ((discrete, measured), rows) = (self.by_kind(parents), self.sample().count as f64);
+        let cells = discrete.iter().map(|v| self.seen(v)).product::<f64>().min(rows);
+        let shape = Shape {
+            states: self.arity(child) as f64,
+            slopes: measured.len() as f64,
+            width: 1.0 + self.columns(parents).len() as f64,
+            cells,
+            bunches: cells + if measured.is_empty() { 0.0 } else { rows / LANES as f64 },
+            active: 1.0 + discrete.len() as f64 / 2.0,
+        };
+        rows * (4.0 + shape.slopes) + 2.0 * (shape.pass() + shape.curvature())
+    }
+
     /// The fitted softmax of any size, as a logit for each declared state. The first is 0.
     pub fn softmax(
         &self,
@@ -80,7 +91,7 @@ impl Forms<'_> {
         let width = softmax.problem.rows.width();
         let mut all = vec![0.0; width];
         if self.arity(child) > 1 {
-            all.extend(&softmax.fit(None, Aim::Above(f64::NEG_INFINITY), effort).climb.point);
+            all.extend(&softmax.fit(&[], Aim::Above(f64::NEG_INFINITY), effort).climb.point);
         }
         control.check("fitting")?;
         Ok(all.chunks(width).map(|own| softmax.predictor(parents, intercepts, own)).collect())
@@ -113,7 +124,7 @@ impl<'a> Softmax<'a> {
             weights: Vec::new(),
             values: Vec::new(),
         };
-        let per_row = if slopes.is_empty() { 2.0 } else { 4.0 + 2.0 * slopes.len() as f64 };
+        let per_row = if slopes.is_empty() { 2.0 } else { 4.0 + 0.8 * slopes.len() as f64 };
         let per_cell = 10 + 3 * indicators.len() + 2 * indicated.len() * states.count;
         effort.spend(1000.0 + per_row * sample.count as f64 + (cells * per_cell) as f64);
 
@@ -149,31 +160,32 @@ impl<'a> Softmax<'a> {
         let ridge = forms.ridge(&indicated, rows.width());
         let observed = DVector::from_column_slice(&observed.as_slice()[rows.width()..]);
         let problem = Problem { rows, size: sample.size, observed, ridge };
-        Self { forms, problem, intercepts, columns: [indicators, slopes].concat(), examples }
+        let sizes = if intercepts > 1 { split.sizes.clone() } else { vec![sample.size] };
+        Self { forms, problem, intercepts, columns: [indicators, slopes].concat(), examples, sizes }
     }
 
-    /// `near` must be additive, or have the same cells.
-    pub fn fit(&self, near: Option<&Solution>, aim: Aim, effort: &mut Effort) -> Solution {
-        let start = near.map_or_else(|| self.frequencies(), |near| self.start(near));
+    /// It starts from the sum of these multiples of other fits, which must be additive or have the
+    /// same cells.
+    pub fn fit(&self, near: &[(f64, &Solution)], aim: Aim, effort: &mut Effort) -> Solution {
+        let parts = near.iter().map(|&(times, near)| self.carried_over(near) * times);
+        let start = parts.reduce(|sum, part| sum + part).unwrap_or_else(|| self.frequencies());
         let climb = self.problem.maximise(start, aim, effort);
         Solution { climb, intercepts: self.intercepts, columns: self.columns.clone() }
     }
 
-    /// The point at which every row has about the child's overall frequencies.
+    /// The point at which the rows of each intercept have about their frequencies of the child.
     fn frequencies(&self) -> DVector<f64> {
         let (observed, width) = (&self.problem.observed, self.problem.rows.width());
-        let counts =
-            observed.as_slice().chunks(width).map(|own| own[..self.intercepts].iter().sum());
-        let counts: Vec<f64> = counts.collect();
-        let first = (self.problem.size - counts.iter().sum::<f64>()).max(0.0);
-        let logit = |at: usize| ((counts[at / width] + 0.1) / (first + 0.1)).ln();
-        DVector::from_fn(
-            observed.len(),
-            |at, _| if at % width < self.intercepts { logit(at) } else { 0.0 },
-        )
+        let mut point = DVector::zeros(observed.len());
+        for (cell, size) in self.sizes.iter().enumerate() {
+            let places = (cell..observed.len()).step_by(width);
+            let first = (size - places.clone().map(|at| observed[at]).sum::<f64>()).max(0.0);
+            places.for_each(|at| point[at] = ((observed[at] + UNSEEN) / (first + UNSEEN)).ln());
+        }
+        point
     }
 
-    fn start(&self, near: &Solution) -> DVector<f64> {
+    fn carried_over(&self, near: &Solution) -> DVector<f64> {
         let (width, theirs) = (self.problem.rows.width(), near.intercepts + near.columns.len());
         let mut start = DVector::zeros(self.problem.observed.len());
         let mut add = |own: usize, other: usize| {
@@ -288,27 +300,38 @@ impl Forms<'_> {
     ) {
         let (sample, bunches) =
             (self.sample(), rows.cells.last().map_or(0, |cell| cell.bunches.end));
+        // The table's row in each lane. One that fills a bunch up keeps the weight 0.
+        let mut lanes = vec![[sample.row(0).0 as u32; LANES]; bunches];
         rows.weights = vec![Lanes::ZERO; bunches];
-        rows.values = vec![Lanes::ZERO; bunches * slopes.len()];
         let mut next = rows.cells.iter().map(|cell| cell.bunches.start * LANES).collect_vec();
-        let column = |&code: &usize| {
-            let values =
-                self.table.columns[self.coding.source.codes[code].variable].values.as_deref();
-            (values.unwrap_or_default(), self.scatter().standardiser(code))
-        };
-        let (columns, root) = (slopes.iter().map(column).collect_vec(), sample.size.sqrt());
-        let (width, observed) = (rows.width(), observed.as_mut_slice());
-        let places = split.cells.of_row.iter().zip(&self.states(child).of_place);
-        for ((&cell, &state), (row, weight)) in places.zip(sample.iter()) {
+        for (&cell, (row, weight)) in split.cells.of_row.iter().zip(sample.iter()) {
             let (bunch, lane) = (next[cell as usize] / LANES, next[cell as usize] % LANES);
             next[cell as usize] += 1;
-            rows.weights[bunch].0[lane] = weight;
-            let sums = &mut observed[state as usize * width + rows.terms..];
-            let targets = rows.values[bunch * slopes.len()..].iter_mut().zip(sums);
-            for ((values, standard), (target, sum)) in columns.iter().zip(targets) {
-                target.0[lane] = standard(values[row]) * root;
-                *sum += weight * target.0[lane];
+            (lanes[bunch][lane], rows.weights[bunch].0[lane]) = (row as u32, weight);
+        }
+        let (scatter, root) = (self.scatter(), sample.size.sqrt());
+        rows.values.reserve(bunches * slopes.len());
+        for (term, &code) in (rows.terms..).zip(slopes) {
+            let (values, standard) = (self.values(code), scatter.standardiser(code));
+            let bunch = |rows: &[u32; LANES]| Lanes(rows.map(|row| standard(values[row as usize])));
+            rows.values.extend(lanes.iter().map(|rows| bunch(rows) * root));
+            for (state, sum) in self.sums_by_state(child, code) {
+                observed[(term, state)] = sum * root;
             }
         }
+    }
+
+    /// Of a measurement's standard values, for each of the child's states that the sample has.
+    fn sums_by_state(&self, child: usize, code: usize) -> Vec<(usize, f64)> {
+        let (scatter, codes) = (self.scatter(), &self.coding.source.codes);
+        let sum = |own: usize| {
+            Some((codes[own].state?.into(), scatter.correlation(own, code) * scatter.length(own)))
+        };
+        let mut sums: Vec<(usize, f64)> = self.coding.columns(child).filter_map(sum).collect();
+        let mut states = self.states(child).of_place.iter().map(|&state| usize::from(state));
+        let uncoded = states.find(|&state| sums.iter().all(|other| other.0 != state));
+        let rest = -sums.iter().map(|other| other.1).sum::<f64>();
+        sums.extend(uncoded.map(|state| (state, rest)));
+        sums
     }
 }

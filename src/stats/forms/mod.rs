@@ -7,6 +7,7 @@ mod grouped;
 mod linear;
 mod logistic;
 mod promise;
+mod prospects;
 mod remainder;
 mod table;
 
@@ -15,3 +16,4 @@ pub use best::Form;
 pub use grouped::{Grouped, Part};
 pub use logistic::{Softmax, Solution};
 pub use remainder::{Remainder, SCORE_ROUNDING, Standing};
+pub use table::Tabled;

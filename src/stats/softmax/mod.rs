@@ -8,9 +8,11 @@
 
 mod lanes;
 mod passes;
+mod work;
 
 pub use lanes::{LANES, Lanes};
 pub use passes::{Cell, Rows};
+pub use work::Shape;
 
 use super::effort::Effort;
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
@@ -109,7 +111,7 @@ impl Problem {
                 };
             }
             if is_fresh && (value <= floor || is_rough) {
-                effort.spend(self.pass_work(3.0, 0.5));
+                effort.spend(self.rows.shape().overshoot());
                 let excess = overshoot(&self.rows, &shares, step.change.as_slice());
                 let ends = |&excess: &f64| value + excess <= floor || is_rough && excess <= ROUGH;
                 if let Some(bound) = excess.filter(ends).map(|excess| value + excess + now.noise) {
@@ -145,7 +147,7 @@ impl Problem {
 
     fn at(&self, point: DVector<f64>, shares: &mut [Lanes], effort: &mut Effort) -> Position {
         let (width, states) = (self.rows.width(), self.rows.states);
-        effort.spend(500.0 + self.pass_work(9.0, 1.0) + (width * point.len()) as f64);
+        effort.spend(self.rows.shape().pass());
         let by_state = DMatrix::from_column_slice(width, states - 1, point.as_slice());
         let mut pull = &self.ridge * by_state;
         let level = pull.column_sum() / states as f64;
@@ -157,25 +159,11 @@ impl Problem {
         Position { point, value, noise: NOISE * (self.size + normalisers), gradient }
     }
 
-    /// The work of a pass, given that for each state and each slope of a bunch.
-    fn pass_work(&self, per_state: f64, per_slope: f64) -> f64 {
-        let Rows { states, slopes, ref weights, ref active, .. } = self.rows;
-        let per_bunch = states as f64 * per_state + ((states - 1) * slopes) as f64 * per_slope;
-        weights.len() as f64 * per_bunch + (active.len() * (states - 1)) as f64 * 2.0 * per_slope
-    }
-
     /// Of the negated Hessian. Only weights beyond about 1e13 can round the ridge away.
     fn factor(&self, shares: &[Lanes], effort: &mut Effort) -> Option<Cholesky<f64, Dyn>> {
         let (rows, width, count) = (&self.rows, self.rows.width(), self.observed.len());
         let (pairs, level) = (pair(rows.states - 1, 0), 1.0 / rows.states as f64);
-        let per_bunch = (pairs + 1) as f64 * (2.0 + 0.5 * pair(rows.slopes + 1, 0) as f64);
-        let active = rows.active.len() as f64 / rows.cells.len().max(1) as f64;
-        let per_cell =
-            (active / 2.0 + rows.slopes as f64 + 1.0) * (active + 1.0) * (2.0 + 0.4 * pairs as f64);
-        let factoring = 300.0 + (count * count) as f64 * (4.0 + count as f64 / 16.0);
-        effort.spend(
-            per_bunch * rows.weights.len() as f64 + per_cell * rows.cells.len() as f64 + factoring,
-        );
+        effort.spend(rows.shape().curvature());
         let (sums, mut matrix) = (curvature(rows, shares), DMatrix::zeros(count, count));
         for (t, b) in itertools::iproduct!(0..rows.states - 1, 0..width) {
             for s in t..rows.states - 1 {

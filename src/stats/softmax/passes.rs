@@ -9,6 +9,9 @@ use std::ops::Range;
 
 /// Up to this, a logit's exponential needs no scaling.
 const MODEST: f64 = 200.0;
+/// The bunches that go through each stage of a pass together, in the nearest cache. Within a stage
+/// none waits on another.
+const BLOCK: usize = 64;
 
 /// Coefficients are laid out state by state, from the second, each with its terms and then its slopes.
 pub struct Rows {
@@ -21,7 +24,7 @@ pub struct Rows {
     pub active: Vec<u32>,
     /// By *bunch* of rows. A cell's last bunch is filled up with rows of weight 0.
     pub weights: Vec<Lanes>,
-    /// Bunch by bunch, one for each slope.
+    /// Slope by slope, one for each bunch.
     pub values: Vec<Lanes>,
 }
 
@@ -30,87 +33,174 @@ pub struct Cell {
     pub active: Range<usize>,
 }
 
+/// Some consecutive bunches.
+struct Block<'a> {
+    rows: &'a Rows,
+    bunches: Range<usize>,
+    /// Those that have any of them.
+    cells: Range<usize>,
+}
+
 impl Rows {
     pub fn width(&self) -> usize {
         self.terms + self.slopes
     }
 
     #[inline(always)]
-    fn offsets(&self, cell: &Cell, point: &[f64], offsets: &mut [f64]) {
-        let (active, width) = (&self.active[cell.active.clone()], self.width());
-        for (state, offset) in offsets.iter_mut().enumerate() {
-            *offset = active.iter().map(|&term| point[state * width + term as usize]).sum();
+    fn active(&self, cell: usize) -> &[u32] {
+        &self.active[self.cells[cell].active.clone()]
+    }
+
+    #[inline(always)]
+    fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        (0..self.weights.len()).step_by(BLOCK).map(|start| {
+            let end = self.weights.len().min(start + BLOCK);
+            let cells = self.cells.partition_point(|cell| cell.bunches.end <= start)
+                ..self.cells.partition_point(|cell| cell.bunches.start < end);
+            Block { rows: self, bunches: start..end, cells }
+        })
+    }
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn weights(&self) -> &[Lanes] {
+        &self.rows.weights[self.bunches.clone()]
+    }
+
+    #[inline(always)]
+    fn values(&self, slope: usize) -> &[Lanes] {
+        &self.rows.values[slope * self.rows.weights.len()..][self.bunches.clone()]
+    }
+
+    /// Where its probabilities lie, state by state.
+    #[inline(always)]
+    fn shares(&self) -> Range<usize> {
+        self.bunches.start * self.rows.states..self.bunches.end * self.rows.states
+    }
+
+    /// Where a cell lies within it.
+    #[inline(always)]
+    fn part(&self, cell: usize) -> Range<usize> {
+        let (own, Range { start, end }) = (&self.rows.cells[cell].bunches, self.bunches.clone());
+        own.start.max(start) - start..own.end.min(end) - start
+    }
+
+    /// Of one state, from its coefficients.
+    #[inline(always)]
+    fn logits(&self, own: &[f64], logits: &mut [Lanes]) {
+        for cell in self.cells.clone() {
+            let offset = self.rows.active(cell).iter().map(|&term| own[term as usize]).sum();
+            logits[self.part(cell)].fill(Lanes::all(offset));
         }
-    }
-
-    #[inline(always)]
-    fn values(&self, bunch: usize) -> &[Lanes] {
-        &self.values[bunch * self.slopes..][..self.slopes]
-    }
-
-    /// Of each state from the second.
-    #[inline(always)]
-    fn logits(&self, bunch: usize, point: &[f64], offsets: &[f64], logits: &mut [Lanes]) {
-        let (values, width) = (self.values(bunch), self.width());
-        for (state, (logit, &offset)) in logits.iter_mut().zip(offsets).enumerate() {
-            let mut sum = Lanes::all(offset);
-            for (&value, &slope) in values.iter().zip(&point[state * width + self.terms..]) {
-                sum += value * slope;
+        for (at, &slope) in own[self.rows.terms..].iter().enumerate() {
+            for (logit, &value) in logits.iter_mut().zip(self.values(at)) {
+                *logit += value * slope;
             }
-            *logit = sum;
         }
     }
 }
 
+#[inline(always)]
+fn total(terms: &[Lanes]) -> Lanes {
+    let mut sum = Lanes::ZERO;
+    for &term in terms {
+        sum += term;
+    }
+    sum
+}
+
+#[inline(always)]
+fn dot(left: &[Lanes], right: &[Lanes]) -> Lanes {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<4>(), right.as_chunks::<4>());
+    let mut sums = [Lanes::ZERO; 4];
+    for (a, b) in left.iter().zip(right) {
+        sums = [
+            sums[0] + a[0] * b[0],
+            sums[1] + a[1] * b[1],
+            sums[2] + a[2] * b[2],
+            sums[3] + a[3] * b[3],
+        ];
+    }
+    for (&a, &b) in left_rest.iter().zip(right_rest) {
+        sums[0] += a * b;
+    }
+    (sums[0] + sums[1]) + (sums[2] + sums[3])
+}
+
+#[inline(always)]
+fn multiply(left: &[Lanes], right: &[Lanes], products: &mut [Lanes]) {
+    for ((product, &a), &b) in products.iter_mut().zip(left).zip(right) {
+        *product = a * b;
+    }
+}
+
 vectorised! {
-    /// Writes each bunch's probabilities of the states, takes the expected sum of each coefficient's
+    /// Writes each row's probabilities of the states, takes the expected sum of each coefficient's
     /// column off `gradient`, and returns the sum of the logarithms of the normalisers.
     pub fn expect(rows: &Rows, point: &[f64], shares: &mut [Lanes], gradient: &mut [f64]) -> f64 {
-        let (free, width, slopes) = (rows.states - 1, rows.width(), rows.slopes);
-        let (mut offsets, mut sums) = (vec![0.0; free], vec![Lanes::ZERO; free * (slopes + 1)]);
-        let ((by_cell, by_slope), mut total) = (sums.split_at_mut(free), Lanes::ZERO);
-        for cell in &rows.cells {
-            rows.offsets(cell, point, &mut offsets);
-            for bunch in cell.bunches.clone() {
-                let (first, others) = shares[bunch * rows.states..][..rows.states].split_at_mut(1);
-                rows.logits(bunch, point, &offsets, others);
-                let mut top = Lanes::ZERO;
-                for &logit in &*others {
-                    top = top.max(logit);
-                }
-                let mut unscaled = Lanes::all(1.0);
-                match top.sum() < MODEST {
-                    true => top = Lanes::ZERO,
-                    false => unscaled = (Lanes::ZERO - top).exp(),
-                }
-                let mut normaliser = unscaled;
-                for share in &mut *others {
-                    *share = (*share - top).exp();
-                    normaliser += *share;
-                }
-                let (weight, inverse) = (rows.weights[bunch], Lanes::all(1.0) / normaliser);
-                total += weight * (top + normaliser.ln());
-                first[0] = unscaled * inverse;
-                for (state, (share, sum)) in others.iter_mut().zip(&mut *by_cell).enumerate() {
-                    *share = *share * inverse;
-                    let expected = *share * weight;
-                    *sum += expected;
-                    for (&value, sum) in rows.values(bunch).iter().zip(&mut by_slope[state * slopes..]) {
-                        *sum += expected * value;
-                    }
+        let (width, mut sum) = (rows.width(), Lanes::ZERO);
+        let mut by_slope = vec![Lanes::ZERO; (rows.states - 1) * rows.slopes];
+        let (mut inverses, mut expected) = ([Lanes::ZERO; BLOCK], [Lanes::ZERO; BLOCK]);
+        for block in rows.blocks() {
+            let (length, weights) = (block.bunches.len(), block.weights());
+            let (inverses, expected) = (&mut inverses[..length], &mut expected[..length]);
+            let (first, others) = shares[block.shares()].split_at_mut(length);
+            first.fill(Lanes::ZERO);
+            for (logits, own) in others.chunks_exact_mut(length).zip(point.chunks_exact(width)) {
+                block.logits(own, logits);
+                for (top, &logit) in first.iter_mut().zip(&*logits) {
+                    *top = top.max(logit);
                 }
             }
-            for (state, sum) in by_cell.iter_mut().enumerate() {
-                let sum = std::mem::take(sum).sum();
-                for &term in &rows.active[cell.active.clone()] {
-                    gradient[state * width + term as usize] -= sum;
+            if first.iter().fold(Lanes::ZERO, |most, &top| most.max(top)).sum() < MODEST {
+                first.fill(Lanes::all(1.0));
+            } else {
+                sum += dot(first, weights);
+                for logits in others.chunks_exact_mut(length) {
+                    for (logit, &top) in logits.iter_mut().zip(&*first) {
+                        *logit = *logit - top;
+                    }
+                }
+                for top in &mut *first {
+                    *top = (Lanes::ZERO - *top).exp();
+                }
+            }
+            inverses.copy_from_slice(first);
+            for own in others.chunks_exact_mut(length) {
+                for (share, normaliser) in own.iter_mut().zip(&mut *inverses) {
+                    *share = share.exp();
+                    *normaliser += *share;
+                }
+            }
+            let mut logarithms = Lanes::ZERO;
+            for ((normaliser, share), &weight) in inverses.iter_mut().zip(first).zip(weights) {
+                logarithms += weight * normaliser.ln();
+                *normaliser = Lanes::all(1.0) / *normaliser;
+                *share = *share * *normaliser;
+            }
+            sum += logarithms;
+            for (state, own) in others.chunks_exact_mut(length).enumerate() {
+                let rest = inverses.iter().zip(weights);
+                for ((share, expected), (&inverse, &weight)) in own.iter_mut().zip(&mut *expected).zip(rest) {
+                    *share = *share * inverse;
+                    *expected = *share * weight;
+                }
+                for cell in block.cells.clone() {
+                    let sum = total(&expected[block.part(cell)]).sum();
+                    for &term in rows.active(cell) {
+                        gradient[state * width + term as usize] -= sum;
+                    }
+                }
+                for slope in 0..rows.slopes {
+                    by_slope[state * rows.slopes + slope] += dot(expected, block.values(slope));
                 }
             }
         }
         for (at, sum) in by_slope.iter().enumerate() {
-            gradient[at / slopes * width + rows.terms + at % slopes] -= sum.sum();
+            gradient[at / rows.slopes * width + rows.terms + at % rows.slopes] -= sum.sum();
         }
-        total.sum()
+        sum.sum()
     }
 }
 
@@ -124,54 +214,56 @@ vectorised! {
     /// The negated Hessian of the log-likelihood, Σ weight·p_s·(δ_st − p_t)·x_a·x_b, by the
     /// [pair] of columns a, b and then by the pair of states s, t.
     pub fn curvature(rows: &Rows, shares: &[Lanes]) -> Vec<f64> {
-        let (free, slopes) = (rows.states - 1, rows.slopes);
-        // The products of 1 and the values come first: they are summed for each cell.
-        let (pairs, count) = (pair(free, 0), pair(slopes + 1, 0));
-        let (mut products, mut sums) = (vec![Lanes::all(1.0); count], vec![Lanes::ZERO; pairs * count]);
-        let (mut found, mut of_cell) = (vec![0.0; pair(rows.width(), 0) * pairs], vec![0.0; pairs]);
-        for cell in &rows.cells {
-            for bunch in cell.bunches.clone() {
-                let (values, mut at) = (rows.values(bunch), slopes + 1);
-                for (a, &value) in values.iter().enumerate() {
-                    products[a + 1] = value;
-                    for (product, &other) in products[at..].iter_mut().zip(&values[..=a]) {
-                        *product = value * other;
-                    }
-                    at += a + 1;
+        let (slopes, pairs) = (rows.slopes, pair(rows.states - 1, 0));
+        let mut found = vec![0.0; pair(rows.width(), 0) * pairs];
+        let mut by_slopes = vec![Lanes::ZERO; pair(slopes, 0) * pairs];
+        // For each cell of a block, its sums with 1 and then with each value.
+        let mut by_cell = vec![0.0; BLOCK.min(rows.cells.len()) * (slopes + 1) * pairs];
+        let (mut factors, mut products) = ([Lanes::ZERO; BLOCK], [Lanes::ZERO; BLOCK]);
+        for block in rows.blocks() {
+            let (length, shares) = (block.bunches.len(), &shares[block.shares()]);
+            let (factors, products) = (&mut factors[..length], &mut products[..length]);
+            let of = |state: usize| &shares[(state + 1) * length..][..length];
+            for (s, t) in (0..rows.states - 1).flat_map(|s| (0..=s).map(move |t| (s, t))) {
+                let (states, same) = (pair(s, t), Lanes::all(f64::from(s == t)));
+                multiply(of(s), block.weights(), factors);
+                for (factor, &other) in factors.iter_mut().zip(of(t)) {
+                    *factor = *factor * (same - other);
                 }
-                let (shares, mut at) = (&shares[bunch * rows.states + 1..][..free], 0);
-                for (s, &share) in shares.iter().enumerate() {
-                    let expected = share * rows.weights[bunch];
-                    for (t, &other) in shares[..=s].iter().enumerate() {
-                        let factor = expected * (Lanes::all(f64::from(s == t)) - other);
-                        for (sum, &product) in sums[at..at + count].iter_mut().zip(&products) {
-                            *sum += factor * product;
-                        }
-                        at += count;
+                for (at, cell) in block.cells.clone().enumerate() {
+                    by_cell[at * (slopes + 1) * pairs + states] = total(&factors[block.part(cell)]).sum();
+                }
+                for a in 0..slopes {
+                    multiply(factors, block.values(a), products);
+                    for (at, cell) in block.cells.clone().enumerate() {
+                        let sum = total(&products[block.part(cell)]).sum();
+                        by_cell[(at * (slopes + 1) + a + 1) * pairs + states] = sum;
+                    }
+                    for b in 0..=a {
+                        by_slopes[pair(a, b) * pairs + states] += dot(products, block.values(b));
                     }
                 }
             }
-            let active = &rows.active[cell.active.clone()];
-            for column in 0..=slopes {
-                for (at, sum) in of_cell.iter_mut().enumerate() {
-                    *sum = std::mem::take(&mut sums[at * count + column]).sum();
-                }
-                let mut add = |a: usize, b: u32| {
-                    let entries = &mut found[(pair(a, 0) + b as usize) * pairs..][..pairs];
-                    entries.iter_mut().zip(&of_cell).for_each(|(entry, sum)| *entry += sum);
-                };
-                for (at, &term) in active.iter().enumerate() {
-                    match column {
-                        0 => active[..=at].iter().for_each(|&other| add(term as usize, other)),
-                        _ => add(rows.terms + column - 1, term),
+            for (cell, sums) in block.cells.clone().zip(by_cell.chunks_exact((slopes + 1) * pairs)) {
+                let active = rows.active(cell);
+                for (column, sums) in sums.chunks_exact(pairs).enumerate() {
+                    let mut add = |a: usize, b: u32| {
+                        let entries = &mut found[(pair(a, 0) + b as usize) * pairs..][..pairs];
+                        entries.iter_mut().zip(sums).for_each(|(entry, sum)| *entry += sum);
+                    };
+                    for (at, &term) in active.iter().enumerate() {
+                        match column {
+                            0 => active[..=at].iter().for_each(|&other| add(term as usize, other)),
+                            _ => add(rows.terms + column - 1, term),
+                        }
                     }
                 }
             }
         }
         for (a, b) in (0..slopes).flat_map(|a| (0..=a).map(move |b| (a, b))) {
             let entries = &mut found[pair(rows.terms + a, rows.terms + b) * pairs..][..pairs];
-            for (at, entry) in entries.iter_mut().enumerate() {
-                *entry = sums[at * count + slopes + 1 + pair(a, b)].sum();
+            for (entry, sum) in entries.iter_mut().zip(&by_slopes[pair(a, b) * pairs..]) {
+                *entry = sum.sum();
             }
         }
         found
@@ -182,24 +274,30 @@ vectorised! {
     /// To first order, `step` takes each probability p to p·(1 + u). Returns Σ weight·p·(|u|³/6 + u⁴/3)
     /// over the negative u, or `None` if a probability would be negative.
     pub fn overshoot(rows: &Rows, shares: &[Lanes], step: &[f64]) -> Option<f64> {
-        let (mut offsets, mut changes) = (vec![0.0; rows.states - 1], vec![Lanes::ZERO; rows.states]);
+        let mut changes = vec![Lanes::ZERO; BLOCK.min(rows.weights.len()) * rows.states];
         let (mut sum, mut beyond) = (Lanes::ZERO, Lanes::ZERO);
-        for cell in &rows.cells {
-            rows.offsets(cell, step, &mut offsets);
-            for bunch in cell.bunches.clone() {
-                let (shares, weight) = (&shares[bunch * rows.states..][..rows.states], rows.weights[bunch]);
-                rows.logits(bunch, step, &offsets, &mut changes[1..]);
-                let mut mean = Lanes::ZERO;
-                for (&share, &change) in shares.iter().zip(&changes) {
-                    mean += share * change;
+        for block in rows.blocks() {
+            let (length, shares) = (block.bunches.len(), &shares[block.shares()]);
+            let mut means = [Lanes::ZERO; BLOCK];
+            let others = changes.chunks_exact_mut(length).zip(shares.chunks_exact(length)).skip(1);
+            for ((changes, shares), own) in others.zip(step.chunks_exact(rows.width())) {
+                block.logits(own, changes);
+                for ((mean, &share), &change) in means.iter_mut().zip(shares).zip(&*changes) {
+                    *mean += share * change;
                 }
-                for (&share, &change) in shares.iter().zip(&changes) {
+            }
+            for (changes, shares) in changes.chunks_exact(length).zip(shares.chunks_exact(length)) {
+                let rest = means.iter().zip(block.weights());
+                for ((&share, &change), (&mean, &weight)) in shares.iter().zip(changes).zip(rest) {
                     let fall = (mean - change).max(Lanes::ZERO);
                     sum += weight * share * (fall * fall) * fall * (fall * (1.0 / 3.0) + 1.0 / 6.0);
                     beyond = beyond.max(weight * (fall - 1.0));
                 }
             }
+            if beyond.sum() > 0.0 {
+                return None;
+            }
         }
-        (beyond.sum() <= 0.0).then(|| sum.sum())
+        Some(sum.sum())
     }
 }

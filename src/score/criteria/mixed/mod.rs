@@ -17,7 +17,7 @@ use crate::score::budget::Budget;
 use crate::score::definition::{Definition, Distributions, Engine, Odds, Setup};
 use crate::score::listing::{Listed, Lister, Wanted};
 use crate::score::set_function::SetFunction;
-use crate::stats::{Effort, Flaw, Forms, SCORE_ROUNDING};
+use crate::stats::{Effort, Flaw, Forms, SCORE_ROUNDING, Split, Tabled};
 use itertools::Itertools;
 use shelf::Shelf;
 
@@ -38,7 +38,7 @@ pub const MIXED: Definition = Definition {
     visits_rows: true,
     engine: |Setup { table, sample, ess, price, bytes, control }| {
         let all = (0..table.variables()).collect();
-        Engine::Other(Box::new(Forms::new(table, sample, &all, ess, price, bytes, &control)))
+        Engine::Mixed(Box::new(Forms::new(table, sample, &all, ess, price, bytes, &control)))
     },
     ..DG
 };
@@ -103,14 +103,41 @@ impl Lister for Forms<'_> {
 
 fn list_tables(shelf: &mut Shelf, base: &VarSet, free: &[usize]) {
     let (forms, child) = (shelf.forms, shelf.child());
-    let choices = forms.by_promise(child, base, free, shelf.effort);
+    let ranked = forms.by_promise(child, base, free, shelf.effort);
+    let choices = ranked.into_iter().map(|(choice, _)| choice).collect_vec();
     let split = forms.split(base, shelf.effort);
-    shelf.walk_splits(base, &split, &choices, &mut |shelf, parents, split| {
-        let (tabled, floor) =
-            (forms.tabled(child, parents, split, shelf.effort), shelf.floor(parents));
-        if tabled.score > floor {
-            shelf.put(parents, tabled.score);
+    let tabled = forms.tabled(child, base, &split, shelf.effort);
+    if consider_table(shelf, base, tabled) {
+        branch_tables(shelf, base, &split, &choices);
+    }
+}
+
+/// Keeps the table if it beats the floor, and says whether a superset may.
+fn consider_table(shelf: &mut Shelf, parents: &VarSet, tabled: Tabled) -> bool {
+    let floor = shelf.floor(parents);
+    if tabled.score > floor {
+        shelf.put(parents, tabled.score);
+    }
+    tabled.ceiling - shelf.edge_penalty() > floor
+}
+
+/// The proper supersets of `parents` by some of the choices.
+fn branch_tables(shelf: &mut Shelf, parents: &VarSet, split: &Split, choices: &[usize]) {
+    let (forms, child) = (shelf.forms, shelf.child());
+    for (at, &choice) in choices.iter().enumerate() {
+        if shelf.room(parents) == 0 {
+            return;
         }
-        tabled.ceiling - shelf.edge_penalty() > floor
-    });
+        let grown = parents.with(choice);
+        if at == 0 || shelf.room(&grown) == 0 {
+            let tabled = forms.tabled_with(child, parents, split, choice, shelf.effort);
+            consider_table(shelf, &grown, tabled);
+            continue;
+        }
+        let refined = forms.refined(split, choice, shelf.effort);
+        let tabled = forms.tabled(child, &grown, &refined, shelf.effort);
+        if consider_table(shelf, &grown, tabled) {
+            branch_tables(shelf, &grown, &refined, &choices[..at]);
+        }
+    }
 }

@@ -88,7 +88,7 @@ impl<'a, 'b> Shelf<'a, 'b> {
     }
 
     /// Charges memory until the shelf is cleared.
-    pub fn hold(&mut self, bytes: usize) {
+    fn hold(&mut self, bytes: usize) {
         self.held += bytes;
         if !self.budget.hold(bytes) {
             self.effort.end();

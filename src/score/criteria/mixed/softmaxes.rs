@@ -7,53 +7,41 @@
 
 use super::shelf::Shelf;
 use crate::graph::VarSet;
+use crate::score::size::subsets;
 use crate::stats::{Aim, Grouped, Intercepts, Softmax, Solution, Split};
-use statrs::function::factorial::binomial;
-use std::rc::Rc;
+use itertools::Itertools;
 
-/// A ceiling is fitted only if its branch would cost this many times as much.
+/// A ceiling is fitted only if the sets under it would cost this many times as much.
 const WORTH: f64 = 2.0;
-/// What a row costs in any fit, beside the square of the coefficients.
-const OVERHEAD: f64 = 600.0;
 /// No ceiling is fitted with more coefficients.
 const WIDEST_CEILING: usize = 256;
-
-/// Fitted sets, each of which beats its subsets here. The best subset of a set is where its fit starts.
-#[derive(Default)]
-struct Starts(Vec<Start>);
-
-struct Start {
-    parents: VarSet,
-    score: f64,
-    solution: Rc<Solution>,
-}
-
-impl Starts {
-    fn best_within(&self, parents: &VarSet, shelf: &mut Shelf) -> Option<&Start> {
-        shelf.effort.spend(4.0 * self.0.len() as f64);
-        let within = self.0.iter().filter(|start| start.parents.is_subset(parents));
-        within.max_by(|a, b| a.score.total_cmp(&b.score))
-    }
-}
 
 /// One design's sets.
 struct Walk<'a> {
     /// `None` for the additive design.
     cells: Option<Cells<'a>>,
-    starts: Starts,
 }
 
 struct Cells<'a> {
     split: &'a Split,
     /// `None` if every measurement is known to add to the rank.
     grouped: Option<Grouped<'a>>,
-    additive: &'a Starts,
 }
+
+/// A set that has been fitted.
+struct Node {
+    parents: VarSet,
+    /// The price of its coefficients.
+    cost: f64,
+    solution: Solution,
+}
+
+/// The node from which another grew, and its earlier branches, each with the variable that it added.
+type Kin<'a> = (&'a Node, &'a [(usize, Node)]);
 
 pub fn list(shelf: &mut Shelf, base: &VarSet, free: &[usize]) {
     let (forms, child) = (shelf.forms, shelf.child());
-    let mut additive = Walk { cells: None, starts: Starts::default() };
-    additive.run(shelf, base, free);
+    Walk { cells: None }.run(shelf, base, free);
 
     let (measured, discrete): (Vec<usize>, Vec<usize>) =
         free.iter().partition(|&&v| forms.is_measured(v));
@@ -73,19 +61,16 @@ pub fn list(shelf: &mut Shelf, base: &VarSet, free: &[usize]) {
                 all_slopes.len() <= WIDEST_CEILING
                     && forms.rank_within(grouped, &all_slopes, shelf.effort) == full
             });
-            let cells = Some(Cells { split, grouped, additive: &additive.starts });
-            Walk { cells, starts: Starts::default() }.run(shelf, parents, &measured);
+            Walk { cells: Some(Cells { split, grouped }) }.run(shelf, parents, &measured);
         }
         is_open
     });
 }
 
 impl Walk<'_> {
-    fn run(&mut self, shelf: &mut Shelf, base: &VarSet, free: &[usize]) {
-        if let Some(cost) = self.cost(shelf, base) {
-            let floor = shelf.floor(base) + cost;
-            self.consider(shelf, base, cost, floor);
-            self.branch(shelf, base, free, 0.0, false);
+    fn run(&self, shelf: &mut Shelf, base: &VarSet, free: &[usize]) {
+        if let Some(root) = self.consider(shelf, base.clone(), 0.0, &[]) {
+            self.branch(shelf, &root, None, free, 0.0);
         }
     }
 
@@ -103,40 +88,32 @@ impl Walk<'_> {
         forms.softmax_cost(child, rank)
     }
 
-    /// Keeps the family if its likelihood beats the floor.
-    fn consider(&mut self, shelf: &mut Shelf, parents: &VarSet, cost: f64, floor: f64) {
-        let solution = self.fit(shelf, parents, None, Aim::Above(floor));
-        let score = solution.climb.value - cost;
+    /// Fits the family, and keeps it if it beats the floor. `None` if neither it nor any superset under
+    /// that ceiling on the likelihood can.
+    fn consider(
+        &self,
+        shelf: &mut Shelf,
+        parents: VarSet,
+        ceiling: f64,
+        start: &[(f64, &Solution)],
+    ) -> Option<Node> {
+        let cost = self.cost(shelf, &parents)?;
+        let floor = Some(shelf.floor(&parents) + cost).filter(|&floor| ceiling > floor)?;
+        let solution = self.fit(shelf, &parents, start, Aim::Above(floor));
         if solution.climb.is_settled && solution.climb.value > floor {
-            shelf.put(parents, score);
+            shelf.put(&parents, solution.climb.value - cost);
         }
-        let score = score - shelf.edge_penalty() * parents.len() as f64;
-        if self.starts.best_within(parents, shelf).is_none_or(|start| score > start.score) {
-            if self.cells.is_none() {
-                shelf.hold(solution.bytes());
-            }
-            self.starts.0.push(Start {
-                parents: parents.clone(),
-                score,
-                solution: Rc::new(solution),
-            });
-        }
+        Some(Node { parents, cost, solution })
     }
 
-    /// From the likeliest of `near` and the best subsets.
     fn fit(
         &self,
         shelf: &mut Shelf,
         parents: &VarSet,
-        near: Option<&Solution>,
+        start: &[(f64, &Solution)],
         aim: Aim,
     ) -> Solution {
         let (forms, child) = (shelf.forms, shelf.child());
-        let own = self.starts.best_within(parents, shelf);
-        let additive =
-            self.cells.as_ref().and_then(|cells| cells.additive.best_within(parents, shelf));
-        let starts = own.into_iter().chain(additive).map(|start| &*start.solution).chain(near);
-        let near = starts.max_by(|a, b| a.climb.value.total_cmp(&b.climb.value));
         let softmax = match &self.cells {
             Some(cells) => {
                 Softmax::new(forms, child, parents, Intercepts::ByCell, cells.split, shelf.effort)
@@ -146,60 +123,76 @@ impl Walk<'_> {
                 Softmax::new(forms, child, parents, Intercepts::Additive, &split, shelf.effort)
             }
         };
-        softmax.fit(near, aim, shelf.effort)
+        softmax.fit(start, aim, shelf.effort)
     }
 
-    /// The proper supersets of `parents` by some of the choices. None has a likelihood above `ceiling`,
-    /// which was fitted to just these variables if it `is_tight`.
+    /// The node's proper supersets by some of the choices. None has a likelihood above `ceiling`.
     fn branch(
-        &mut self,
+        &self,
         shelf: &mut Shelf,
-        parents: &VarSet,
+        node: &Node,
+        kin: Option<Kin>,
         choices: &[usize],
         ceiling: f64,
-        is_tight: bool,
     ) {
-        let room = shelf.room(parents);
-        if room == 0 || choices.is_empty() {
+        if shelf.room(&node.parents) == 0 || choices.is_empty() {
             return;
         }
         // The strongest go last, so that the other branches lack them and have low ceilings.
-        let choices = shelf.forms.by_promise(shelf.child(), parents, choices, shelf.effort);
-        let (mut whole, mut widest) = (parents.clone(), None);
+        let ranked = shelf.forms.by_promise(shelf.child(), &node.parents, choices, shelf.effort);
+        let (weak, lower) =
+            self.lower_ceiling(shelf, node, &ranked, ceiling).unwrap_or((0, ceiling));
+        let (choices, mut grown) = (ranked.iter().map(|own| own.0).collect_vec(), Vec::new());
         for (at, &choice) in choices.iter().enumerate() {
-            whole.insert(choice);
             if shelf.effort.has_ended() {
                 return;
             }
-            let grown = parents.with(choice);
-            let Some(cost) = self.cost(shelf, &grown) else { continue };
-            let floor = shelf.floor(&grown) + cost;
-            let (mut ceiling, mut is_tight) = (ceiling, is_tight && at + 1 == choices.len());
-            if ceiling > floor && !is_tight && is_worth_a_ceiling(shelf, &grown, &whole, room - 1) {
-                let solution = self.fit(shelf, &whole, widest.as_ref(), Aim::Ceiling(floor));
-                (ceiling, is_tight) = (ceiling.min(solution.climb.bound), true);
-                widest = Some(solution);
+            // A variable changes the coefficients about as it did with one parent fewer.
+            let mut start = vec![(1.0, &node.solution)];
+            if let Some((before, others)) = kin
+                && let Some((_, with)) = others.iter().find(|other| other.0 == choice)
+            {
+                start.extend([(1.0, &with.solution), (-1.0, &before.solution)]);
             }
-            if ceiling > floor {
-                self.consider(shelf, &grown, cost, floor);
-                if ceiling - shelf.edge_penalty() > floor {
-                    self.branch(shelf, &grown, &choices[..at], ceiling, is_tight);
-                }
+            let ceiling = if at < weak { ceiling.min(lower) } else { ceiling };
+            if let Some(next) = self.consider(shelf, node.parents.with(choice), ceiling, &start) {
+                self.branch(shelf, &next, Some((node, &grown)), &choices[..at], ceiling);
+                grown.push((choice, next));
             }
         }
     }
-}
 
-/// Whether one fit of `whole` costs little beside those of `parents` with up to `room` of the rest.
-fn is_worth_a_ceiling(shelf: &Shelf, parents: &VarSet, whole: &VarSet, room: usize) -> bool {
-    let (forms, rest) = (shelf.forms, whole.len() - parents.len());
-    let coefficients = |set: &VarSet| {
-        let columns: usize = set.iter().map(|v| forms.coding.columns(v).len()).sum();
-        (forms.arity(shelf.child()) - 1) * (1 + columns)
-    };
-    let work = |set: &VarSet| OVERHEAD + coefficients(set).pow(2) as f64;
-    let sets = || (0..=room.min(rest)).map(|more| binomial(rest as u64, more as u64)).sum::<f64>();
-    rest > 0
-        && coefficients(whole) <= WIDEST_CEILING
-        && sets() * work(parents) >= WORTH * work(whole)
+    /// One fit for as many of the first choices as promise too little even together: how many those
+    /// are, and a ceiling on the likelihood with any of them.
+    fn lower_ceiling(
+        &self,
+        shelf: &mut Shelf,
+        node: &Node,
+        ranked: &[(usize, f64)],
+        ceiling: f64,
+    ) -> Option<(usize, f64)> {
+        let (forms, child) = (shelf.forms, shelf.child());
+        let free = forms.arity(child) - 1;
+        let coefficients = |v: usize| free * forms.coding.columns(v).len();
+        let floor = shelf.floor(&node.parents) + node.cost + shelf.edge_penalty();
+        let (mut hope, mut needed) = (node.solution.climb.value, f64::INFINITY);
+        let (mut whole, mut width) = (node.parents.clone(), node.solution.climb.point.len());
+        for &(choice, gain) in ranked {
+            let least = needed.min(floor + forms.price * coefficients(choice) as f64);
+            (hope, width) = (hope + gain, width + coefficients(choice));
+            if hope > least || width > WIDEST_CEILING {
+                break;
+            }
+            needed = least;
+            whole.insert(choice);
+        }
+        let weak = whole.len() - node.parents.len();
+        let sets = subsets(weak, shelf.room(&node.parents)) - 1.0;
+        let work = |set: &VarSet| forms.softmax_work(child, set);
+        let one = node.parents.with(ranked[weak / 2].0);
+        (ceiling > needed && sets * work(&one) >= WORTH * work(&whole)).then(|| {
+            let start = [(1.0, &node.solution)];
+            (weak, self.fit(shelf, &whole, &start, Aim::Ceiling(needed)).climb.bound)
+        })
+    }
 }

@@ -208,8 +208,13 @@ fn counts_and_the_order_of_rows_columns_and_states_change_nothing() {
         for (child, parents) in families(5) {
             let mirrored = other.local(4 - child, &parents.iter().map(|v| 4 - v).collect());
             let score = one.local(child, &parents);
+            // Of two measurements that are all but equal, the first is kept.
+            let adds_nothing = |parent: usize| {
+                counted.columns[parent].is_measured()
+                    && agree(score, one.local(child, &parents.without(parent)))
+            };
             assert!(
-                agree(score, mirrored),
+                agree(score, mirrored) || parents.iter().any(adds_nothing),
                 "seed {seed}: {child} on {parents:?}: {score}, {mirrored}"
             );
         }
