@@ -17,7 +17,8 @@ STATES = [(f"{name}.bif", (400, 2500)) for name in ("child", "insurance", "alarm
 MEASURED = [(f"{name}.json", (300, 1200)) for name in ("ecoli70", "magic-niab", "magic-irri")]
 # The summed distances of version 0.1.1 on other samples, for a run with no baseline.
 EARLIER = {"states": 332, "measurements": 431}
-MIXED_NETWORKS, MIXED_VARIABLES, MIXED_ROWS = 16, 10, (300, 1500)
+# One network's distance can swing by 10, so a few would measure luck.
+MIXED_NETWORKS, MIXED_VARIABLES, MIXED_ROWS = 48, 10, (300, 1500)
 FOLDS, LEAST_R_SQUARED = 5, 0.33
 
 # By learner: the distance, and the CPU seconds. Both are NaN where it failed.
