@@ -143,7 +143,7 @@ def effect(
 def impute(
     graph: object, data: object = None, *, new: object = None, **options: Unpack[kinds.Impute]
 ) -> Any:
-    """A copy of the frame with each blank filled by its mean or its mode, given the rest of its row.
+    """A copy of the frame with each blank filled by its mean or its mode, given its row.
 
     With `draws=N` it is a list of N frames, for multiple imputation. With `new`, that frame is
     filled instead, and a `Result` then needs no `data`. A file is filled into the file at `path`.
@@ -162,7 +162,7 @@ def impute(
 def sample(network: Result | kinds.Path, rows: int, **options: Unpack[kinds.Sample]) -> Any:
     """A frame of rows drawn from a `Result`, a network's file, or a "random" network.
 
-    `set={"x": 1}` draws them as if x had been set from outside, and `given` among those that have it.
+    `set={"x": 1}` draws them as if x had been set from outside, and `given` as if observed.
     """
     result = network if isinstance(network, Result) else None
     labels = result._labels if result else Labels()

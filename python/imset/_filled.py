@@ -9,14 +9,14 @@ from typing import Any
 
 from ._frames import Frame
 
-# One column's part: its place as `column`, the `rows` to fill and their `values`. For each, `like` may
-# name a row that holds the same state, in the column's own type and spelling.
+# One column's part: its place as `column`, the `rows` to fill and their `values`. For each, `like`
+# may name a row that holds the same state, in the column's own type and spelling.
 Filling = dict[str, Any]
 
 
 def filled(data: Any, frame: Frame, fillings: list[Filling]) -> Any:
     """`frame` is what `data` was read as."""
-    copy = dict(data) if isinstance(data, Mapping) else data
+    copy: Any = dict(data) if isinstance(data, Mapping) else data
     copy = copy.copy() if hasattr(copy, "copy") else copy
     for filling in fillings:
         place, rows = filling["column"], filling["rows"]

@@ -9,7 +9,8 @@ use itertools::Itertools;
 const POSITIONAL: [Setting; 3] = [Setting::Folds, Setting::HeldOut, Setting::New];
 
 /// The package adds it to the knowledge.
-const TIERS: &str = "    #: Groups of names in causal order: no arc runs from a later one to an earlier one.
+const TIERS: &str =
+    "    #: Groups of names in causal order: no arc runs from a later one to an earlier one.
     tiers: Iterable[Iterable[Hashable]] | None
 ";
 

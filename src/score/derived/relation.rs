@@ -1,7 +1,7 @@
 //! Whether least squares on some sources matches a measurement, to within the printed digits.
 
-use super::rounding::Rounding;
 use super::column::{Derived, filled_rows, most_coefficients, spaced};
+use super::rounding::Rounding;
 use crate::data::Table;
 use crate::run::Control;
 use crate::stats::{Factor, Moments, Sample, Source, codes};

@@ -1,8 +1,8 @@
 //! A quick search, on some of the rows, for linear relations that may hold on all.
 
+use super::column::{Derived, most_coefficients, spaced, varying_by_name};
 use super::relation::EXACT;
 use super::rounding::Rounding;
-use super::column::{Derived, most_coefficients, spaced, varying_by_name};
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::run::Control;
