@@ -5,7 +5,7 @@
 //! Local search over orders is judged by the whole graph, so in a large one its lucky and unlucky
 //! regions cancel. This keeps every gain, wherever it is.
 
-use super::dp::{Lookup, SubsetCosts};
+use super::dp::{Options, SubsetCosts};
 use super::families::Families;
 use super::tuning::orders::NEIGHBOURHOOD;
 use crate::run::{Control, Phase, Random};
@@ -79,7 +79,7 @@ fn best_families(
     }
     // No member of a better graph pays more than all of them do now.
     let room: f64 = members.iter().map(|&member| families.costs[choice[member]]).sum();
-    let lookup = |&member: &usize| {
+    let options = |&member: &usize| {
         let needed = families
             .problem
             .knowledge
@@ -89,7 +89,7 @@ fn best_families(
         let options = options
             .filter(|&family| needed.is_empty() || needed.is_subset(families.parent_set(family)));
         let options = options.map(|family| (family, mask(&masks, family), families.costs[family]));
-        Lookup::of(options.filter(|option| option.1 & masks[member] == 0), 0, members.len())
+        Options::of(options.filter(|option| option.1 & masks[member] == 0), 0)
     };
-    SubsetCosts::of(members.iter().map(lookup).collect_vec(), control)?.cheapest()
+    SubsetCosts::of(members.iter().map(options).collect_vec(), control)?.cheapest()
 }

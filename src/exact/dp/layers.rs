@@ -139,7 +139,7 @@ impl Layers<'_> {
                 let moves = state.free.map_or(state.remaining, |free| 1 << free) & variables;
                 batch.extend(bits(moves).map(|v| State {
                     remaining: state.remaining ^ 1 << v,
-                    cost: state.cost + self.lookups[v].cost(state.remaining),
+                    cost: state.cost,
                     estimate: 0.0,
                     last: v as u8,
                     free: None,
@@ -163,15 +163,22 @@ impl Layers<'_> {
         kept
     }
 
+    /// Charges each state for its last variable, and keeps those that no pattern rules out.
     fn sift(&self, batch: &mut Vec<State>, cutoff: f64, kept: &mut Vec<State>) {
-        let mut estimates = [0.0; BATCH + 64];
-        for pattern in self.patterns {
-            estimates
-                .iter_mut()
-                .zip(&*batch)
-                .for_each(|(e, state)| *e = state.cost + pattern.bound(state.remaining));
+        let mut rests = [0.0; BATCH + 64];
+        for (number, pattern) in self.patterns.iter().enumerate() {
+            let rests = &mut rests[..batch.len()];
+            rests.iter_mut().zip(&*batch).for_each(|(r, state)| *r = pattern.bound(state.remaining));
+            // The first bound tells how far down its list the family is worth seeking.
+            if number == 0 {
+                for (state, rest) in batch.iter_mut().zip(&*rests) {
+                    let (last, room) = (usize::from(state.last), cutoff - state.cost - rest);
+                    state.cost += self.lookups[last].cost_below(state.remaining | 1 << last, room);
+                }
+            }
             let mut count = 0;
-            for (index, &estimate) in estimates[..batch.len()].iter().enumerate() {
+            for (index, rest) in rests.iter().enumerate() {
+                let estimate = batch[index].cost + rest;
                 batch[count] =
                     State { estimate: batch[index].estimate.max(estimate as f32), ..batch[index] };
                 count += usize::from(estimate < cutoff);

@@ -2,8 +2,10 @@
 //! larger one those that pattern databases cannot rule out. It tries small patterns and narrow
 //! layers first, and grows both until a pass drops no state.
 
+mod blocks;
 mod layers;
 mod lookup;
+mod options;
 mod patterns;
 mod subsets;
 
@@ -14,7 +16,8 @@ use super::tuning::dp::{PATTERNS, WIDTH_PER_SUBSET, WORK_PER_MOVE, WORK_PER_SUBS
 use crate::run::{Control, Phase, Random, Stop, seeded};
 use itertools::Itertools;
 use layers::{Aim, Layers, bytes_per_state};
-pub use lookup::Lookup;
+use lookup::Lookup;
+pub use options::Options;
 use patterns::Pattern;
 pub use subsets::SubsetCosts;
 
@@ -25,7 +28,16 @@ pub const FEW_VARIABLES: usize = 16;
 const FIRST_GROUP: usize = 12;
 /// Each attempt's groups have this many more variables, so it costs about four times the last.
 const GROUP_STEP: usize = 2;
-const BYTES_PER_FAMILY: usize = 300;
+/// All the subsets, which are sure to end the search, are worth this many attempts that may not.
+const WORTH_OF_FINISHING: u64 = 2;
+/// With more families than this for each variable, a lookup slows by one unit of work for every few…
+const MANY_FAMILIES: usize = 512;
+const FAMILIES_PER_WORK: usize = 16;
+/// …and patterns bound so poorly that all the subsets are worth more.
+const WORTH_AMONG_MANY: u64 = 12;
+/// What a family takes in the tables of all the subsets, and what more in a lookup.
+const BYTES_PER_FAMILY: usize = 64;
+const BYTES_TO_LOOK_UP: usize = 256;
 
 pub struct Dp<'a> {
     families: &'a Families<'a>,
@@ -56,7 +68,7 @@ impl<'a> Dp<'a> {
             level: FIRST_GROUP,
             patterns: Vec::new(),
             group_size: 0,
-            is_spent: false,
+            is_spent: memory < BYTES_TO_LOOK_UP * families.count(),
             bound: 0.0,
             earlier_bound: 0.0,
             proof: Vec::new(),
@@ -66,32 +78,59 @@ impl<'a> Dp<'a> {
 
     /// About what the next attempt will take; `None` if memory allows no larger one.
     pub fn next_work(&self) -> Option<u64> {
-        (!self.is_spent).then_some(WORK_PER_SUBSET << self.level)
+        let whole = self.work_to_finish().filter(|_| self.takes_all_subsets());
+        whole.or((!self.is_spent).then(|| self.work_of_layers()))
+    }
+
+    /// What a lookup takes beyond the usual.
+    fn delay(&self) -> u64 {
+        let each = self.families.count() / self.families.variables();
+        (each.saturating_sub(MANY_FAMILIES) / FAMILIES_PER_WORK) as u64
+    }
+
+    fn work_of_rivalry(&self) -> u64 {
+        (2 * patterns::SAMPLES * self.families.variables().pow(2)) as u64 * self.delay()
+    }
+
+    fn work_of_layers(&self) -> u64 {
+        let usual = WORK_PER_SUBSET << self.level;
+        (usual + self.work_of_rivalry()).saturating_add((usual / WORK_PER_MOVE).saturating_mul(self.delay()))
+    }
+
+    /// What [`Self::finish`] takes; `None` if all the subsets do not fit in memory.
+    pub fn work_to_finish(&self) -> Option<u64> {
+        let (variables, families) = (self.families.variables(), self.families.count());
+        let fits = SubsetCosts::bytes_needed(variables) <= self.memory;
+        fits.then(|| SubsetCosts::work_needed(variables, families))
     }
 
     fn takes_all_subsets(&self) -> bool {
-        let variables = self.families.variables();
-        variables <= FEW_VARIABLES.max(self.level + 3)
-            && SubsetCosts::bytes_needed(variables) <= self.memory
+        let is_only_way = self.is_spent || self.families.variables() <= FEW_VARIABLES;
+        let worth = if self.delay() > 0 { WORTH_AMONG_MANY } else { WORTH_OF_FINISHING };
+        self.work_to_finish().is_some_and(|work| is_only_way || work / worth <= self.work_of_layers())
     }
 
     pub fn attempt(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
-        let meter = control.meter(Phase::Dp);
+        if self.takes_all_subsets() {
+            return self.finish(incumbent, control);
+        }
         if self.is_spent {
             return Some(Stop::MemoryLimit);
         }
+        let (meter, work_before) = (control.meter(Phase::Dp), self.work);
         self.earlier_bound = self.bound;
-        let work_before = self.work;
-        let finished = if self.takes_all_subsets() {
-            self.solve_whole(incumbent, control)
-        } else {
-            self.search_layers(incumbent, control)
-        };
-        // The whole table ends the search, so the turns never count its work.
-        let whole = self.takes_all_subsets().then(|| WORK_PER_SUBSET << self.families.variables());
-        meter.charge(whole.unwrap_or(self.work - work_before));
+        let finished = self.search_layers(incumbent, control);
+        meter.charge(self.work - work_before);
         self.level += GROUP_STEP;
         if finished.is_some() { None } else { control.stopped() }
+    }
+
+    /// Ends the search by working out every subset. There must be a [`Self::work_to_finish`].
+    pub fn finish(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
+        let (meter, work) = (control.meter(Phase::Dp), self.work_to_finish().unwrap_or(0));
+        meter.charge(work);
+        self.work += work;
+        if self.solve_whole(incumbent, control).is_some() { None } else { control.stopped() }
     }
 
     fn solve_whole(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<()> {
@@ -114,7 +153,9 @@ impl<'a> Dp<'a> {
     fn search_layers(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<()> {
         let (families, variables) = (self.families, self.families.variables());
         let all = (0..variables).collect_vec();
-        let lookups = all.iter().map(|&child| Lookup::new(families, child, &all)).collect_vec();
+        let lookup = |&child: &usize| Lookup::new(Options::new(families, child, &all), variables);
+        let lookups = all.iter().map(lookup).collect_vec();
+        let memory = self.memory - BYTES_TO_LOOK_UP * families.count();
         let bytes = |size: usize| {
             (PATTERNS + 1)
                 * (variables / size + 1).min(variables.div_ceil(size))
@@ -122,24 +163,26 @@ impl<'a> Dp<'a> {
         };
         let size = (1..=self.level.min(variables))
             .rev()
-            .find(|&size| bytes(size) <= self.memory / 2)
+            .find(|&size| bytes(size) <= memory / 2)
             .unwrap_or(1);
         if size > self.group_size {
             // A lucky split into smaller groups can beat every new one.
             self.patterns.truncate(1);
             let mut rivalry = patterns::rivalry(&lookups, &mut self.random);
+            self.work += self.work_of_rivalry();
             for _ in 0..PATTERNS {
                 let groups = patterns::split(&mut rivalry, size, &mut self.random);
                 self.patterns.push(Pattern::new(families, &groups, control)?);
-                self.work +=
-                    groups.iter().map(|group| (2 * group.len() as u64) << group.len()).sum::<u64>();
+                let count = |group: &[usize]| group.iter().map(|&v| families.of(v).len()).sum();
+                let work = |group: &Vec<usize>| SubsetCosts::work_needed(group.len(), count(group));
+                self.work += groups.iter().map(work).sum::<u64>();
             }
             let whole = |pattern: &Pattern| pattern.bound(u64::MAX >> (64 - variables));
             self.patterns.sort_by(|a, b| whole(b).total_cmp(&whole(a)));
             debug_assert!(incumbent.admits_bound(families, whole(&self.patterns[0])));
             self.group_size = size;
         }
-        let widest = (self.memory.saturating_sub(bytes(size)) / bytes_per_state(variables)).max(1);
+        let widest = (memory.saturating_sub(bytes(size)) / bytes_per_state(variables)).max(1);
         let width = widest.min((WIDTH_PER_SUBSET * (1u64 << self.level) as f64) as usize);
         let layers = Layers { families, lookups: &lookups, patterns: &self.patterns, control };
         for (aim, width) in [(Aim::Graph, width.div_ceil(16)), (Aim::Bound, width)] {
@@ -151,14 +194,13 @@ impl<'a> Dp<'a> {
                 self.bound = pass.bound;
                 self.proof = self.patterns.iter().map(|pattern| pattern.members.clone()).collect();
             }
-            self.work += WORK_PER_MOVE * variables as u64 * pass.states;
+            self.work += (WORK_PER_MOVE + self.delay()) * variables as u64 * pass.states;
             if self.bound >= incumbent.cutoff() {
                 self.bound = f64::INFINITY;
                 break;
             }
         }
-        let whole_fits = SubsetCosts::bytes_needed(variables) <= self.memory;
-        self.is_spent = width == widest && size < self.level && !whole_fits;
+        self.is_spent = width == widest && size < self.level;
         Some(())
     }
 }

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use nalgebra::DMatrix;
 use rand::prelude::*;
 
-const SAMPLES: usize = 200;
+pub const SAMPLES: usize = 200;
 const RESTARTS: usize = 30;
 
 /// One split of the variables, with each group's costs.
