@@ -89,6 +89,9 @@ impl<'a> Scorer<'a> {
 
     /// local(child | parents): −∞ if the model rules the family out, and never NaN.
     pub fn local(&self, child: usize, parents: &VarSet) -> f64 {
+        if self.table.design.unscored.contains(child) {
+            return if parents.is_empty() { 0.0 } else { f64::NEG_INFINITY };
+        }
         if !parents.iter().all(|parent| self.allows_arc(parent, child)) {
             return f64::NEG_INFINITY;
         }
@@ -132,7 +135,10 @@ impl<'a> Scorer<'a> {
     pub fn set_score(&self, set: &VarSet) -> f64 {
         debug_assert!(self.is_one_set_function());
         let pairs = set.len() * set.len().saturating_sub(1) / 2;
-        priced(self.value(&self.groups[0], set), self.function.edge_penalty, pairs)
+        let value = |set: &VarSet| self.value(&self.groups[0], set);
+        let unscored = set.intersection(&self.table.design.unscored);
+        let own = unscored.iter().map(|v| value(&VarSet::single(v)) - value(&VarSet::new()));
+        priced(value(set) - own.sum::<f64>(), self.function.edge_penalty, pairs)
     }
 
     pub(super) fn group(&self, child: usize) -> &Group<'a> {
