@@ -12,6 +12,9 @@ const BYTES_PER_FAMILY: usize = 256;
 pub struct Budget<'a> {
     pub(super) control: &'a Control,
     most_work: Option<u64>,
+    most_bytes: usize,
+    /// A trial has one thread.
+    is_trial: bool,
     /// What one kept family is charged.
     pub(super) family_bytes: usize,
     work: AtomicU64,
@@ -25,6 +28,8 @@ impl<'a> Budget<'a> {
         Self {
             control,
             most_work,
+            most_bytes: control.memory_limit(),
+            is_trial: false,
             family_bytes: BYTES_PER_FAMILY + variables / 2,
             work: AtomicU64::new(0),
             bytes: AtomicUsize::new(0),
@@ -32,9 +37,14 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// A budget of its own for a trial, in the same run.
-    pub(super) fn for_trial(&self, most_work: u64) -> Self {
-        Self { family_bytes: self.family_bytes, ..Self::new(self.control, Some(most_work), 0) }
+    /// A budget of its own for a trial in the same run, with this share of what is left.
+    pub(super) fn for_trial(&self, share: f64) -> Self {
+        Self {
+            family_bytes: self.family_bytes,
+            most_bytes: (share * self.bytes_left() as f64) as usize,
+            is_trial: true,
+            ..Self::new(self.control, self.work_left().map(|left| (share * left as f64) as u64), 0)
+        }
     }
 
     /// False once the listing must end, for any reason.
@@ -50,7 +60,7 @@ impl<'a> Budget<'a> {
     /// The same for memory.
     pub fn hold(&self, bytes: usize) -> bool {
         let held = self.bytes.fetch_add(bytes, Relaxed).saturating_add(bytes);
-        if held > self.control.memory_limit() {
+        if held > self.most_bytes {
             self.overrun(Stop::MemoryLimit);
         }
         self.ending.get().is_none()
@@ -60,9 +70,12 @@ impl<'a> Budget<'a> {
         self.bytes.fetch_sub(bytes, Relaxed);
     }
 
-    /// How far the threads had come is chance, so all the work counts as spent.
+    /// How far the threads had come is chance, so but for a trial all the work counts as spent.
     fn overrun(&self, stop: Stop) {
-        self.ending.get_or_init(|| (stop, self.most_work.unwrap_or(self.work.load(Relaxed))));
+        let done = self.work.load(Relaxed);
+        let spent =
+            self.most_work.map_or(done, |most| if self.is_trial { most.min(done) } else { most });
+        self.ending.get_or_init(|| (stop, spent));
     }
 
     /// Ends a listing that plainly will not fit. No thread may be spending.
@@ -93,6 +106,6 @@ impl<'a> Budget<'a> {
     }
 
     pub(super) fn bytes_left(&self) -> usize {
-        self.control.memory_limit().saturating_sub(self.bytes.load(Relaxed))
+        self.most_bytes.saturating_sub(self.bytes.load(Relaxed))
     }
 }

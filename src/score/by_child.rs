@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::candidates::Family;
 use super::listing::{Listed, Lister, Wanted};
 use super::trie::Trie;
-use crate::run::{Event, Stop};
+use crate::run::Event;
 use itertools::Itertools;
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -12,12 +12,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Under a limit on work, this many children go first…
 const PILOTS: usize = 5;
-/// …each with this many times an even share. If most of them need more, so will the whole.
+/// …each with this many times an even share of the work and the memory. If most of them need more, so will the whole.
 const PILOT_SHARE: f64 = 1.5;
 /// With fewer children, pilots would save too little.
 const FEWEST_PILOTED: usize = 16;
-/// The work of pruning a family and sorting it.
-const WORK_PER_FAMILY: u64 = 500;
+/// The work of sorting a family, and of seeking a subset that beats it.
+const WORK_PER_FAMILY: u64 = 200;
+const WORK_TO_PRUNE: u64 = 1000;
 
 /// One child's pruned families.
 pub struct Pruned {
@@ -36,9 +37,9 @@ pub fn list_by_child(
     let list = |wanted: &Wanted, budget: &Budget| {
         let listed = budget.stopped().is_none().then(|| lister.list(wanted, budget));
         let mut listed = listed.unwrap_or_default();
-        let count = listed.families.len();
-        let goes_on = budget.spend(WORK_PER_FAMILY * count as u64);
-        let has_tie = goes_on && prune(&mut listed.families, wanted, tie);
+        let each = WORK_PER_FAMILY + if listed.is_pruned { 0 } else { WORK_TO_PRUNE };
+        let goes_on = budget.spend(each * listed.families.len() as u64);
+        let has_tie = goes_on && !listed.is_pruned && prune(&mut listed.families, wanted, tie);
         budget.hold(listed.families.len() * budget.family_bytes);
         Pruned { listed, has_tie }
     };
@@ -61,22 +62,23 @@ fn pilot(
 ) -> Vec<Option<Pruned>> {
     let mut early = all.iter().map(|_| None).collect_vec();
     let open = all.iter().positions(|wanted| !wanted.choices.is_empty()).collect_vec();
-    let Some(left) = budget.work_left().filter(|_| open.len() >= FEWEST_PILOTED) else {
+    if budget.work_left().is_none() || open.len() < FEWEST_PILOTED {
         return early;
-    };
+    }
     let trial = |number: usize| {
         let place = open[(2 * number + 1) * open.len() / (2 * PILOTS)];
-        let own = budget.for_trial((PILOT_SHARE * left as f64 / open.len() as f64) as u64);
+        let own = budget.for_trial(PILOT_SHARE / open.len() as f64);
         let pruned = list(&all[place], &own);
-        (place, own.spent(), own.cut_short().is_none().then_some(pruned))
+        (place, own.spent(), own.cut_short().map_or(Ok(pruned), Err))
     };
+    let mut stops = Vec::new();
     for (place, work, pruned) in (0..PILOTS).into_par_iter().map(trial).collect::<Vec<_>>() {
         budget.spend(work);
         budget.hold(pruned.as_ref().map_or(0, |p| p.listed.families.len()) * budget.family_bytes);
-        early[place] = pruned;
+        early[place] = pruned.map_err(|stop| stops.push(stop)).ok();
     }
-    if 2 * early.iter().flatten().count() < PILOTS {
-        budget.give_up(Stop::WorkLimit);
+    if 2 * stops.len() > PILOTS {
+        budget.give_up(stops[0]);
     }
     early
 }

@@ -31,7 +31,6 @@ const TRIAL_BYTES: usize = 1500 << 20;
 /// limits the work, and that or the memory is short, only the least. The table must have passed
 /// [`super::validate`].
 pub fn score_families(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
-    let _meter = control.meter(Phase::Scoring);
     if table.design.fills_gaps {
         return Err(Error::usage(message!(
             "under {} the local scores change in every round, so there are none to write: give \
@@ -75,7 +74,8 @@ impl<'a> Gathered<'a> {
         budget: &Budget,
     ) -> Result<()> {
         let (table, function) = (scorer.table, group.engine.function());
-        let children: VarSet = group.children.iter().filter(|&v| request.wants(v)).collect();
+        let children = group.children.difference(&table.design.unscored);
+        let children: VarSet = children.iter().filter(|&v| request.wants(v)).collect();
         if children.is_empty() || !budget.spend(work_of_setup(table)) {
             return Ok(());
         }
@@ -140,6 +140,7 @@ pub(super) fn wanted<'a>(
 }
 
 fn candidates(table: &Table, request: &Request, control: &Control) -> Result<Candidates> {
+    let meter = control.meter(Phase::Scoring);
     let scorer = Scorer::within(table, request.function, control);
     let budget = Budget::new(control, request.most_work, table.variables());
     budget.hold(table.bytes());
@@ -148,6 +149,7 @@ fn candidates(table: &Table, request: &Request, control: &Control) -> Result<Can
         gathered.add(&scorer, group, request, &budget)?;
     }
     let (cut_short, work) = (budget.cut_short(), budget.spent());
+    meter.charge(work);
     if request.most_work.is_some() && is_out_of_room(cut_short) {
         gathered = Gathered::default();
     }

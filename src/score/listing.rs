@@ -46,4 +46,6 @@ pub struct Listed {
     pub flawed: Vec<VarSet>,
     /// About how far arithmetic may have moved a score.
     pub rounding: f64,
+    /// Whether it is sure that no subset beats any of the families, or ties with it.
+    pub is_pruned: bool,
 }

@@ -168,7 +168,10 @@ impl Layers<'_> {
         let mut rests = [0.0; BATCH + 64];
         for (number, pattern) in self.patterns.iter().enumerate() {
             let rests = &mut rests[..batch.len()];
-            rests.iter_mut().zip(&*batch).for_each(|(r, state)| *r = pattern.bound(state.remaining));
+            rests
+                .iter_mut()
+                .zip(&*batch)
+                .for_each(|(r, state)| *r = pattern.bound(state.remaining));
             // The first bound tells how far down its list the family is worth seeking.
             if number == 0 {
                 for (state, rest) in batch.iter_mut().zip(&*rests) {

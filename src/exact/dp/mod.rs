@@ -94,7 +94,8 @@ impl<'a> Dp<'a> {
 
     fn work_of_layers(&self) -> u64 {
         let usual = WORK_PER_SUBSET << self.level;
-        (usual + self.work_of_rivalry()).saturating_add((usual / WORK_PER_MOVE).saturating_mul(self.delay()))
+        (usual + self.work_of_rivalry())
+            .saturating_add((usual / WORK_PER_MOVE).saturating_mul(self.delay()))
     }
 
     /// What [`Self::finish`] takes; `None` if all the subsets do not fit in memory.
@@ -107,7 +108,8 @@ impl<'a> Dp<'a> {
     fn takes_all_subsets(&self) -> bool {
         let is_only_way = self.is_spent || self.families.variables() <= FEW_VARIABLES;
         let worth = if self.delay() > 0 { WORTH_AMONG_MANY } else { WORTH_OF_FINISHING };
-        self.work_to_finish().is_some_and(|work| is_only_way || work / worth <= self.work_of_layers())
+        self.work_to_finish()
+            .is_some_and(|work| is_only_way || work / worth <= self.work_of_layers())
     }
 
     pub fn attempt(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {

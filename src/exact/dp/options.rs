@@ -28,7 +28,8 @@ impl Options {
 
     /// Each is a family, its parents and its cost, which is not negative; cheapest first.
     pub fn of(all: impl Iterator<Item = (usize, u64, f64)>, neighbours: u64) -> Self {
-        let (mut options, mut seen) = (Self { neighbours, ..Self::default() }, FxHashSet::default());
+        let (mut options, mut seen) =
+            (Self { neighbours, ..Self::default() }, FxHashSet::default());
         for (family, parents, cost) in all {
             debug_assert!(cost >= 0.0);
             if seen.insert(parents) {
@@ -46,6 +47,8 @@ impl Options {
     /// The place of the cheapest that fits, found slowly.
     pub(super) fn first_fitting(&self, remaining: u64) -> Option<usize> {
         let placed_neighbours = self.neighbours & !remaining;
-        self.masks.iter().position(|parents| parents & remaining | placed_neighbours & !parents == 0)
+        self.masks
+            .iter()
+            .position(|parents| parents & remaining | placed_neighbours & !parents == 0)
     }
 }

@@ -165,7 +165,10 @@ mod tests {
             let random = &mut seeded(seed, 0);
             let mut options = |v: usize| {
                 let mut mask = |density: f64| -> u64 {
-                    (0..count).filter(|&p| p != v && random.random_bool(density)).map(|p| 1 << p).sum()
+                    (0..count)
+                        .filter(|&p| p != v && random.random_bool(density))
+                        .map(|p| 1 << p)
+                        .sum()
                 };
                 let neighbours = mask(if seed % 2 == 0 { 0.0 } else { 0.12 });
                 let families = if v % 5 == 2 { 700 } else { 30 };

@@ -2,14 +2,17 @@
 
 use super::*;
 use crate::data::Interventions;
+use crate::graph::bits;
 use crate::run::Random;
 use crate::score::budget::Budget;
 use crate::score::by_child::list_by_child;
 use crate::score::definition::Engine;
 use rand_distr::StandardNormal;
 
-/// More tables than this are tried if `IMSET_SEEDS` says how many.
-const SEEDS: u64 = 1500;
+/// How many small tables are tried. `IMSET_SEEDS` asks for more.
+fn seeds() -> u64 {
+    std::env::var("IMSET_SEEDS").map_or(1500, |seeds| seeds.parse().unwrap())
+}
 
 /// A linear network, sparse or dense. Its columns may be all but sums of others, copies, constants,
 /// or whole numbers that tie, in any unit; its rows may have weights, or come from experiments.
@@ -67,7 +70,7 @@ fn by_leaps(scorer: &Scorer, request: &Request, child: usize) -> Option<Vec<Fami
     let Engine::Gaussian(gaussian) = &scorer.group(child).engine else { unreachable!() };
     let wanted = families::wanted(scorer, request, &(0..table.variables()).collect_vec(), child)?;
     let least = families::least_families(scorer, request, child).ok()?;
-    gaussian.can_leap(&wanted).then(|| {
+    gaussian.can_leap(std::slice::from_ref(&wanted)).then(|| {
         let budget = &Budget::new(&control, None, table.variables());
         let mut lists = list_by_child(&**gaussian, &[wanted], sweep::tie(table), budget);
         let mut list = lists.remove(0).listed.families;
@@ -78,8 +81,7 @@ fn by_leaps(scorer: &Scorer, request: &Request, child: usize) -> Option<Vec<Fami
 
 #[test]
 fn leaps_keep_what_the_definition_keeps_bit_for_bit() {
-    let seeds = std::env::var("IMSET_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
-    let (mut leapt, mut left) = (0, 0);
+    let (seeds, mut leapt, mut left) = (seeds(), 0, 0);
     for seed in 0..seeds {
         let random = &mut seeded(seed, 0);
         let variables = if seed % 100 == 0 { 11 } else { random.random_range(2..=8) };
@@ -104,6 +106,38 @@ fn leaps_keep_what_the_definition_keeps_bit_for_bit() {
         }
     }
     assert!(leapt > 2 * left && left > seeds / 2, "{leapt}, {left}");
+}
+
+/// Deep trees, in which most parents are excluded as useless, beside a table of every set's score.
+#[test]
+fn leaps_keep_the_sets_that_beat_their_subsets_among_twelve_parents() {
+    let (knowledge, mut leapt) = (Restrictions::none(13), 0);
+    for seed in 0..seeds() / 30 {
+        let random = &mut seeded(seed, 3);
+        let rows = *[16, 40, 200, 1000].choose(random).unwrap();
+        let table = measurements(random, 13, rows);
+        let margin = *[0.0, 0.0, 1.0].choose(random).unwrap();
+        let request = Request { margin, ..request(likelihood(random), &knowledge) };
+        let scorer = Scorer::new(&table, request.function);
+        let Some(found) = by_leaps(&scorer, &request, 12) else { continue };
+        let is_idle = |v| scorer.group(12).engine.function().is_idle(v);
+        let (mut best, mut expected) = (Vec::<f64>::new(), Vec::new());
+        for mask in 0..1 << 12 {
+            let parents: VarSet = bits(mask).collect();
+            let rivals = parents.iter().map(|v| best[mask as usize ^ 1 << v]);
+            let rival = rivals.fold(f64::NEG_INFINITY, f64::max);
+            let is_allowed = parents.iter().all(|v| request.may_be_parent(&table, is_idle, v, 12));
+            let score = if is_allowed { scorer.local(12, &parents) } else { f64::NEG_INFINITY };
+            if score + margin > rival + sweep::tie(&table) {
+                expected.push(Family { parents, score });
+            }
+            best.push(score.max(rival));
+        }
+        kept::complete(&mut expected, &[]);
+        assert!(found == expected, "seed {seed}");
+        leapt += 1;
+    }
+    assert!(leapt > seeds() / 60, "{leapt}");
 }
 
 /// Too wide for the definition, and wide enough for every pair to be tried and for masks of two words.
@@ -151,14 +185,38 @@ fn forty_measurements_need_no_limit_and_the_same_work_on_any_threads() {
         pool.install(|| score_families(&table, &request, &Control::default())).unwrap()
     };
     let whole = list(1, None);
-    assert!(whole.cut_short.is_none() && whole.work < 1 << 30, "{}", whole.work);
+    assert!(whole.cut_short.is_none() && whole.work < 1 << 24, "{}", whole.work);
     assert_eq!(whole.families[20][0].parents, VarSet::single(19).with(21));
     assert!(list(3, None) == whole);
 
-    let most = whole.work / 20;
+    let most = whole.work / 4;
     let short = list(1, Some(most));
     assert!(short.cut_short.is_some() && short.work < most / 2, "{} of {most}", short.work);
     assert!(list(3, Some(most)) == short);
+}
+
+#[test]
+fn no_network_beats_the_complete_fit_mixed_with_its_score_at_a_dearer_price() {
+    let mut bounded = 0;
+    for seed in 0..200 {
+        let random = &mut seeded(seed, 2);
+        let rows = *[8, 40, 300].choose(random).unwrap();
+        let (mut table, function) = (measurements(random, 4, rows), likelihood(random));
+        table.design.unscored = (0..[0, 0, 1, 2][seed as usize % 4]).collect();
+        let Some(saturated) = Saturated::of(&table, function) else { continue };
+        let (knowledge, share) = (random_knowledge(random, 4, seed as usize % 3), random.random());
+        let best = |function| {
+            let scorer = Scorer::new(&table, function);
+            brute_force(4, |dag| knowledge.admits(dag).then(|| scorer.total(dag)))
+        };
+        let Some((best, dear)) = best(function).zip(best(saturated.dearer(share))) else {
+            continue;
+        };
+        let bound = (1.0 - share) * saturated.fit(&knowledge) + share * dear;
+        assert!(best <= bound, "seed {seed}: {best} is above {bound}");
+        bounded += 1;
+    }
+    assert!(bounded > 100, "{bounded}");
 }
 
 #[test]

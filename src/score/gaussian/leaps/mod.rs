@@ -4,6 +4,7 @@
 //! The tree's arithmetic only decides which sets to score, and it errs towards more of them. The
 //! scores are the engine's own, to the bit.
 
+mod pair;
 mod precision;
 mod tree;
 
@@ -20,7 +21,7 @@ use itertools::Itertools;
 use nalgebra::DMatrix;
 use precision::Precision;
 use smallvec::SmallVec;
-use tree::{Mask, Terms, Tree};
+use tree::{Found, Mask, Terms, Tree};
 
 /// Half of what the engine takes for collinear, so that it can fit every set within the whole.
 const MOST_INFLATION: f64 = 5e9;
@@ -42,11 +43,12 @@ impl Lister for Gaussian<'_> {
             (all.iter().map(sets).sum(), all.iter().map(work_to_start).sum());
         all.iter().any(|wanted| wanted.max_parents > MOST_PARENTS_SWEPT)
             && to_sweep > 4.0 * to_start
-            && all.iter().all(|wanted| self.can_leap(wanted))
+            && self.can_leap(all)
     }
 
     fn list(&self, wanted: &Wanted, budget: &Budget) -> Listed {
-        let (mut listed, worst) = (Listed::default(), Worst::default());
+        let (mut listed, worst) =
+            (Listed { is_pruned: true, ..Listed::default() }, Worst::default());
         let (protected, free): (Vec<usize>, Vec<usize>) =
             wanted.choices.iter().partition(|&&v| wanted.protected.contains(v));
         let room = wanted.max_parents.checked_sub(wanted.required.len());
@@ -61,7 +63,9 @@ impl Lister for Gaussian<'_> {
                 break;
             }
             let mut factor = Factor::default();
-            for set in self.search(wanted, &fixed, &free, &lines, budget) {
+            let found = self.search(wanted, &fixed, &free, &lines, budget);
+            listed.is_pruned &= found.is_sure;
+            for set in found.sets {
                 let mut parents = fixed.clone();
                 members(set).for_each(|place| _ = parents.insert(free[place]));
                 let count = parents.len();
@@ -81,20 +85,31 @@ impl Lister for Gaussian<'_> {
 
 impl Gaussian<'_> {
     /// The bounds need a regression on all the possible parents at once.
-    pub(in crate::score) fn can_leap(&self, wanted: &Wanted) -> bool {
-        let variables = wanted.choices.iter().copied().chain(wanted.required.iter());
-        let variables = variables.chain([wanted.child]).collect_vec();
-        let is_sound = || {
-            let inverse = self.correlations(&variables).cholesky().map(|factor| factor.inverse());
-            inverse.is_some_and(|inverse| inverse.diagonal().iter().all(|&i| i < MOST_INFLATION))
-        };
-        wanted.choices.is_empty()
-            || wanted.choices.len() <= Mask::BITS as usize
+    pub(in crate::score) fn can_leap(&self, all: &[Wanted]) -> bool {
+        let is_narrow = |wanted: &Wanted| {
+            wanted.choices.len() <= Mask::BITS as usize
                 && wanted.margin <= WIDEST_MARGIN * self.moments.sample.size / 2.0
-                && variables.iter().all(|&v| self.coding.columns(v).len() == 1)
+        };
+        let taking_part = |wanted: &Wanted| -> VarSet {
+            wanted
+                .choices
+                .iter()
+                .copied()
+                .chain(wanted.required.iter())
+                .chain([wanted.child])
+                .collect()
+        };
+        let is_sound = |variables: VarSet| {
+            let variables = variables.iter().collect_vec();
+            let inverse =
+                || self.correlations(&variables).cholesky().map(|factor| factor.inverse());
+            variables.iter().all(|&v| self.coding.columns(v).len() == 1)
                 && self.scatter().has_rows_for(variables.len())
                 && self.scatter().matrix().is_some()
-                && is_sound()
+                && inverse().is_some_and(|all| all.diagonal().iter().all(|&i| i < MOST_INFLATION))
+        };
+        let open = all.iter().filter(|wanted| !wanted.choices.is_empty());
+        open.clone().all(is_narrow) && open.map(taking_part).unique().all(is_sound)
     }
 
     /// Of variables that have one column each.
@@ -113,7 +128,7 @@ impl Gaussian<'_> {
         free: &[usize],
         lines: &[Line],
         budget: &Budget,
-    ) -> Vec<Mask> {
+    ) -> Found {
         let order = fixed.iter().chain(free.iter().copied()).chain([wanted.child]).collect_vec();
         let (first, open) = (fixed.len(), free.len() + 1);
         let Some(whole) = self.correlations(&order).cholesky() else {
@@ -131,6 +146,8 @@ impl Gaussian<'_> {
         let terms = Terms {
             weights: sizes.map(|k| ((constant(first) - constant(k)) / slope).exp()).collect(),
             slack: (wanted.margin / slope + 4.0 * doubt).exp(),
+            sure: (wanted.margin / slope - 4.0 * doubt).exp(),
+            doubt: 2.0 * doubt,
         };
         let left = DMatrix::from_fn(open, open, |a, b| lower.row(a).dot(&lower.row(b)));
         Tree::search(&left, root, &terms, budget)
@@ -158,7 +175,7 @@ impl Gaussian<'_> {
     }
 }
 
-/// Inverting the child's correlations, to check them and to begin.
+/// Inverting the child's correlations, to begin.
 fn work_to_start(wanted: &Wanted) -> f64 {
     2000.0 + 2.0 * ((wanted.choices.len() + wanted.required.len()) as f64).powi(3)
 }

@@ -1,5 +1,6 @@
 //! The regression of a child on all the parents that a node of the tree still allows.
 
+use super::pair::Pair;
 use nalgebra::DMatrix;
 
 /// Rows are padded to whole vectors of this many numbers.
@@ -40,6 +41,25 @@ impl Precision {
             matrix,
             stride,
         }
+    }
+
+    /// By member: what all the other parents leave of it and the child.
+    #[inline(always)]
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
+        let fit = self.fit;
+        self.diagonal.iter().zip(&self.with_child).map(move |(&own, &with_child)| {
+            let adjugate = Pair { parent: fit, both: -with_child, child: own };
+            adjugate.times(adjugate.determinant().recip())
+        })
+    }
+
+    /// Excludes the member at this place, with the help of a spare.
+    #[inline(always)]
+    pub fn remove(&mut self, place: usize, spare: &mut Self) {
+        self.decide(place);
+        spare.exclude(self);
+        spare.exclude_from_matrix(self);
+        std::mem::swap(self, spare);
     }
 
     /// Takes the member at this place out of the undecided, as an included parent.

@@ -5,9 +5,13 @@
 //! if for every t that is no better than the best subset of B. Excluding goes first, so a set's
 //! subsets are all known before it.
 //!
+//! Before a node branches, it excludes each member of R that cannot gain its price beside any of the
+//! others: see [`super::pair`]. On a sparse table that is nearly all of them.
+//!
 //! In place of scores it compares *losses*: the share of the child's variance that a set leaves,
 //! times a weight for the set's size. So it takes no logarithms.
 
+use super::pair::{Pair, stays_under};
 use super::precision::Precision;
 use crate::score::budget::Budget;
 use nalgebra::DMatrix;
@@ -16,7 +20,9 @@ use nalgebra::DMatrix;
 pub type Mask = u128;
 
 /// With this many undecided, trying every pair is quicker than bounding them.
-const FEWEST_PAIRED: usize = 20;
+const FEWEST_PAIRED: usize = 16;
+/// Nearer to 1, a squared correlation would be lost in rounding.
+const MOST_SHARE: f64 = 0.5;
 /// The budget hears of work in amounts of about this.
 const WORK_PER_REPORT: usize = 50_000;
 
@@ -26,6 +32,17 @@ pub struct Terms {
     pub weights: Vec<f64>,
     /// A set is wanted if its loss is under this many times that of its best subset.
     pub slack: f64,
+    /// Under this many times, it is wanted whatever the rounding.
+    pub sure: f64,
+    /// Every step is exact for a matrix within this share of the true one, in every direction.
+    pub doubt: f64,
+}
+
+/// The sets that may be wanted.
+pub struct Found {
+    pub sets: Vec<Mask>,
+    /// Whether all of them are.
+    pub is_sure: bool,
 }
 
 /// A set that was found, or what it has beyond some B.
@@ -75,7 +92,13 @@ pub struct Tree<'a> {
     /// By parent: its row of the Cholesky factor of B, with room for the largest B.
     factor: Vec<f64>,
     spare: Vec<Precision>,
+    /// A wanted set's members each explain this share of what the rest leave of the child.
+    least_share: f64,
+    /// By place in a node: what B leaves of it, and whether no wanted set of the node has it.
+    lefts: Vec<Left>,
+    useless: Vec<bool>,
     found: Vec<Rival>,
+    is_sure: bool,
     /// What the budget has yet to hear of, and how many sets it holds memory for.
     work: usize,
     held: usize,
@@ -90,7 +113,7 @@ impl<'a> Tree<'a> {
         mut root: Precision,
         terms: &'a Terms,
         budget: &'a Budget,
-    ) -> Vec<Mask> {
+    ) -> Found {
         let (count, most) = (root.members.len(), terms.weights.len() - 1);
         let residual = correlations[(count, count)];
         let left = |v: usize| Left {
@@ -99,6 +122,7 @@ impl<'a> Tree<'a> {
             best: residual,
         };
         let left = (0..count).map(left).collect();
+        let mildest = terms.weights.windows(2).map(|pair| pair[0] / pair[1]);
         let mut tree = Self {
             correlations,
             terms,
@@ -106,7 +130,11 @@ impl<'a> Tree<'a> {
             levels: vec![Level { residual, best: residual, left, ..Level::default() }; most + 1],
             factor: vec![0.0; count * most],
             spare: Vec::new(),
+            least_share: (1.0 - terms.slack * mildest.fold(0.0, f64::max)).min(MOST_SHARE),
+            lefts: Vec::new(),
+            useless: Vec::new(),
             found: vec![Rival { set: 0, loss: residual }],
+            is_sure: true,
             work: 0,
             held: 0,
             goes_on: true,
@@ -120,7 +148,7 @@ impl<'a> Tree<'a> {
         }
         tree.report();
         budget.release(tree.held * budget.family_bytes);
-        tree.found.iter().map(|found| found.set).collect()
+        Found { sets: tree.found.iter().map(|found| found.set).collect(), is_sure: tree.is_sure }
     }
 
     fn report(&mut self) {
@@ -148,10 +176,55 @@ impl<'a> Tree<'a> {
         })
     }
 
-    /// Whether a subset of B with this parent beats every set of the node that has it.
+    /// Marks the members that no wanted set of the node has: those that never gain their price, and
+    /// those with which a subset of B beats them all. Returns how many they are.
     #[inline(always)]
-    fn is_hopeless(&self, size: usize, parent: u8, reach: Reach) -> bool {
-        self.levels[size].left[usize::from(parent)].best * self.terms.slack <= reach.floor
+    fn mark_useless(&mut self, size: usize, node: &Precision, reach: Reach) -> usize {
+        let (level, &Terms { slack, doubt, .. }) = (&self.levels[size], self.terms);
+        let (share, child) = (self.least_share, level.residual);
+        self.lefts.clear();
+        self.lefts.extend(node.members.iter().map(|&parent| level.left[usize::from(parent)]));
+        self.useless.clear();
+        self.useless.extend(self.lefts.iter().zip(node.pairs()).map(|(left, least)| {
+            let most = Pair { parent: left.variance, both: left.with_child, child };
+            (left.best * slack <= reach.floor)
+                | stays_under(share, most.times(1.0 + doubt), least.times(1.0 - doubt))
+        }));
+        self.work += 20 + 6 * node.members.len();
+        self.useless.iter().filter(|&&useless| useless).count()
+    }
+
+    /// Excludes useless members until there are none, since each that goes tightens the bounds. If
+    /// all pairs are to be tried, they are only marked.
+    #[inline(always)]
+    fn narrow(&mut self, size: usize, node: &mut Precision, mut reach: Reach) -> Option<Reach> {
+        loop {
+            let (count, useless) = (node.members.len(), self.mark_useless(size, node, reach));
+            if useless + 2 > count {
+                return None;
+            }
+            if useless == 0 || pairs_all(count - useless, reach) {
+                return Some(reach);
+            }
+            let mut spare = self.spare.pop().unwrap_or_default();
+            for place in (0..count).rev().filter(|&place| self.useless[place]) {
+                node.remove(place, &mut spare);
+                self.work += work_to_exclude(node.members.len());
+            }
+            self.spare.push(spare);
+            reach = self.reach(size, node, reach.most)?;
+        }
+    }
+
+    /// The place of the member that explains most at the node's two ends, which tells most when it is
+    /// decided. The node must have just been marked.
+    #[inline(always)]
+    fn strongest(&self, node: &Precision) -> usize {
+        let strength = |(left, drop): (&Left, &f64)| {
+            left.with_child.powi(2) / left.variance + 2.0 * drop / (node.fit * (node.fit - drop))
+        };
+        let larger = |best: (usize, f64), (at, x)| if x > best.1 { (at, x) } else { best };
+        self.lefts.iter().zip(&node.drops).map(strength).enumerate().fold((0, 0.0), larger).0
     }
 
     #[inline(always)]
@@ -162,17 +235,16 @@ impl<'a> Tree<'a> {
         if !self.goes_on {
             return;
         }
-        if pairs_all(node, reach) {
+        let Some(reach) = self.narrow(size, node, reach) else { return };
+        if pairs_all(node.members.len(), reach) {
+            let mut marks = self.useless.iter();
+            node.members.retain(|_| marks.next() == Some(&false));
             for (place, &parent) in node.members.iter().enumerate().skip(1) {
-                if !self.is_hopeless(size, parent, reach) {
-                    self.include(size, parent.into(), &node.members[..place], 1);
-                }
+                self.include(size, parent.into(), &node.members[..place], 1);
             }
             return;
         }
-        // Without a hopeless parent the bound is tighter at no cost; otherwise the strongest tells most.
-        let hopeless = node.members.iter().position(|&v| self.is_hopeless(size, v, reach));
-        let parent = node.decide(hopeless.unwrap_or_else(|| largest(&node.drops)));
+        let parent = node.decide(self.strongest(node));
         let count = node.members.len();
         self.work += 40 + 4 * count;
 
@@ -180,19 +252,15 @@ impl<'a> Tree<'a> {
             let mut without = self.spare.pop().unwrap_or_default();
             without.exclude(node);
             if let Some(reach) = self.reach(size, &without, reach.most) {
-                if !pairs_all(&without, reach) {
-                    without.exclude_from_matrix(node);
-                    self.work += count * (2 + count / 6);
-                }
+                without.exclude_from_matrix(node);
+                self.work += work_to_exclude(count);
                 branch(self, size, &mut without, reach);
             }
             self.spare.push(without);
         }
-        if hopeless.is_none() {
-            self.include(size, parent, &node.members, reach.most - 1);
-            if let Some(reach) = self.reach(size + 1, node, reach.most - 1) {
-                branch(self, size + 1, node, reach);
-            }
+        self.include(size, parent, &node.members, reach.most - 1);
+        if let Some(reach) = self.reach(size + 1, node, reach.most - 1) {
+            branch(self, size + 1, node, reach);
         }
     }
 
@@ -236,7 +304,7 @@ impl<'a> Tree<'a> {
                 }
             }
         }
-        self.work += 30 + undecided.len() * (5 + size) + 2 * level.rivals.len();
+        self.work += 30 + undecided.len() * (6 + size) + 2 * level.rivals.len();
         self.try_each(size + 1, undecided);
         self.levels[size + 1].seen = self.found.len();
     }
@@ -251,6 +319,7 @@ impl<'a> Tree<'a> {
             if scaled < left.best * self.terms.slack * left.variance {
                 let loss = scaled / left.variance;
                 self.found.push(Rival { set: level.set | 1 << parent, loss });
+                self.is_sure &= loss < left.best * self.terms.sure;
                 left.best = left.best.min(loss);
             }
         }
@@ -265,13 +334,11 @@ crate::run::vectorised! {
 }
 
 #[inline(always)]
-fn pairs_all(node: &Precision, reach: Reach) -> bool {
-    reach.most == 2 && node.members.len() >= FEWEST_PAIRED
+fn pairs_all(members: usize, reach: Reach) -> bool {
+    reach.most == 2 && members >= FEWEST_PAIRED
 }
 
 #[inline(always)]
-fn largest(values: &[f64]) -> usize {
-    let larger =
-        |best: (usize, f64), (at, &x): (usize, &f64)| if x > best.1 { (at, x) } else { best };
-    values.iter().enumerate().fold((0, f64::NEG_INFINITY), larger).0
+fn work_to_exclude(members: usize) -> usize {
+    40 + members * (4 + members / 6)
 }
