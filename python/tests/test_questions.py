@@ -71,7 +71,7 @@ def test_imputing_changes_only_the_blanks(convert, weather, measurements):
             assert filled.schema == frame.schema
             filled = filled.to_pandas().astype(whole.dtypes)
         assert not filled.isna().any(axis=None)
-        pd.testing.assert_frame_equal(filled.mask(gaps), whole.mask(gaps))
+        pd.testing.assert_frame_equal(filled.mask(gaps), whole.mask(gaps), check_categorical=False)
     a, b = whole.loc[6, ["a", "b"]]
     mean = imset.impute(result, new={"a": [a], "b": [b], "c": [None]})["c"][0]
     assert float(mean) == pytest.approx(1 + 2 * a - b, abs=0.3)

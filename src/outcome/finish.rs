@@ -70,7 +70,8 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
         lacks_certificate: found.lacks_certificate,
     };
     check(&record, truth, found.completed.as_ref(), knowledge, regimes)?;
-    direct_by_time(&mut record);
+    let unscored = &record.schema.as_ref().map(Schema::unscored).unwrap_or_default();
+    direct_by_time(&mut record, unscored);
 
     let Record { marks, essential, dag, provenance, .. } = &mut record;
     let implied = |known: &Restrictions| {
@@ -81,7 +82,7 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
     marks.model_arrows = implied(knowledge).into_iter().filter(is_unexplained).collect();
     if let Some(dag) = dag {
         marks.required_edges = dag.arcs().filter(|&(a, b)| stated.requires_edge(a, b)).collect();
-        marks.experiment_arrows = experiment_arrows(dag, essential, regimes);
+        marks.experiment_arrows = experiment_arrows(dag, essential, regimes, unscored);
         if let (Some(Truth::Scores(scores)), None) = (truth, provenance.function) {
             let arrows = directed_by_scores(scores, dag, essential);
             marks.score_arrows = arrows.into_iter().filter(is_unexplained).collect();
@@ -94,19 +95,18 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
 }
 
 /// Time directs the edges of lags, so those are arrows of the class itself, and nobody's knowledge.
-fn direct_by_time(record: &mut Record) {
-    let unscored = record.schema.as_ref().map(Schema::unscored).unwrap_or_default();
+fn direct_by_time(record: &mut Record, unscored: &VarSet) {
     if unscored.is_empty() {
         return;
     }
     record.provenance.with_knowledge &= !record.marks.statements.is_empty();
-    record.essential.direct_away_from(&unscored);
+    record.essential.direct_away_from(unscored);
     for finding in &mut record.findings {
         if let Finding::Ranking(ranking) = finding {
             ranking
                 .classes
                 .iter_mut()
-                .for_each(|class| class.essential.direct_away_from(&unscored));
+                .for_each(|class| class.essential.direct_away_from(unscored));
         }
     }
 }
@@ -139,11 +139,12 @@ fn draw_derived(record: &mut Record) {
 }
 
 /// The arrows that would be lines without the experiments.
-fn experiment_arrows(dag: &Dag, essential: &Pdag, regimes: &[VarSet]) -> Vec<(usize, usize)> {
+fn experiment_arrows(dag: &Dag, essential: &Pdag, regimes: &[VarSet], unscored: &VarSet) -> Vec<(usize, usize)> {
     if regimes.is_empty() {
         return Vec::new();
     }
-    let unaided = Pdag::essential(dag);
+    let mut unaided = Pdag::essential(dag);
+    unaided.direct_away_from(unscored);
     essential.arrows().filter(|&(from, to)| unaided.has_line(from, to)).collect()
 }
 
