@@ -145,7 +145,8 @@ fn sample(options: &mut Options, call: &Call) -> Result<Reply> {
 
 /// A result's parameters, for other packages' networks.
 fn parameters(options: &mut Options, call: &Call) -> Result<Reply> {
-    Reply::of_json(Setting::Stored.needed(options.stored.as_ref())?.network(&call.control)?)
+    let network = Setting::Stored.needed(options.stored.as_ref())?.network(&call.control)?;
+    Reply::of_json(network.tabulated()?)
 }
 
 fn coefficients(options: &mut Options, call: &Call) -> Result<Reply> {

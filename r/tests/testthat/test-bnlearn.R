@@ -1,9 +1,9 @@
 skip_if_not_installed("bnlearn")
 
 test_that("bnlearn confirms our scores", {
-  ours <- imset(weather(), ess = 5)
+  ours <- imset(weather(), score = "bdeu", ess = 5)
   expect_equal(ours$score, bnlearn::score(as.bn(ours), weather(), type = "bde", iss = 5))
-  ours <- imset(measurements())
+  ours <- imset(measurements(), score = "bic-g")
   expect_equal(ours$score, bnlearn::score(as.bn(ours), measurements(), type = "bic-g"))
   ours <- imset(mixed(), score = "bic-cg")
   expect_equal(ours$score, bnlearn::score(as.bn(ours), mixed(), type = "bic-cg"))
@@ -21,7 +21,10 @@ test_that("fitted networks have the parameters that bnlearn would fit", {
     expect_equal(sigma(as.bn.fit(ours)$c), sigma(theirs$c), tolerance = 0.03)
   }
   expect_setequal(bnlearn::parents(as.bn(ours), "c"), c("season", "hose", "a"))
-  expect_error(as.bn.fit(imset(mixed())), "bic-cg")
+  ours <- imset(mixed(), tiers = list(c("season", "hose"), "a", "c"))
+  expected <- predict(ours, mixed(), "c", "response")
+  expect_equal(predict(as.bn.fit(ours), "c", mixed()), expected)
+  expect_error(as.bn.fit(imset(mixed(), whitelist = c("a", "hose"))), "bic-cg")
 })
 
 test_that("fitted networks keep the order of levels, and ordered factors", {
@@ -63,7 +66,7 @@ test_that("the optimum is the best graph that bnlearn's own reading of the lists
       all(edges(white) %in% joined) && !any(edges(arcs) %in% edges(bnlearn::blacklist(theirs)))
     }
     best <- max(scores[vapply(subsets, is_allowed, logical(1))])
-    expect_equal(do.call(imset, c(list(frame), lists))$score, best)
+    expect_equal(do.call(imset, c(list(frame, score = "bic-g"), lists))$score, best)
   }
 })
 
@@ -91,7 +94,8 @@ test_that("whitelists and blacklists mean what they do in bnlearn", {
 
 test_that("bnlearn's graphs are graphs here", {
   theirs <- bnlearn::hc(measurements())
-  expect_equal(imset_evaluate(theirs, measurements())$score, bnlearn::score(theirs, measurements()))
+  found <- imset_evaluate(theirs, measurements(), score = "bic-g")
+  expect_equal(found$score, bnlearn::score(theirs, measurements()))
   ours <- imset(measurements(), warm_start = theirs)
   empty <- bnlearn::empty.graph(ours$variables)
   expect_equal(imset_compare(ours, empty)$shd, bnlearn::shd(as.bn(ours), empty))
