@@ -17,7 +17,7 @@ PUBLISHED_ROWS = 5000
 # Powerplant is left out: one run on it takes over 100 s.
 PUBLISHED_RUNS = {"alarm": 1, "insurance": 1, "powerplant": 0, "water": 5, "random": 5}
 HELD_OUT_ROWS = 10000
-# The default of `imset solve`. Score gaps are measured under it.
+# Score gaps are measured under it.
 PARENT_LIMIT = 3
 
 HEURISTICS = {

@@ -52,6 +52,15 @@ class Truth:
         ]
         return sorted(kept, key=lambda family: -family[1])
 
+    def score_of(self, arcs: set[Arc]) -> Fraction | None:
+        """None unless the arcs make a DAG that keeps the knowledge."""
+        parents = [frozenset(a for a, b in arcs if b == v) for v in range(len(self.scores))]
+        scores = [dict(self.allowed(child)).get(own) for child, own in enumerate(parents)]
+        is_joined = all((a, b) in arcs or (b, a) in arcs for a, b in self.adjacent)
+        if None in scores or not is_joined or not is_acyclic(parents):
+            return None
+        return sum(filter(None, scores), Fraction(0))
+
     def optimum(self) -> Fraction | None:
         """By the DP over subsets; None if no DAG keeps the knowledge."""
         variables = range(len(self.scores))

@@ -28,8 +28,9 @@ class Mix:
 
 
 LISTED = {"scores": 25, "offset": 10, "penalty": 15, "near-ties": 10, "knotted": 10}
-TABLES = {"table": 15, "twins": 15, "long": 9, "rare": 1, "mixed": 20, "linear": 15}
-FULL = Mix(LISTED | TABLES, 11, 20, (30, 100, 400))
+TABLES = {"table": 15, "twins": 15, "long": 9, "rare": 1}
+STUDIES = {"mixed": 15, "linear": 15, "gaps": 6, "subjects": 3, "wide": 3}
+FULL = Mix(LISTED | TABLES | STUDIES, 11, 20, (30, 100, 400))
 QUICK = Mix(
     {**LISTED, "knotted": 1, "table": 4, "twins": 4, "mixed": 1, "linear": 1}, 7, 12, (20, 50)
 )
@@ -206,7 +207,9 @@ def write_study(rng: random.Random, kind: str, mix: Mix, folder: Path) -> Proble
     judged = mix.oracle_variables - FEWER_UNLIMITED
     larger = [judged, judged + 5] if kind == "linear" else [3, min(5, judged)]
     variables = rng.choice([RANKED_VARIABLES, rng.randint(*larger), larger[0]])
-    study = draw_study(rng, variables, kind == "linear", variables <= judged)
+    if kind == "wide":
+        variables = rng.randint(13, mix.most_variables)
+    study = draw_study(rng, kind, variables, variables <= judged)
     study.write(folder / "p.csv")
     knowledge = [frozenset[Arc]()] * 3
     # Knowledge may change which column is derived.
@@ -217,7 +220,9 @@ def write_study(rng: random.Random, kind: str, mix: Mix, folder: Path) -> Proble
     required, forbidden, adjacent = knowledge
     truth = None
     if variables <= judged:
-        truth = Truth(study.scores(), required, forbidden, adjacent, frozenset(study.regimes))
+        # These scores are of a table that the certificate gives.
+        scores = [] if kind in ("gaps", "subjects") else study.scores()
+        truth = Truth(scores, required, forbidden, adjacent, frozenset(study.regimes))
     arguments = ["p.csv", *study.question, *ordinal]
     return Problem(kind, variables, arguments, truth, variables <= RANKED_VARIABLES, study)
 
@@ -225,7 +230,7 @@ def write_study(rng: random.Random, kind: str, mix: Mix, folder: Path) -> Proble
 def write_problem(seed: int, mix: Mix, folder: Path) -> Problem:
     rng = random.Random(seed)
     kind = rng.choices(list(mix.kinds), list(mix.kinds.values()))[0]
-    if kind in ("mixed", "linear"):
+    if kind in STUDIES:
         return write_study(rng, kind, mix, folder)
     judged = mix.oracle_variables
     sizes = [RANKED_VARIABLES, rng.randint(5, judged), rng.randint(judged + 1, mix.most_variables)]

@@ -13,6 +13,9 @@ from typing import Any
 from .forms import Column, Family, Vector, centred, dot, quartiles
 from .oracle import Parents, Scores
 
+# With more, the checker is slow to fit every form.
+MIXED_VARIABLES = 10
+
 
 @dataclass
 class Study:
@@ -29,15 +32,33 @@ class Study:
     # The flags that the solver and the checker share.
     question: list[str] = field(default_factory=list)
     ordinal: int | None = None
-    # What the result's settings and `derived` must be.
-    settings: dict[str, Any] = field(default_factory=dict)
+    # The cells that are left blank, by variable and row.
+    gaps: set[tuple[int, int]] = field(default_factory=set)
+    # What the result's `derived`, score and price must be.
     derived: list[dict[str, Any]] = field(default_factory=list)
+    score: str = ""
+    price: float = 0
+    stated_limit: int | None = None
+    # Whether a regression's three rows for each parameter make a parent limit.
+    is_capped: bool = False
+
+    @property
+    def limit(self) -> int | None:
+        cap = max(0, int(sum(self.weights) / 3 + 1e-9) - 2)
+        is_reached = cap < min(len(self.values) - 1, self.stated_limit or len(self.values))
+        return cap if self.is_capped and is_reached else self.stated_limit
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"score": self.score, "edge_penalty": self.price, "max_parents": self.limit}
 
     def write(self, path: Path) -> None:
         columns = {
             f"v{v}": [f"s{x:.0f}" if self.states[v] else repr(x) for x in own]
             for v, own in enumerate(self.values)
-        } | self.extra
+        } | {name: list(cells) for name, cells in self.extra.items()}
+        for v, row in self.gaps:
+            columns[f"v{v}"][row] = ""
         lines = [tuple(columns), *zip(*columns.values(), strict=True)]
         path.write_text("".join(",".join(line) + "\n" for line in lines))
 
@@ -45,22 +66,20 @@ class Study:
         columns = []
         for own, states in zip(self.values, self.states, strict=True):
             bins = own if states else quartiles(own, self.weights)
-            columns.append(Column(own, states, bins, len(set(bins))))
+            columns.append(Column(own, states, bins, states or len(set(bins))))
         return [self.families(columns, child) for child in range(len(columns))]
 
     def families(self, columns: list[Column], child: int) -> dict[Parents, Fraction]:
         formula = {"bdeu": Family.bdeu, "bic-g": Family.gaussian, "mixed": Family.mixed}
         rows = [row for row, regime in enumerate(self.regimes) if child not in regime]
         own, weights = [c.select(rows) for c in columns], [self.weights[row] for row in rows]
-        others, limit = set(range(len(own))) - {child}, self.settings["max_parents"]
+        others, limit = set(range(len(own))) - {child}, self.limit
         listed = {}
         for size in range(len(own) if limit is None else limit + 1):
             for parents in itertools.combinations(others, size):
                 family = Family(own[child], [own[parent] for parent in parents], weights)
-                if (score := formula[self.settings["score"]](family)) is not None:
-                    listed[frozenset(parents)] = Fraction(
-                        score - self.settings["edge_penalty"] * size
-                    )
+                if (score := formula[self.score](family)) is not None:
+                    listed[frozenset(parents)] = Fraction(score - self.price * size)
         return listed
 
 
@@ -82,7 +101,7 @@ def draw_column(rng: random.Random, study: Study, is_measured: bool) -> tuple[Ve
         slopes = [effect("slope", at, has_own_slopes and cell) for at in range(len(measured))]
         return 2 * shift + dot(slopes, (own[row] for own in measured))
 
-    noise = rng.choice([1, 1, 1, 0.3, 0.01 if is_measured else 0]) if parents else 1
+    noise = rng.choice([1, 1, 1, 0.3, rng.choice([0.01, 0.001]) if is_measured else 0]) if parents else 1
     values = [mean(row) + rng.gauss(0, noise) for row in rows]
     if is_measured:
         spread = statistics.pstdev(values)
@@ -122,48 +141,70 @@ def add_derived(rng: random.Random, study: Study) -> None:
     study.derived = [{"variable": "z", "from": [f"v{v}" for v in sources]}]
 
 
-def choose_settings(rng: random.Random, study: Study, is_judged: bool) -> None:
-    """Beyond the oracle, solvers are compared, so the limit is stated."""
-    variables, size = len(study.values), sum(study.weights)
+def add_gaps(rng: random.Random, study: Study) -> None:
+    """A few, and never the only cell of a state."""
+    variables, rows = range(len(study.values)), range(len(study.weights))
+    for v in rng.sample(variables, rng.randint(1, 2)):
+        own = study.values[v]
+        is_counted = study.states[v] or v == study.ordinal
+        spare = [row for row in rows if not is_counted or own.index(own[row]) < row]
+        study.gaps |= {(v, row) for row in rng.sample(spare, rng.randint(1, 3))}
+
+
+def add_subjects(rng: random.Random, study: Study) -> None:
+    """Rows that are alike in one variable share a subject."""
+    own, size = rng.choice(study.values), rng.randint(2, 4)
+    places = sorted(range(len(own)), key=own.__getitem__)
+    study.extra["who"] = [f"p{places.index(row) // size}" for row in range(len(own))]
+    study.question += ["--cluster", "who"]
+
+
+def choose_settings(rng: random.Random, study: Study, limits: list[str]) -> None:
+    variables = len(study.values)
     suited = "bdeu" if all(study.states) else "mixed" if any(study.states) else "bic-g"
     # A named score reads an ordinal in its own way, and has no need of rows.
     is_plain = study.ordinal is None and len(study.weights) > 2 * variables
-    score = rng.choice(["auto", "auto", suited, "mixed"] if is_plain and is_judged else ["auto"])
+    named = [suited, "mixed" if variables <= MIXED_VARIABLES else suited]
+    score = rng.choice(["auto", "auto", *named] if is_plain else ["auto"])
     price = rng.choice([None, None, None, "auto", "0", "0.7"])
-    limit = rng.choice(["auto", "auto", "none", "none", "1", "2"] if is_judged else ["none"])
-    most = int(limit) if limit.isdigit() else None
-    cap = max(0, int(size / 3 + 1e-9) - 2)
-    if score == "auto" and suited == "bic-g" and cap < min(variables - 1, most or variables):
-        most = cap
+    limit = rng.choice(limits)
     is_usual = price == "auto" or (price is None and score == "auto")
     study.question += ["--score", score, "--max-parents", limit]
     study.question += ["--edge-penalty", price] if price else []
-    study.settings = {
-        "score": suited if score == "auto" else score,
-        "edge_penalty": math.log(variables - 1) if is_usual else float(price or 0),
-        "max_parents": most,
-    }
+    study.score = suited if score == "auto" else score
+    study.price = math.log(variables - 1) if is_usual else float(price or 0)
+    study.stated_limit = int(limit) if limit.isdigit() else None
+    study.is_capped = score == "auto" and suited == "bic-g"
 
 
-def draw_study(rng: random.Random, variables: int, is_linear: bool, is_judged: bool) -> Study:
-    rows = rng.choice([11, 16, 30, 60, 100] if is_linear else [14, 30, 50, 90])
+def draw_study(rng: random.Random, kind: str, variables: int, is_judged: bool) -> Study:
+    shares = {"linear": [1.0], "mixed": [0.5], "wide": [0, 1.0]}.get(kind, [0, 0.5, 0.5, 1])
+    share = rng.choice(shares)
+    rows = rng.choice([11, 16, 30, 60, 100] if kind == "linear" else [14, 30, 50, 90])
+    rows *= 3 if kind == "wide" else 1
     study = Study([], [], [1.0] * rows, [frozenset()] * rows)
     for _ in range(variables):
-        values, states = draw_column(rng, study, is_linear or rng.random() < 0.5)
+        values, states = draw_column(rng, study, rng.random() < share)
         study.values.append(values)
         study.states.append(states)
     order = rng.sample(range(variables), variables)
     study.values, study.states = [study.values[v] for v in order], [study.states[v] for v in order]
-    if 3 in study.states and rng.random() < 0.2:
+    if 3 in study.states and kind != "wide" and rng.random() < 0.2:
         study.ordinal = v = study.states.index(3)
         study.values[v], study.states[v] = [state + 1 for state in study.values[v]], 0
         study.extra[f"v{v}"] = [str(3 ** int(rank)) for rank in study.values[v]]
     add_design(rng, study)
     if rows >= 50 and rng.random() < 0.4:
         add_derived(rng, study)
+    if kind == "gaps":
+        add_gaps(rng, study)
+    if kind == "subjects" or (kind == "gaps" and rng.random() < 0.2):
+        add_subjects(rng, study)
     # Declared, so that no curve is binned.
     measured = [f"v{v}" for v in range(variables) if not study.states[v] and v != study.ordinal]
     measured += [relation["variable"] for relation in study.derived]
     study.question += ["--continuous", ",".join(measured)] if measured else []
-    choose_settings(rng, study, is_judged)
+    # Beyond the oracle, solvers are compared, so they must have one limit.
+    limits = ["auto", "auto", "none", "none", "1", "2"] if is_judged else ["none", "none", "3"]
+    choose_settings(rng, study, ["auto"] if kind == "wide" else limits)
     return study

@@ -198,18 +198,63 @@ fn a_result_may_show_a_graph_beyond_the_proof() {
     }
 }
 
+/// Each measurement depends on up to three of those before it.
+fn linear(variables: usize, rows: usize, options: &str) -> (Scratch, String, String) {
+    let heading = (0..variables).map(|v| format!("v{v}")).join(",");
+    solved(&heading, rows, options, |_, random| {
+        let mut row = Vec::new();
+        for v in 0..variables {
+            let sources = [1, 3, 7].into_iter().filter(|back| *back <= v && v % 5 != back % 5);
+            row.push(sources.map(|back| 0.5 * row[v - back]).sum::<f64>() + noise(random));
+        }
+        row.iter().map(|cell| format!("{cell:.3}")).join(",")
+    })
+}
+
 #[test]
 fn sets_too_many_to_score_are_on_trust() {
-    let row =
-        |_, random: &mut ChaCha8Rng| (0..60).map(|_| format!("{:.3}", noise(random))).join(",");
-    let heading = (0..60).map(|v| format!("v{v}")).join(",");
-    let (scratch, certificate, _) = solved(&heading, 200, "--max-parents 1 --edge-penalty 20", row);
+    let (scratch, certificate, _) = linear(60, 40, "--max-parents 1 --edge-penalty 20");
     let unlimited = certificate.replace("max-parents 1", "max-parents none");
     let report = scratch.check_with(&unlimited, "--table t.csv").unwrap();
     assert_has(&report, "assumed: ", "the list of candidates is taken on trust");
     assert_has(&scratch.check(&unlimited).unwrap(), "assumed: ", "the list of candidates");
     let strict = "--table t.csv --score bic-g --edge-penalty 20 --max-parents none --strict";
     scratch.assert_rejected(&unlimited, strict, "too many to score");
+}
+
+#[test]
+fn ceilings_confirm_a_list_for_no_limit() {
+    let (scratch, certificate, report) = linear(18, 150, "");
+    assert_has(&report, "among: ", "no parent limit");
+    assert_has(&report, "computed: ", "and ceilings on all the others");
+    scratch.check_with(&certificate, STRICT).unwrap();
+    let lower = scratch.solve("t.csv --max-parents 2").replace("max-parents 2", "max-parents none");
+    scratch.assert_rejected(&lower, "--table t.csv", "no listed subset scores as well");
+}
+
+/// Each listed set beats its subsets, so the ceilings must lead to it when it is struck out.
+#[test]
+fn ceilings_hide_no_candidate() {
+    let (scratch, ..) = linear(18, 150, "--max-parents 1");
+    let known = "require v0 -- v9\nrequire v0 -- v4\nrequire v12 -> v0\nforbid v2 -> v0\n";
+    scratch.write("known.txt", known);
+    for options in ["", "--knowledge known.txt", "--score aic-g --edge-penalty 2 --max-parents 9"] {
+        let certificate = scratch.solve(&format!("t.csv {options}"));
+        scratch.check_with(&certificate, "--table t.csv").unwrap();
+        // With no graph and the loosest bound, the list is all that is left to check.
+        let kept = |line: &&str| !line.starts_with("parents");
+        let (head, problem) = certificate.split_once("claim optimal\nproblem ").unwrap();
+        let (head, members) = (head.lines().filter(kept).join("\n"), (0..18).join(" "));
+        let families = problem.lines().skip(1).take_while(|line| line.starts_with("family "));
+        let families = families.collect_vec();
+        let struck = families.iter().filter(|line| line.starts_with("family 0 ")).collect_vec();
+        assert!(struck.len() >= 8, "{struck:?}");
+        for gone in struck.iter().step_by(struck.len() / 8) {
+            let rest = families.iter().filter(|line| line != gone).join("\n");
+            let forged = format!("{head}\nclaim bound\nproblem 0 {members}\n{rest}\nend\n");
+            scratch.assert_rejected(&forged, "--table t.csv", "no listed subset scores as well");
+        }
+    }
 }
 
 /// Never regenerate these files: they stand for those that users keep.

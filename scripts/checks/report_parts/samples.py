@@ -8,7 +8,9 @@ from typing import Any
 
 from support import DATA, ROOT, imset
 
-COMMUTE = [ROOT / "docs/commute.csv", "--ignore-case"]
+# The checks know these pages' bins, edges and counts.
+BINNED = ["--score=bdeu", "--missing=state"]
+COMMUTE = [ROOT / "docs/commute.csv", "--ignore-case", *BINNED, "--max-parents=3"]
 RAIN, SPRINKLER, WET = HEBREW = ["גשם", "ממטרה", "דשא רטוב"]
 AWKWARD = [
     *HEBREW,
@@ -64,19 +66,21 @@ class Samples:
         species = folder / "species.txt"
         species.write_text("require bill_length_mm -> species\n", encoding="utf-8")
         penguins = [DATA / "real/penguins.csv", "--missing=drop-rows", "--knowledge", species]
-        alarm, measured = DATA / "suite/alarm1000.csv", DATA / "measured"
+        alarm = [DATA / "suite/alarm1000.csv", *BINNED, "--max-parents=2"]
+        andes = [DATA / "suite/andes1000.csv", *BINNED, "--max-parents=3"]
+        measured = DATA / "measured"
         self.commands: dict[str, list[object]] = {
             "commute": ["solve", *COMMUTE],
             "focused": ["solve", *COMMUTE, "--focus", "Often late?"],
             "known": ["solve", *COMMUTE, "--knowledge", known, "--edge-support"],
             "ranked": ["solve", *COMMUTE, "--top", 12],
             "bootstrap": ["bootstrap", *COMMUTE, "--replicates", 30, "--ess", 30],
-            "awkward": ["solve", awkward, "--max-parents", 2],
-            "alarm": ["solve", alarm, "--max-parents", 2, "--edge-support", "--time-limit", 2],
-            "andes": ["solve", DATA / "suite/andes1000.csv", "--time-limit", 3],
+            "awkward": ["solve", awkward, *BINNED, "--max-parents", 2],
+            "alarm": ["solve", *alarm, "--edge-support", "--time-limit", 2],
+            "andes": ["solve", *andes, "--time-limit", 3],
             "hard": ["solve", hard, "--edge-support", "--time-limit", 1],
-            "mixed": ["solve", measured / "clgaussian-test.csv", "--score", "bic-cg"],
-            "softmax": ["solve", *penguins, "--score=dg"],
+            "mixed": ["solve", measured / "clgaussian-test.csv", "--score=bic-cg"],
+            "softmax": ["solve", *penguins, "--score=dg", "--max-parents=3"],
             "limited": [
                 "solve",
                 measured / "gaussian-test.csv",

@@ -1,20 +1,22 @@
 //! How many parents the sets may have that are scored anew. Work is in about nanoseconds.
 
+use super::ceilings::MOST_VARIABLES;
 use super::claim::Claim;
-use super::score::{Model, Score};
+use super::score::{Criterion, Model, Score};
 
 /// Every set is scored if that takes no more than this…
 const WHOLE_WORK: f64 = 6e10;
 /// …and otherwise the small ones, which can only refute a certificate.
 const PARTIAL_WORK: f64 = 1e9;
-/// Shortening the columns pays for sets of this many parents, up to so many variables.
+/// Shortening the columns pays for sets of this many parents.
 const SHORTENED_PARENTS: usize = 3;
-const SHORTENED_VARIABLES: usize = 128;
 
 pub struct Effort {
     pub most_parents: usize,
-    /// How many allowed sets have more.
-    pub beyond: f64,
+    /// By variable: how many allowed sets have more.
+    pub beyond: Vec<f64>,
+    /// What may be spent first on ceilings, which spare most sets their scoring.
+    pub on_ceilings: f64,
     /// Whether the regressions are on shortened columns.
     pub shortens: bool,
 }
@@ -25,13 +27,13 @@ impl Effort {
         let limit = claim.max_parents.unwrap_or(count).min(count);
         let shortens = score.model == Model::Gaussian
             && limit >= SHORTENED_PARENTS
-            && count <= SHORTENED_VARIABLES.min(rows);
+            && count <= MOST_VARIABLES.min(rows);
         let rows = if shortens { count } else { rows } as f64;
-        let (mut sets, mut work) = (vec![0.0; limit + 1], vec![0.0; limit + 1]);
+        let (mut sets, mut work) = (vec![Vec::new(); count], vec![0.0; limit + 1]);
         for (child, variable) in claim.variables.iter().enumerate() {
             let (others, mut choices) = (claim.optional_parents(child).len(), 1.0);
             for (size, taken) in (variable.required.len()..=limit).zip(0..=others) {
-                sets[size] += choices;
+                sets[child].push((size, choices));
                 work[size] += choices * of_one_set(score.model, variable.states, size, rows);
                 choices *= (others - taken) as f64 / (taken + 1) as f64;
             }
@@ -41,7 +43,18 @@ impl Effort {
             true => limit,
             false => (1..limit).take_while(|&size| fits(size, PARTIAL_WORK)).count(),
         };
-        Self { most_parents, beyond: sets[most_parents + 1..].iter().sum(), shortens }
+        let larger = |own: &Vec<(usize, f64)>| {
+            own.iter().filter(|(size, _)| *size > most_parents).map(|(_, sets)| sets).sum()
+        };
+        let has_ceilings = score.model == Model::Gaussian
+            && score.criterion != Criterion::Bge
+            && count <= MOST_VARIABLES;
+        let on_ceilings = match (has_ceilings && !fits(limit, PARTIAL_WORK), is_patient) {
+            (false, _) => 0.0,
+            (true, false) => WHOLE_WORK,
+            (true, true) => f64::INFINITY,
+        };
+        Self { most_parents, beyond: sets.iter().map(larger).collect(), on_ceilings, shortens }
     }
 }
 

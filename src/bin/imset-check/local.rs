@@ -202,11 +202,22 @@ impl<'a> Sample<'a> {
                     - half * PI.ln()
                     - (half + degrees / 2.0) * ln_residual;
             }
-            // `dg` takes the variance that is most likely, and the others the unbiased one.
-            let degrees = if self.score.model == Model::Degenerate { size } else { size - k - 1.0 };
-            -half * ((TAU / degrees).ln() + ln_residual) - degrees / 2.0
+            self.likelihood(size, k, ln_residual)
         };
         (columns.len() - self.coded[self.child].len()..columns.len()).map(column).sum()
+    }
+
+    fn likelihood(&self, size: f64, slopes: f64, ln_residual: f64) -> f64 {
+        // `dg` takes the variance that is most likely, and the others the unbiased one.
+        let is_unbiased = self.score.model != Model::Degenerate;
+        let degrees = if is_unbiased { size - slopes - 1.0 } else { size };
+        -size / 2.0 * ((TAU / degrees).ln() + ln_residual) - degrees / 2.0
+    }
+
+    /// The penalised likelihood of one regression on all the rows, from what it leaves.
+    pub fn regression(&self, slopes: usize, ln_residual: f64) -> f64 {
+        let (size, slopes) = (self.size, slopes as f64);
+        self.likelihood(size, slopes, ln_residual) - self.score.price(size) * (slopes + 2.0)
     }
 
     pub fn bdeu(&self, parents: &[usize], ess: f64) -> f64 {

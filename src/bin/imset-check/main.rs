@@ -7,6 +7,7 @@
 //! and `proof` (why no DAG scores higher), `cuts` and `subsets` (the two sources of bounds), and
 //! `prepare` and `rescore` (whether the scores are the table's).
 
+mod ceilings;
 mod cells;
 mod claim;
 mod completed;
@@ -53,8 +54,8 @@ Options:
       --ess X                 With --score: BDeu's equivalent sample size [default: 1]
       --penalty X             With --score: what multiplies its penalty [default: 1]
       --edge-penalty X        With --score: the price of an edge, or `auto` [default: as in the solve]
-      --max-parents K         The parent limit, `none` or `auto`. With a number, --table scores every
-                              parent set, however long that takes
+      --max-parents K         The parent limit, `none` or `auto`. With a number, --table accounts for
+                              every parent set, however long that takes
       --knowledge FILE        The required and forbidden edges, and the tiers
       --continuous NAMES      Columns that are measurements, with commas between
       --discrete NAMES        Columns that hold states

@@ -83,6 +83,27 @@ pub fn shorten(columns: Vec<&mut Centred>) {
     }
 }
 
+/// The columns' correlations and the inverse of those, each row by row. Where the columns are
+/// dependent, the inverse is huge or NaN.
+pub fn correlations(columns: &[&Centred]) -> [Vec<f64>; 2] {
+    let (mut units, count) = (coordinates(columns), columns.len());
+    for unit in &mut units {
+        let length = dot(unit, unit).sqrt();
+        unit.resize(count, 0.0);
+        unit.iter_mut().for_each(|cell| *cell /= length);
+    }
+    // The coordinates are a triangle. Each dual has a product of 1 with its own unit, and 0 with the others.
+    let dual = |own: usize| {
+        let mut dual = vec![0.0; count];
+        for (place, unit) in units.iter().enumerate().skip(own) {
+            dual[place] = (f64::from(place == own) - dot(&dual, unit)) / unit[place];
+        }
+        dual
+    };
+    let duals = Vec::from_iter((0..count).map(dual));
+    [units, duals].map(|all| all.iter().flat_map(|a| all.iter().map(|b| dot(a, b))).collect())
+}
+
 /// The slopes of the last column on the others, and ln of the sum of squares that they leave.
 pub fn slopes(columns: &[&Centred]) -> (Vec<f64>, f64) {
     let (all, last) = (coordinates(columns), columns.len() - 1);

@@ -1,13 +1,14 @@
-//! From the rows to the listed scores: every allowed parent set is scored, with no pruning. This
-//! alone uses floating point.
+//! From the rows to the listed scores: every allowed parent set is scored, or lies under a ceiling.
+//! This alone uses floating point.
 
+use super::ceilings::Doubtful;
 use super::claim::{Claim, listed};
 use super::effort::Effort;
 use super::lines::Result;
 use super::local::{COLLINEAR, Sample};
 use super::mixed;
 use super::problem::{Problem, real};
-use super::score::{Criterion, Score};
+use super::score::{Criterion, Model, Score};
 use super::table::Table;
 use super::verdict::Errors;
 
@@ -66,8 +67,9 @@ pub fn compare(
     is_patient: bool,
 ) -> Result<Rescored> {
     let score = claim.score.as_ref().ok_or("the certificate was not made from a table")?;
-    let effort = Effort::new(claim, score, table.weights.len(), is_patient);
+    let mut effort = Effort::new(claim, score, table.weights.len(), is_patient);
     let (mut count, mut unfit, mut errors) = (0u64, 0u64, Errors::default());
+    let (mut beyond, mut has_ceilings) = (0.0, false);
     for (child, families) in problem.families.iter().enumerate() {
         let mut sample = Sample::new(table, child, &claim.variables, score);
         if effort.shortens {
@@ -78,7 +80,7 @@ pub fn compare(
             return Err(format!("the rows for {name} amount to {:e}", sample.size.abs()));
         }
         let fault = |parents: &[usize], cause: String| {
-            Err(format!("{name} with parents [{}] {cause}", listed(&claim.variables, parents)))
+            format!("{name} with parents [{}] {cause}", listed(&claim.variables, parents))
         };
         let given_up = real(claim.given_up).min(WORST_ROUNDING_SHARE * sample.size);
         let is_small = |error: f64, given: f64| {
@@ -92,52 +94,69 @@ pub fn compare(
             if !claim.allows(child, parents)
                 || is_chosen && !can_fit(&sample, parents, SURELY_COLLINEAR)
             {
-                return fault(parents, "is listed, but is ruled out".into());
+                return Err(fault(parents, "is listed, but is ruled out".into()));
             }
             let found = local(&sample, parents);
             if !is_small((found - given).abs(), given) {
-                return fault(parents, format!("scores {found:.9}, but is listed with {given:.9}"));
+                let cause = format!("scores {found:.9}, but is listed with {given:.9}");
+                return Err(fault(parents, cause));
             }
             of_graph = of_graph.or(is_chosen.then_some(found - given));
         }
         let mut excess = 0.0f64;
-        for parents in claim.parent_sets(child, effort.most_parents) {
+        let mut judge = |(parents, stand_in): (Vec<usize>, Option<f64>)| {
             count += 1;
             let found = local(&sample, &parents);
-            let stand_in = problem.stand_in(child, &parents).map(|family| real(family.score));
             let above =
                 stand_in.filter(|&given| found.is_finite() && is_small(found - given, given));
-            let above = above.map(|given| found - given);
-            if above.is_some_and(|above| above <= excess) {
-                continue;
-            } else if !can_fit(&sample, &parents, SURELY_FREE) {
-                unfit += 1;
-            } else if let Some(above) = above {
-                excess = above;
-            } else {
-                return fault(
-                    &parents,
-                    format!("scores {found:.9}, but no listed subset scores as well"),
-                );
+            match above.map(|given| found - given) {
+                Some(above) if above <= excess => {}
+                _ if !can_fit(&sample, &parents, SURELY_FREE) => unfit += 1,
+                Some(above) => excess = above,
+                None => {
+                    let cause = format!("scores {found:.9}, but no listed subset scores as well");
+                    return Err(fault(&parents, cause));
+                }
             }
+            Ok(())
+        };
+        let work = Some(&mut effort.on_ceilings).filter(|work| **work > 0.0);
+        let mut doubtful = work.and_then(|work| Doubtful::new(&sample, claim, problem, work));
+        doubtful.iter_mut().flatten().try_for_each(&mut judge)?;
+        if doubtful.is_some_and(|doubtful| doubtful.is_finished()) {
+            has_ceilings = true;
+        } else {
+            // With a constant child, more parents than the knowledge calls for gain nothing.
+            let own = &claim.variables[child];
+            let is_constant = score.model == Model::Gaussian && sample.coded[child].is_empty();
+            let is_spared = is_constant && own.neighbours.is_empty() && effort.beyond[child] > 0.0;
+            let most = if is_spared { own.required.len() } else { effort.most_parents };
+            for parents in claim.parent_sets(child, most) {
+                let stand_in = problem.stand_in(child, &parents).map(|family| real(family.score));
+                judge((parents, stand_in))?;
+            }
+            beyond += if is_spared { 0.0 } else { effort.beyond[child] };
         }
         errors.of_graph += of_graph.unwrap_or(0.0);
         errors.excess += excess;
         errors.rounding += ROUNDING_SHARE * sample.size;
     }
     let (rows, error) = (table.weights.len(), errors.excess.max(errors.of_graph.abs()));
-    let Effort { most_parents, beyond, .. } = effort;
-    let (sets, assumed) = if beyond == 0.0 {
+    let most_parents = effort.most_parents;
+    let (sets, assumed) = if beyond == 0.0 && has_ceilings {
+        (format!("{count} parent sets, and ceilings on all the others,"), None)
+    } else if beyond == 0.0 {
         (format!("all {count} parent sets"), None)
     } else {
         // The certificate's own allowance stands for the sets that were not scored.
         errors.excess = errors.excess.max(real(claim.given_up));
         let all = claim.max_parents.unwrap_or(claim.variables.len() - 1);
         let trust = format!(
-            "the list of candidates is taken on trust for the {beyond:.1e} sets of more than \
-             {most_parents} parents, which are too many to score; --max-parents {all} scores them all"
+            "the list of candidates is taken on trust for {beyond:.1e} sets of more than \
+             {most_parents} parents, which are too many to score; --max-parents {all} goes \
+             through them, however long that takes"
         );
-        (format!("the listed sets and the {count} of at most {most_parents} parents"), Some(trust))
+        (format!("the listed sets and all of at most {most_parents} parents"), Some(trust))
     };
     let mut report = vec![
         format!("computed: {score} of {sets} on {rows} rows, in floating point"),

@@ -35,8 +35,10 @@ struct Choices {
 }
 
 impl Choices {
-    fn least(&self, remaining: u64) -> u64 {
-        for (block, tables) in self.fitting.iter().enumerate() {
+    /// It may give the room for a cost that is `enough` or more.
+    fn least(&self, remaining: u64, enough: u64) -> u64 {
+        let blocks = self.fitting.iter().enumerate();
+        for (block, tables) in blocks.take_while(|(block, _)| self.costs[64 * block] < enough) {
             let bytes = tables.iter().zip(remaining.to_le_bytes());
             let fitting = bytes.fold(u64::MAX, |all, (table, byte)| all & table[usize::from(byte)]);
             if fitting != 0 {
@@ -101,7 +103,7 @@ impl Costs<'_> {
             for next in members(set as u64) {
                 let rest = costs[set ^ 1 << next];
                 if rest < least {
-                    least = least.min(rest + choices[next].least(set as u64));
+                    least = least.min(rest + choices[next].least(set as u64, least - rest));
                 }
             }
             costs.push(least);
@@ -175,9 +177,9 @@ pub fn verify(problem: &Problem, target: i128, words: &mut Words) -> Result<()> 
             // A variable that costs nothing now may as well come next: that takes no family from
             // another, unless an adjacency is required.
             let is_free =
-                |&v: &usize| problem.neighbours[v].is_empty() && choices[v].least(remaining) == 0;
+                |&v: &usize| problem.neighbours[v].is_empty() && choices[v].least(remaining, 1) == 0;
             for v in members(members(remaining).find(is_free).map_or(remaining, |v| 1 << v)) {
-                let cost = cost + choices[v].least(remaining);
+                let cost = cost + choices[v].least(remaining, costs.room - cost);
                 let has_room =
                     |(p, key): (&Pattern, &u64)| cost + p.bound(key ^ p.bits[v]) < costs.room;
                 if cost < costs.room && patterns.iter().zip(&keys).all(has_room) {
