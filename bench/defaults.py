@@ -43,8 +43,13 @@ imset::write_imset(imset::imset(frame, threads = 1), a[3])
 """
 INTERFACES = {"Rust": "IMSET_EXAMPLE", "Python": "IMSET_PYTHON", "R": "RSCRIPT"}
 
-# The solves so far, so that studies of one run share them.
+PEERS = ["`tabu`", "FLOP"]
+# The peers run on tables up to this size, with this limit in seconds.
+PEER_VARIABLES, PEER_ROWS, PEER_LIMIT = 70, 10_000, 1
+
+# The runs so far, so that the studies of one command share them.
 SOLVED: dict[Path, Run] = {}
+BESIDE: dict[Path, list[str]] = {}
 
 
 def name_of(data: Path) -> str:
@@ -62,6 +67,12 @@ def first_lines(data: Path, count: int) -> list[bytes]:
         return list(islice(file, count))
 
 
+def is_within(data: Path, columns: int, rows: int) -> bool:
+    [heading] = first_lines(data, 1)
+    width = 1 + max(heading.count(b","), heading.count(b"\t"))
+    return width <= columns and len(first_lines(data, rows + 2)) <= rows + 1
+
+
 def arguments(data: Path) -> list[object]:
     return [data, *READING.get(name_of(data), []), "--format", "json"]
 
@@ -77,6 +88,24 @@ def costs(run: Run) -> list[str]:
     return [f"{run.cpu:.1f}", f"{run.megabytes:.0f}"]
 
 
+def beside(bench: Bench, data: Path) -> list[str]:
+    """For each peer, how far its graph scores below imset's, and its CPU seconds."""
+    run, cells = solve(bench, data), dict.fromkeys(PEERS, NONE)
+    if data in BESIDE:
+        return BESIDE[data]
+    if run.succeeded and is_within(data, PEER_VARIABLES, PEER_ROWS) and "em" not in run.result:
+        score, brief = run.result["settings"]["score"], bench.with_limit(PEER_LIMIT)
+        suited = PEERS if score == "bic-g" else PEERS[:1]
+        each = learners(brief, are_states=score == "bdeu")
+        found = learn_all(brief, {own: each[own] for own in suited if own in each}, data)
+        for label, learned in found.items():
+            command = [bench.imset, "evaluate", learned and learned.graph, *arguments(data)]
+            if learned and (scored := time_once([*command, "--threads", 1], brief.cap)).succeeded:
+                loss = round(run.result["score"] - scored.result["score"], 1) or 0.0
+                cells[label] = f"{loss} ({learned.run.cpu:.1f} s)"
+    return BESIDE.setdefault(data, list(cells.values()))
+
+
 def endings(bench: Bench) -> str:
     costly, beaten = [], []
 
@@ -85,28 +114,24 @@ def endings(bench: Bench) -> str:
         if not run.succeeded or run.cpu > MOST_SECONDS or run.megabytes > MOST_MEGABYTES:
             costly.append(name)
         if not run.succeeded:
-            return [name, duration(run), NONE, *costs(run), NONE]
+            return [name, duration(run), NONE, *costs(run), NONE, *beside(bench, data)]
         result = run.result
         orders = bench.attempt("learn", *arguments(data), "--algorithm", "orders")
         gain = result["score"] - orders.result["score"] if orders.succeeded else math.nan
         if not gain >= -SAME_SCORE:
             beaten.append(name)
-        return [name, f"`{result['settings']['score']}`", reach(result), *costs(run), f"{gain:.2f}"]
+        ending = [f"`{result['settings']['score']}`", reach(result), *costs(run)]
+        return [name, *ending, f"{round(gain, 2) or 0:.2f}", *beside(bench, data)]
 
     # The slowest come last; starting with them keeps all jobs busy to the end.
     lines = bench.each(line, reversed(tables(bench, FOLDERS)))[::-1]
     heading = ["table", "score", "what was proved", "CPU s", "MB", "above `orders`"]
+    heading += [f"above {peer}" for peer in PEERS]
     verdicts = [
         bench.verdict("Each has a result within a minute and 2 GB", not costly, costly),
         bench.verdict("None scores below `orders`", not beaten, beaten),
     ]
     return "\n".join([table(heading, lines), "", *verdicts])
-
-
-def is_small(data: Path) -> bool:
-    lines = first_lines(data, SMALL_ROWS + 2)
-    width = 1 + max(lines[0].count(b","), lines[0].count(b"\t"))
-    return width <= SMALL_VARIABLES and len(lines) <= SMALL_ROWS + 1
 
 
 def small(bench: Bench) -> str:
@@ -117,7 +142,7 @@ def small(bench: Bench) -> str:
         ending = reach(run.result) if run.succeeded else duration(run)
         if not ending.endswith("optimal, no limit"):
             unproved.append(name_of(data))
-        return [name_of(data), ending, *costs(run)]
+        return [name_of(data), ending, *costs(run), *beside(bench, data)]
 
     folder = bench.work / "simulated"
     folder.mkdir()
@@ -126,9 +151,11 @@ def small(bench: Bench) -> str:
         for name, shape in SMALL_NETWORKS.items()
         if bench.wants(f"simulated/{name}") or bench.wants("simulated")
     ]
-    lines = bench.each(line, [*simulated[::-1], *filter(is_small, tables(bench, FOLDERS))])
+    stored = [own for own in tables(bench, FOLDERS) if is_within(own, SMALL_VARIABLES, SMALL_ROWS)]
+    lines = bench.each(line, [*simulated[::-1], *stored])
+    heading = ["table", "what was proved", "CPU s", "MB", *(f"above {peer}" for peer in PEERS)]
     verdict = bench.verdict("Each is proved with no parent limit", not unproved, unproved)
-    return f"{table(['table', 'what was proved', 'CPU s', 'MB'], lines)}\n\n{verdict}"
+    return f"{table(heading, lines)}\n\n{verdict}"
 
 
 def alarm(bench: Bench) -> str:
@@ -189,7 +216,7 @@ def interfaces(bench: Bench) -> str:
         [
             table(["interface", "tables", "with the shell's answer"], lines),
             "",
-            f"- Left out, with no result in {bench.limit:g} s: {len(outcomes) - len(tried)}.",
+            f"- Left out, for taking the shell over {bench.limit:g} s: {len(outcomes) - len(tried)}.",
             bench.verdict(
                 "All four give one answer", not odd and len(named) == len(INTERFACES), odd
             ),

@@ -204,7 +204,7 @@ fn linear(variables: usize, rows: usize, options: &str) -> (Scratch, String, Str
     solved(&heading, rows, options, |_, random| {
         let mut row = Vec::new();
         for v in 0..variables {
-            let sources = [1, 3, 7].into_iter().filter(|back| *back <= v && v % 5 != back % 5);
+            let sources = [1, 3, 7].into_iter().filter(|back| *back <= v && (v + back) % 4 != 1);
             row.push(sources.map(|back| 0.5 * row[v - back]).sum::<f64>() + noise(random));
         }
         row.iter().map(|cell| format!("{cell:.3}")).join(",")
@@ -236,7 +236,7 @@ fn ceilings_confirm_a_list_for_no_limit() {
 #[test]
 fn ceilings_hide_no_candidate() {
     let (scratch, ..) = linear(18, 150, "--max-parents 1");
-    let known = "require v0 -- v9\nrequire v0 -- v4\nrequire v12 -> v0\nforbid v2 -> v0\n";
+    let known = "require v3 -- v9\nrequire v3 -- v4\nrequire v12 -> v3\nforbid v2 -> v3\n";
     scratch.write("known.txt", known);
     for options in ["", "--knowledge known.txt", "--score aic-g --edge-penalty 2 --max-parents 9"] {
         let certificate = scratch.solve(&format!("t.csv {options}"));
@@ -247,7 +247,7 @@ fn ceilings_hide_no_candidate() {
         let (head, members) = (head.lines().filter(kept).join("\n"), (0..18).join(" "));
         let families = problem.lines().skip(1).take_while(|line| line.starts_with("family "));
         let families = families.collect_vec();
-        let struck = families.iter().filter(|line| line.starts_with("family 0 ")).collect_vec();
+        let struck = families.iter().filter(|line| line.starts_with("family 3 ")).collect_vec();
         assert!(struck.len() >= 8, "{struck:?}");
         for gone in struck.iter().step_by(struck.len() / 8) {
             let rest = families.iter().filter(|line| line != gone).join("\n");
@@ -255,6 +255,33 @@ fn ceilings_hide_no_candidate() {
             scratch.assert_rejected(&forged, "--table t.csv", "no listed subset scores as well");
         }
     }
+}
+
+#[test]
+fn lags_are_not_scored_and_patterns_are_read() {
+    let (scratch, random, mut state) = (Scratch::new(), &mut seeded(4), [0.0; 2]);
+    let row = |at: usize| {
+        let x = 0.6 * state[0] + noise(random);
+        state = [x, 0.5 * state[1] + x + noise(random)];
+        let [x, y] = state.map(|value| (value * 100.0).round() / 100.0);
+        format!("p{},{},{x},{y},{:.2},{:.2}", at / 20, at % 20, x + y, noise(random))
+    };
+    scratch.write("t.csv", format!("who,day,x,y,total,z\n{}\n", (0..200).map(row).join("\n")));
+    scratch.write("known.txt", "forbid z* -> y\ntier 1: *\ntier 2: ?\ntier 1: x\n");
+    for known in ["", "--knowledge known.txt"] {
+        let certificate = scratch.solve(&format!("t.csv --lags 1 --time day --cluster who {known}"));
+        let options = format!("--table saved.csv --result result.json {known}");
+        let report = scratch.check_with(&certificate, &options).unwrap();
+        assert!(report.starts_with("proved: the graph is optimal"), "{report}");
+        assert_has(&report, "assumed: these have no parents, and are not scored", "x_lag1");
+        assert_has(&report, "graph: y <- ", "y_lag1");
+        scratch.assert_rejected(&certificate, "--table t.csv", "as --save-table writes it");
+        let line = certificate.lines().find(|line| line.starts_with("unscored ")).unwrap();
+        let forged = certificate.replace(&format!("{line}\n"), "");
+        scratch.assert_rejected(&forged, "--table saved.csv", "but is listed with");
+    }
+    scratch.write("other.txt", "forbid z* -> y\ntier 1: *\ntier 2: ?\n");
+    scratch.assert_rejected(&scratch.certificate(), "--knowledge other.txt", "`forbid ");
 }
 
 /// Never regenerate these files: they stand for those that users keep.

@@ -85,7 +85,7 @@ fn a_run_with_no_bound_keeps_its_result_and_the_old_file() {
     control.interrupt();
     let outcome = imset::solve(&table, &settings, &control).unwrap();
     assert!(outcome.lacks_certificate() && outcome.score().is_some());
-    assert!(outcome.notes().iter().any(|note| note.contains("no bound to certify")));
+    assert!(outcome.notes().iter().any(|note| note.contains("there is no bound")));
     assert_eq!(scratch.read("proof.gz"), "old");
 }
 

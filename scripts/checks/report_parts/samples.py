@@ -71,6 +71,7 @@ class Samples:
         measured = DATA / "measured"
         self.commands: dict[str, list[object]] = {
             "commute": ["solve", *COMMUTE],
+            "default": ["solve", DATA / "real/penguins.csv"],
             "focused": ["solve", *COMMUTE, "--focus", "Often late?"],
             "known": ["solve", *COMMUTE, "--knowledge", known, "--edge-support"],
             "ranked": ["solve", *COMMUTE, "--top", 12],

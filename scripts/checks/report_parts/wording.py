@@ -28,10 +28,12 @@ def the_picture_has_a_name_and_its_edges_are_text(reader: Reader) -> None:
     name = "A network of 7 variables and 5 links"
     assert reader.page.get_by_role("group", name=name).count() == 1
     assert reader.page.get_by_role("button", name="Site", exact=True).count() == 1
-    graph = reader.result["essential_graph"]
-    links = [f"{a} → {b}" for a, b in graph["directed"]]
-    links += [f"{a} — {b}" for a, b in graph["undirected"]]
-    assert sorted(row[0] for row in reader.rows("#links")) == sorted(links)
+    for sample in ["commute", "default"]:
+        reader.open(sample)
+        graph = reader.result["essential_graph"]
+        links = [f"{a} → {b}" for a, b in graph["directed"]]
+        links += [f"{a} — {b}" for a, b in graph["undirected"]]
+        assert sorted(row[0] for row in reader.rows("#links")) == sorted(links)
 
 
 def an_unproved_result_says_so_at_the_top(reader: Reader) -> None:

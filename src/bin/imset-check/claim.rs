@@ -28,6 +28,8 @@ pub struct Claim {
     pub max_parents: Option<usize>,
     pub variables: Vec<Variable>,
     numbers: HashMap<String, usize>,
+    /// The unscored variables that are parents only where they are required to be.
+    barred: Vec<usize>,
     /// The most that rounding, and the parent sets which are not listed, could add to a DAG's score.
     pub given_up: i128,
     /// Each variable's parents.
@@ -124,11 +126,14 @@ impl Claim {
             max_parents,
             variables,
             numbers,
+            barred: Vec::new(),
             given_up,
             graph,
             is_optimal,
         };
         claim.validate()?;
+        let is_parent = |v: &usize| (0..count).any(|child| claim.is_optional(*v, child));
+        claim.barred = claim.recipe.unscored.iter().copied().filter(|v| !is_parent(v)).collect();
         for child in 0..count {
             let mut forbidden = std::mem::take(&mut claim.variables[child].forbidden);
             forbidden.retain(|&parent| claim.has_arc(parent, child));
@@ -164,6 +169,10 @@ impl Claim {
 
     pub fn is_derived(&self, variable: usize) -> bool {
         self.recipe.derived.contains_key(&variable)
+    }
+
+    pub fn is_unscored(&self, variable: usize) -> bool {
+        self.recipe.unscored.binary_search(&variable).is_ok()
     }
 
     /// Whether its column has measurements. The search sees a derived one as a single state.
@@ -202,11 +211,18 @@ impl Claim {
         }
     }
 
-    /// A conditional Gaussian has no arc from a measurement into a discrete variable.
+    fn has_model(&self, model: Model) -> bool {
+        self.score.as_ref().is_some_and(|score| score.model == model)
+    }
+
+    /// Whatever the knowledge, no arc enters an unscored variable, and a conditional Gaussian has
+    /// none from a measurement into a discrete variable.
     pub fn has_arc(&self, parent: usize, child: usize) -> bool {
-        self.score.as_ref().is_none_or(|score| score.model != Model::Conditional)
-            || self.variables[parent].states > 0
-            || self.variables[child].states == 0
+        let (from, to) = (&self.variables[parent], &self.variables[child]);
+        let is_lacking = self.is_unscored(child)
+            || self.barred.contains(&parent) && !to.required.contains(&parent)
+            || self.has_model(Model::Conditional) && from.states == 0 && to.states > 0;
+        !is_lacking
     }
 
     pub fn read_problem(&self, lines: &mut Lines) -> Result<Problem> {
@@ -235,15 +251,21 @@ impl Claim {
             && parents.iter().all(|&parent| self.allows_arc(parent, child))
     }
 
-    /// The parents that it may have, and need not. A derived column has none, and is none.
+    /// A derived column has no parent, and is none. Nor is a single state one under `mixed`, unless
+    /// the knowledge joins the two: its indicator would only share an intercept's ridge.
+    fn is_optional(&self, parent: usize, child: usize) -> bool {
+        let own = &self.variables[child];
+        let is_idle = self.has_model(Model::Mixed) && self.variables[parent].states == 1;
+        self.allows_arc(parent, child)
+            && !own.required.contains(&parent)
+            && !self.is_derived(parent)
+            && !self.is_derived(child)
+            && (!is_idle || own.neighbours.contains(&parent))
+    }
+
+    /// The parents that it may have, and need not.
     pub fn optional_parents(&self, child: usize) -> Vec<usize> {
-        let is_optional = |&v: &usize| {
-            self.allows_arc(v, child)
-                && !self.variables[child].required.contains(&v)
-                && !self.is_derived(v)
-                && !self.is_derived(child)
-        };
-        (0..self.variables.len()).filter(is_optional).collect()
+        (0..self.variables.len()).filter(|&parent| self.is_optional(parent, child)).collect()
     }
 
     /// The required parents with each choice of the others, up to `most` in all.
@@ -318,6 +340,16 @@ impl Claim {
         };
         let shown = self.graph.as_ref().map(|graph| self.with_derived(graph));
         shown.iter().flatten().enumerate().map(line).collect()
+    }
+
+    /// What no table can confirm of the variables that are not scored.
+    pub fn unscored(&self) -> Vec<String> {
+        let facts = [
+            (&self.recipe.unscored, "these have no parents, and are not scored"),
+            (&self.barred, "these are parents only where they are required to be"),
+        ];
+        let facts = facts.into_iter().filter(|(set, _)| !set.is_empty());
+        facts.map(|(set, fact)| format!("{fact}: {}", listed(&self.variables, set))).collect()
     }
 
     /// What is assumed when there is no table.

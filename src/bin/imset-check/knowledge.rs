@@ -34,9 +34,13 @@ pub fn compare(path: &Path, claim: &Claim) -> Result<()> {
     for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
         stated.add(line, claim).map_err(|cause| format!("line {number}: {cause}"))?;
     }
-    for (rank, parent) in &stated.ranks {
-        let earlier = stated.ranks.iter().filter(|(other, _)| other < rank);
-        stated.forbidden.extend(earlier.map(|(_, child)| (*parent, *child)));
+    // Of the tiers that name a variable, the one that does so most exactly has it.
+    let is_outdone =
+        |own: &Named| stated.ranks.iter().any(|(_, it)| it.0 == own.0 && it.1 > own.1);
+    let ranks = Vec::from_iter(stated.ranks.iter().filter(|(_, own)| !is_outdone(own)));
+    for (rank, (parent, _)) in &ranks {
+        let earlier = ranks.iter().filter(|(other, _)| other < rank);
+        stated.forbidden.extend(earlier.map(|(_, (child, _))| (*parent, *child)));
     }
     stated.forbidden.retain(|&(parent, child)| parent != child && claim.has_arc(parent, child));
 
@@ -67,8 +71,11 @@ struct Stated {
     forbidden: BTreeSet<(usize, usize)>,
     adjacent: BTreeSet<(usize, usize)>,
     /// Tiers, each with a member.
-    ranks: Vec<(i64, usize)>,
+    ranks: Vec<(i64, Named)>,
 }
+
+/// A variable, and how many letters of a pattern spelled it out. Its own name counts most.
+type Named = (usize, usize);
 
 enum Token {
     Word(String),
@@ -99,16 +106,41 @@ impl Stated {
             ("forbid", _, "->" | "<-" | "--") => &mut self.forbidden,
             _ => return Err(FORMS.into()),
         };
-        for a in variables(left, claim)? {
-            set.extend(right.iter().filter(|_| *mark != "<-").map(|&b| (a, b)));
-            set.extend(right.iter().filter(|_| *mark != "->").map(|&b| (b, a)));
+        for (a, _) in variables(left, claim)? {
+            let others = || right.iter().map(|(b, _)| *b).filter(|&b| b != a);
+            set.extend(others().filter(|_| *mark != "<-").map(|b| (a, b)));
+            set.extend(others().filter(|_| *mark != "->").map(|b| (b, a)));
         }
         Ok(())
     }
 }
 
-/// The words between two commas are one name or, failing that, a name each.
-fn variables(tokens: &[Token], claim: &Claim) -> Result<Vec<usize>> {
+/// `*` stands for any letters, and `?` for one.
+fn matches(pattern: &str, name: &str) -> bool {
+    let letters = Vec::from_iter(name.chars());
+    // The lengths of the name's beginnings that the pattern so far matches, rising.
+    let mut ends = vec![0];
+    for wanted in pattern.chars() {
+        let fits = |end: &usize| letters.get(*end).is_some_and(|&own| [own, '?'].contains(&wanted));
+        ends = match (wanted, ends.first()) {
+            ('*', Some(&first)) => (first..=letters.len()).collect(),
+            _ => ends.into_iter().filter(fits).map(|end| end + 1).collect(),
+        };
+    }
+    ends.last() == Some(&letters.len())
+}
+
+/// The variable of this name or, failing that, those that it matches as a pattern.
+fn named(word: &str, claim: &Claim) -> Result<Vec<Named>> {
+    claim.find(word).map(|variable| vec![(variable, usize::MAX)]).or_else(|cause| {
+        let spelled = word.chars().filter(|letter| !"*?".contains(*letter)).count();
+        let all = (0..claim.variables.len()).filter(|&v| matches(word, &claim.variables[v].name));
+        Some(Vec::from_iter(all.map(|v| (v, spelled)))).filter(|all| !all.is_empty()).ok_or(cause)
+    })
+}
+
+/// The words between two commas are one name; failing that, a name or pattern each; or one pattern.
+fn variables(tokens: &[Token], claim: &Claim) -> Result<Vec<Named>> {
     let mut found = Vec::new();
     for group in tokens.split(|token| matches!(token, Token::Mark(","))) {
         let words = group.iter().map(|token| match token {
@@ -116,9 +148,11 @@ fn variables(tokens: &[Token], claim: &Claim) -> Result<Vec<usize>> {
             Token::Mark(_) => Err(FORMS.to_string()),
         });
         let words = words.collect::<Result<Vec<_>>>()?;
-        found.extend(match claim.find(&words.join(" ")) {
-            Ok(variable) => vec![variable],
-            Err(_) => words.iter().map(|word| claim.find(word)).collect::<Result<_>>()?,
+        let whole = words.join(" ");
+        found.extend(match words.iter().map(|word| named(word, claim)).collect::<Result<Vec<_>>>() {
+            Ok(each) if claim.find(&whole).is_err() => each.concat(),
+            Ok(_) => named(&whole, claim)?,
+            Err(cause) => named(&whole, claim).map_err(|_| cause)?,
         });
     }
     if found.is_empty() { Err(FORMS.into()) } else { Ok(found) }

@@ -115,6 +115,7 @@ fn check(question: &Question) -> Result<Vec<String>> {
     let read = |path| about(path, prepare::table(path, &claim, &question.roles));
     let table = question.table.as_deref().map(read).transpose()?;
     let mut assumed = about(file, question.compare(&claim, table.as_ref()))?;
+    assumed.extend(claim.unscored());
     match &question.knowledge {
         Some(path) => about(path, knowledge::compare(path, &claim))?,
         None => assumed.extend(knowledge::statements(&claim.variables)),

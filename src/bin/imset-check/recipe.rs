@@ -29,6 +29,8 @@ pub struct Recipe {
     pub levels: BTreeMap<usize, Vec<String>>,
     /// The sources of a column that took no part in the search.
     pub derived: BTreeMap<usize, Vec<usize>>,
+    /// Variables that have no parent and no score, such as lags.
+    pub unscored: Vec<usize>,
     /// What the rows count as, where subjects repeat.
     pub size: Option<f64>,
     /// The rows as EM completed them: a weight, and each variable's number or state.
@@ -79,6 +81,8 @@ impl Recipe {
         recipe.derived = BTreeMap::from_iter(lines.take_all("derived", |words| {
             Ok((variable(words, |states| states == 1)?, words.set(states.len())?))
         })?);
+        recipe.unscored =
+            lines.take_all("unscored", |words| words.set(states.len()))?.pop().unwrap_or_default();
         recipe.size = lines.take_all("size", positive)?.pop();
         recipe.completed = lines.take_all("row", |words| {
             let cell = |words: &mut Words, states| match states {

@@ -55,7 +55,7 @@ pub fn total(table: &Table, claim: &Claim, score: &Score, graph: &[Vec<usize>]) 
         let sample = &Sample::new(table, child, &claim.variables, score);
         if can_fit(sample, parents, SURELY_COLLINEAR) { local(sample, parents) } else { f64::NAN }
     };
-    graph.iter().enumerate().map(of_family).sum()
+    graph.iter().enumerate().filter(|(child, _)| !claim.is_unscored(*child)).map(of_family).sum()
 }
 
 /// Confirms that each listed score is right, and that each other parent set has a stand-in that
@@ -71,11 +71,17 @@ pub fn compare(
     let (mut count, mut unfit, mut errors) = (0u64, 0u64, Errors::default());
     let (mut beyond, mut has_ceilings) = (0.0, false);
     for (child, families) in problem.families.iter().enumerate() {
+        let name = listed(&claim.variables, &[child]);
+        if claim.is_unscored(child) {
+            match &families[..] {
+                [only] if only.parents.is_empty() && only.score == 0 => continue,
+                _ => return Err(format!("{name} is not scored, but is listed with a score")),
+            }
+        }
         let mut sample = Sample::new(table, child, &claim.variables, score);
         if effort.shortens {
             sample.shorten();
         }
-        let name = listed(&claim.variables, &[child]);
         if !(0.0 < sample.size && sample.size <= LARGEST_SIZE) {
             return Err(format!("the rows for {name} amount to {:e}", sample.size.abs()));
         }
