@@ -150,6 +150,8 @@ fn recipe(table: &Table, plan: &Plan) -> Vec<String> {
     for derived in &plan.derived {
         lines.push(format!("derived {}{}", derived.variable, spaced(derived.from.iter())));
     }
+    let unscored = &table.design.unscored;
+    lines.extend((!unscored.is_empty()).then(|| format!("unscored{}", spaced(unscored.iter()))));
     lines.extend(schema.recipe.roles.cluster.map(|_| format!("size {:?}", table.size())));
     // Counts over a design effect are fractions too, but a completed table has lost its subjects.
     let is_completed =

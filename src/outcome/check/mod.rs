@@ -129,6 +129,9 @@ impl Truth<'_> {
                     candidates.families[child].iter().find(|family| family.parents == *parents);
                 Sum::term(listed.map_or(f64::NAN, |family| family.score))
             }
+            Self::Data(table, _) if table.design.unscored.contains(child) => {
+                Sum::term(if parents.is_empty() { 0.0 } else { f64::NAN })
+            }
             Self::Data(table, function) => {
                 let family = &Family::new(table, function, child, parents);
                 let fit = match function.score {
