@@ -216,7 +216,7 @@ def interfaces(bench: Bench) -> str:
         [
             table(["interface", "tables", "with the shell's answer"], lines),
             "",
-            f"- Left out, for taking the shell over {bench.limit:g} s: {len(outcomes) - len(tried)}.",
+            f"- Left out, as slower than {bench.limit:g} s: {len(outcomes) - len(tried)}.",
             bench.verdict(
                 "All four give one answer", not odd and len(named) == len(INTERFACES), odd
             ),

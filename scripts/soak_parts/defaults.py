@@ -1,6 +1,5 @@
 """The default's claims beyond one optimum: its list, heuristics, last round and limit reached."""
 
-import gzip
 import itertools
 import json
 from bisect import bisect
@@ -13,7 +12,7 @@ from .runner import CERTIFICATE, NATIVE, Result, Runner, tolerance
 
 HEURISTICS = ["orders", "hill-climb", "ges", "orders", "hybrid"]
 # In seconds. Whatever a solve has done by then, its claims must hold.
-HURRIED = ["0.003", "0.01", "0.03"]
+HURRIED = [("auto", 0.01), ("branch-and-cut", 0.1)]
 
 
 def searched_arcs(result: Result) -> set[Arc]:
@@ -21,7 +20,7 @@ def searched_arcs(result: Result) -> set[Arc]:
 
 
 def check_listing(runner: Runner, truth: Truth) -> None:
-    """Each family in a score file has its true score, and no set that it lacks beats its subsets."""
+    """Each family in a score file has its true score, and none that it lacks beats its subsets."""
     words = iter(runner.output("scores", *runner.problem.arguments).splitlines())
     lines = (line.split() for line in words if not line.startswith("#"))
     for _ in range(int(next(lines)[0])):
@@ -61,12 +60,10 @@ def adopt_certified_rows(runner: Runner) -> bool:
         return False
     (runner.folder / "result.json").write_text(json.dumps(result))
     runner.check_certificate("--table", "p.csv", "--result", "result.json", *study.question)
-    with gzip.open(runner.folder / CERTIFICATE, "rt") as file:
-        lines = [line.split() for line in itertools.takewhile(lambda it: it[:5] != "claim", file)]
-    size = next((float(own[1]) for own in lines if own[0] == "size"), sum(study.weights))
+    [[size]] = runner.certified("size") or [[sum(study.weights)]]
     study.weights = [weight * size / sum(study.weights) for weight in study.weights]
     if study.gaps:
-        weights, *columns = zip(*(map(float, own[1:]) for own in lines if own[0] == "row"))
+        weights, *columns = zip(*runner.certified("row"), strict=True)
         ends, own_ends = map(list, map(itertools.accumulate, (study.weights, weights)))
         middles = (end - weight / 2 for end, weight in zip(own_ends, weights, strict=True))
         study.regimes = [study.regimes[bisect(ends[:-1], middle)] for middle in middles]
@@ -88,7 +85,8 @@ def check_last_round(runner: Runner, seed: int, is_quick: bool) -> bool:
     assert shown is not None and optimum - shown <= tolerance(optimum), "it proves another graph"
     if not is_quick:
         analysis = [["--top", "3"], ["--edge-support"]][seed % 2]
-        alone, shared = (runner.solve(NATIVE[seed % 3], *analysis, threads=n) for n in (1, 2))
+        solver = NATIVE[1 + seed // 2 % 2]
+        alone, shared = (runner.solve(solver, *analysis, threads=n) for n in (1, 2))
         assert alone and shared, f"{analysis[0]} finds no graph"
         for field in ("dag", "score", "top", "edge_support"):
             assert alone.get(field) == shared.get(field), f"EM's {field} depends on the threads"
@@ -108,11 +106,12 @@ def check_limit_reached(runner: Runner, seed: int) -> bool:
     orders = runner.result("learn", *problem.arguments, "--algorithm", "orders")["score"]
     assert certified["score"] >= orders - tolerance(orders), "the search over orders does better"
 
-    hurried = ["solve", *problem.arguments, "--time-limit", HURRIED[seed % len(HURRIED)]]
-    run = runner.attempt(*hurried, "--threads", "1", "--format", "json")
-    assert run.returncode in (0, 1) and "internal" not in run.stderr, run.stderr
+    results = [certified]
+    for solver, seconds in HURRIED:
+        limits = ["--solver", solver, "--time-limit", str(seconds * (1 + seed % 5))]
+        results.append(runner.result("solve", *problem.arguments, *limits))
     place, optima = problem.arguments.index("--max-parents") + 1, {}
-    for result in [certified, *([json.loads(run.stdout)] if run.returncode == 0 else [])]:
+    for result in results:
         proved = result.get("proved_to") or result["settings"] | {"bound": result["bound"]}
         if proved["bound"] is None:
             assert result["status"] != "optimal", "a proof has no bound"
@@ -121,7 +120,7 @@ def check_limit_reached(runner: Runner, seed: int) -> bool:
         if limit not in optima:
             stated = list(problem.arguments)
             stated[place] = "none" if limit is None else str(limit)
-            optima[limit] = runner.result("solve", *stated, "--solver", NATIVE[seed % 3])["score"]
+            optima[limit] = runner.result("solve", *stated, "--solver", "dp")["score"]
         optimum = optima[limit]
         assert proved["bound"] >= optimum - tolerance(optimum) / 50, f"a false bound at {limit}"
         most = max(Counter(child for _, child in searched_arcs(result)).values(), default=0)

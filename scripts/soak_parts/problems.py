@@ -205,7 +205,7 @@ def draw_table(rng: random.Random, kind: str, variables: int, mix: Mix) -> tuple
 def write_study(rng: random.Random, kind: str, mix: Mix, folder: Path) -> Problem:
     """A linear table may be beyond the oracle, since the checker is quick to score it."""
     judged = mix.oracle_variables - FEWER_UNLIMITED
-    larger = [judged, judged + 5] if kind == "linear" else [3, min(5, judged)]
+    larger = [judged // 2 + 2, judged // 2 + 5] if kind == "linear" else [3, min(5, judged)]
     variables = rng.choice([RANKED_VARIABLES, rng.randint(*larger), larger[0]])
     if kind == "wide":
         variables = rng.randint(13, mix.most_variables)

@@ -1,5 +1,7 @@
 """Runs the solver and the checker on one problem."""
 
+import gzip
+import itertools
 import json
 import subprocess
 from dataclasses import dataclass, field
@@ -88,6 +90,12 @@ class Runner:
         assert truth, "the oracle does not know the scores"
         lists = filter(None, map(truth.allowed, range(self.problem.variables)))
         return max((each[0][1] - each[-1][1] for each in lists), default=Fraction(0))
+
+    def certified(self, word: str) -> list[list[float]]:
+        """The numbers on each line of the certificate's head that starts with this word."""
+        with gzip.open(self.folder / CERTIFICATE, "rt") as file:
+            head = itertools.takewhile(lambda line: line[0] != "claim", map(str.split, file))
+            return [list(map(float, line[1:])) for line in head if line[0] == word]
 
     def check_certificate(self, *options: str) -> str:
         """The checker's report."""

@@ -101,7 +101,11 @@ def draw_column(rng: random.Random, study: Study, is_measured: bool) -> tuple[Ve
         slopes = [effect("slope", at, has_own_slopes and cell) for at in range(len(measured))]
         return 2 * shift + dot(slopes, (own[row] for own in measured))
 
-    noise = rng.choice([1, 1, 1, 0.3, rng.choice([0.01, 0.001]) if is_measured else 0]) if parents else 1
+    noise = (
+        rng.choice([1, 1, 1, 0.3, rng.choice([0.01, 0.001]) if is_measured else 0])
+        if parents
+        else 1
+    )
     values = [mean(row) + rng.gauss(0, noise) for row in rows]
     if is_measured:
         spread = statistics.pstdev(values)
