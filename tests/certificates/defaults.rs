@@ -269,7 +269,8 @@ fn lags_are_not_scored_and_patterns_are_read() {
     scratch.write("t.csv", format!("who,day,x,y,total,z\n{}\n", (0..200).map(row).join("\n")));
     scratch.write("known.txt", "forbid z* -> y\ntier 1: *\ntier 2: ?\ntier 1: x\n");
     for known in ["", "--knowledge known.txt"] {
-        let certificate = scratch.solve(&format!("t.csv --lags 1 --time day --cluster who {known}"));
+        let certificate =
+            scratch.solve(&format!("t.csv --lags 1 --time day --cluster who {known}"));
         let options = format!("--table saved.csv --result result.json {known}");
         let report = scratch.check_with(&certificate, &options).unwrap();
         assert!(report.starts_with("proved: the graph is optimal"), "{report}");

@@ -121,7 +121,8 @@ impl<'a> Doubtful<'a> {
                 score - sample.score.edge_penalty * count as f64 + error * (size + score.abs())
             });
         let bits = |set: &[usize]| set.iter().map(|v| 1u128 << v).sum::<u128>();
-        let listed = problem.families[child].iter().map(|own| (bits(&own.parents), real(own.score)));
+        let listed =
+            problem.families[child].iter().map(|own| (bits(&own.parents), real(own.score)));
         let (listed, floor) = (listed.collect(), f64::NEG_INFINITY);
         let root = Node { parents: 0, open, partial, precision, floor, listed, is_new: true };
         let (unexplained, waiting) = (unexplained.collect(), vec![root]);

@@ -35,8 +35,7 @@ pub fn compare(path: &Path, claim: &Claim) -> Result<()> {
         stated.add(line, claim).map_err(|cause| format!("line {number}: {cause}"))?;
     }
     // Of the tiers that name a variable, the one that does so most exactly has it.
-    let is_outdone =
-        |own: &Named| stated.ranks.iter().any(|(_, it)| it.0 == own.0 && it.1 > own.1);
+    let is_outdone = |own: &Named| stated.ranks.iter().any(|(_, it)| it.0 == own.0 && it.1 > own.1);
     let ranks = Vec::from_iter(stated.ranks.iter().filter(|(_, own)| !is_outdone(own)));
     for (rank, (parent, _)) in &ranks {
         let earlier = ranks.iter().filter(|(other, _)| other < rank);
@@ -149,11 +148,13 @@ fn variables(tokens: &[Token], claim: &Claim) -> Result<Vec<Named>> {
         });
         let words = words.collect::<Result<Vec<_>>>()?;
         let whole = words.join(" ");
-        found.extend(match words.iter().map(|word| named(word, claim)).collect::<Result<Vec<_>>>() {
-            Ok(each) if claim.find(&whole).is_err() => each.concat(),
-            Ok(_) => named(&whole, claim)?,
-            Err(cause) => named(&whole, claim).map_err(|_| cause)?,
-        });
+        found.extend(
+            match words.iter().map(|word| named(word, claim)).collect::<Result<Vec<_>>>() {
+                Ok(each) if claim.find(&whole).is_err() => each.concat(),
+                Ok(_) => named(&whole, claim)?,
+                Err(cause) => named(&whole, claim).map_err(|_| cause)?,
+            },
+        );
     }
     if found.is_empty() { Err(FORMS.into()) } else { Ok(found) }
 }

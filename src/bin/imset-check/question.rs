@@ -192,7 +192,8 @@ impl Question {
         }
         let is_mixed = claim.score.as_ref().is_some_and(|score| score.model == Model::Mixed);
         let has_subjects = self.roles.cluster.is_some() || claim.recipe.subjects.is_some();
-        if has_subjects && claim.recipe.unscored.is_empty() && (is_mixed || self.is_default(claim)) {
+        if has_subjects && claim.recipe.unscored.is_empty() && (is_mixed || self.is_default(claim))
+        {
             assumed.push("the design effect of the subjects is the certificate's".into());
         }
         for (name, is_measured) in &self.kinds {

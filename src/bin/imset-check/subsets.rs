@@ -176,8 +176,9 @@ pub fn verify(problem: &Problem, target: i128, words: &mut Words) -> Result<()> 
             );
             // A variable that costs nothing now may as well come next: that takes no family from
             // another, unless an adjacency is required.
-            let is_free =
-                |&v: &usize| problem.neighbours[v].is_empty() && choices[v].least(remaining, 1) == 0;
+            let is_free = |&v: &usize| {
+                problem.neighbours[v].is_empty() && choices[v].least(remaining, 1) == 0
+            };
             for v in members(members(remaining).find(is_free).map_or(remaining, |v| 1 << v)) {
                 let cost = cost + choices[v].least(remaining, costs.room - cost);
                 let has_room =
