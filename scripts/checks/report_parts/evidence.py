@@ -113,15 +113,15 @@ def regressions_are_shown(reader: Reader) -> None:
     shown = [float(row[1].replace("−", "-")) for row in reader.rows(".open")]
     assert all(abs(a - b) < 1e-3 * abs(b) for a, b in zip(shown, numbers, strict=True)), shown
     for sample, kind, words in [
-        ("mixed", "regression", "linear"),
-        ("softmax", "softmax", "softmax"),
+        ("mixed", "regression", "linear equation"),
+        ("softmax", "softmax", "softmax regression"),
     ]:
         reader.finish()
         reader.open(sample)
         node = fitted(reader, kind)
         reader.pick(node["name"])
         assert len(reader.rows(".open")) == len(node["equations"]) > 1
-        assert f"{words} regression" in reader.text(".open")
+        assert words in reader.text(".open")
 
 
 def the_cost_of_the_parent_limit_is_shown(reader: Reader) -> None:
