@@ -1,4 +1,4 @@
-"""`impute` beside scikit-learn's IterativeImputer and bnlearn's `impute`, on cells that are known."""
+"""`impute` beside scikit-learn's IterativeImputer and bnlearn's `impute`, on known cells."""
 
 import csv
 import math

@@ -2,6 +2,7 @@
 //! distribution of one variable. A row's random numbers depend on the seed and its place alone.
 
 mod block;
+mod effort;
 mod elimination;
 mod entropy;
 mod factor;
@@ -15,6 +16,7 @@ mod strata;
 mod tests;
 mod work;
 
+pub use effort::Effort;
 pub use entropy::Entropies;
 pub use posterior::Belief;
 pub use reader::{ColumnReader, RowReader};
@@ -39,22 +41,6 @@ const BATCH: usize = 256;
 
 /// The fewest draws that stand for one row of weight 1.
 pub const FEWEST_DRAWS: usize = 4;
-
-/// What one row may cost.
-#[derive(Debug, Clone, Copy)]
-pub struct Effort {
-    /// The most numbers in the tables of an exact answer.
-    pub max_cells: usize,
-    /// The weighted draws that stand in for one.
-    pub particles: usize,
-}
-
-impl Effort {
-    /// For what the user will read.
-    pub const ANSWER: Self = Self { max_cells: 1 << 22, particles: 4096 };
-    /// For one step of many, whose errors average out over the rows.
-    pub const STEP: Self = Self { max_cells: 1 << 15, particles: 128 };
-}
 
 /// The table has the network's variables, in its order. States are matched by label, and one that
 /// the network lacks is hidden, as a gap is.

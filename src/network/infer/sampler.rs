@@ -3,7 +3,7 @@
 //! The causes of what is given are drawn from their posterior: exactly where inference is exact, and
 //! elsewhere by rejection, under the largest weight of a trial run. The rest are drawn forwards.
 
-use super::Effort;
+use super::effort::Effort;
 use super::plan::{Part, Pattern, Plan};
 use super::posterior::Posterior;
 use crate::network::Network;

@@ -2,11 +2,11 @@
 
 use super::original::Original;
 use super::values::{Value, Values};
-use crate::data::{Form, Interventions, Labels, Table};
+use crate::data::{Column, DecisionKind, Form, Interventions, Labels, Table};
 use crate::format::table::rows::Verbatim;
 use crate::graph::{NameIndex, VarSet};
-use crate::network::{Effort, Inference, Network, RowReader};
-use crate::run::{Control, Error, Random, Result, Setting, message};
+use crate::network::{Effort, Inference, Network, Node, RowReader};
+use crate::run::{Control, Error, Note, Random, Result, Setting, message};
 use itertools::Itertools;
 use rand::Rng;
 
@@ -37,10 +37,16 @@ impl Blanks {
         let mut rows = original.rows(&schema.clone().keep(targets), control)?;
         rows.design.fills_gaps = true;
         rows.design.interventions = rows.copied.first().map(|set| regimes(set, &network.names()));
-        let mut unbinned = schema.clone();
-        let binned = unbinned.variables.iter_mut().filter(|variable| variable.kind == Form::Binned);
-        let has_bins = binned.map(|variable| variable.kind = Form::Continuous).count() > 0;
-        let unbinned = has_bins.then(|| original.rows(&unbinned, control)).transpose()?;
+        // Bins hide their numbers, and ranks take a level that they lack for a blank.
+        let mut plain = schema.clone();
+        for variable in &mut plain.variables {
+            variable.kind = match variable.kind {
+                Form::Binned | Form::Continuous => Form::Continuous,
+                Form::Ordinal | Form::Discrete => Form::Discrete,
+            };
+        }
+        let plain = (plain != schema).then(|| original.rows(&plain, control)).transpose()?;
+        let plain = plain.as_ref().unwrap_or(&rows);
 
         let count = file.as_ref().map_or(rows.rows(), |file| file.rows_among(rows.rows()));
         let reader = RowReader::new(network, &rows, true);
@@ -49,17 +55,26 @@ impl Blanks {
             let cells = (0..count).map(|row| reader.cell(variable, row));
             Some((position, Values::new(network, &schema, variable, cells, column)))
         };
-        let columns = unbinned.as_ref().unwrap_or(&rows).columns.iter().enumerate().map(column);
-        let columns = columns.collect_vec();
+        let columns = plain.columns.iter().enumerate().map(column).collect_vec();
         let present = columns.iter().positions(Option::is_some).collect_vec();
         let places = (0..count).cartesian_product(present);
-        let places = places.filter(|&(row, v)| rows.columns[v].is_missing(row)).collect();
+        let is_blank = |&(row, v): &(usize, usize)| {
+            rows.columns[v].is_missing(row) && plain.columns[v].is_missing(row)
+        };
+        let places = places.filter(is_blank).collect();
         Ok(Self { rows, count, names, columns, places, file })
     }
 
     pub fn taking_after_their_columns(mut self) -> Self {
         self.columns.iter_mut().flatten().for_each(|(_, values)| values.take_after_column());
         self
+    }
+
+    /// On the columns and states that the network cannot use.
+    pub fn notes(&self) -> impl Iterator<Item = Note> {
+        let decisions = self.rows.reading.iter().flat_map(|reading| &reading.decisions);
+        let kinds = [DecisionKind::Absent, DecisionKind::NewStates];
+        decisions.filter(move |found| kinds.contains(&found.kind)).map(|found| found.note())
     }
 
     pub fn check_room(&self, draws: usize, control: &Control) -> Result<()> {
@@ -76,7 +91,20 @@ impl Blanks {
     /// Each blank's mean or likeliest state. An ordinal gets the level nearest to its mean rank.
     pub fn estimated(&self, network: &Network, seed: u64, control: &Control) -> Result<Vec<Value>> {
         let (table, effort) = (&self.rows, Effort::ANSWER);
-        let estimates = Inference { network, table, effort, seed, control }.estimates()?;
+        let mut estimates = Inference { network, table, effort, seed, control }.estimates()?;
+        // A network may have a state for gaps, which fills none.
+        let gap = |(node, column): (&Node, &Column)| {
+            let label = &column.states[usize::from(column.missing?)];
+            node.states.iter().position(|state| state == label)
+        };
+        let gaps = network.nodes.iter().zip(&table.columns).map(gap).collect_vec();
+        let reader = RowReader::new(network, table, true);
+        for (row, estimates) in estimates.iter_mut().enumerate() {
+            let unknown = (0..gaps.len()).filter(|&variable| reader.cell(variable, row).is_nan());
+            for (variable, probabilities) in unknown.zip(estimates) {
+                gaps[variable].into_iter().for_each(|gap| probabilities[gap] = 0.0);
+            }
+        }
         let cell =
             |variable: usize, estimate: &Vec<f64>| match network.nodes[variable].is_measured() {
                 true => estimate[0],

@@ -90,7 +90,7 @@ impl Imputation {
             message!("the individuals that {} counts in a row share its draw", quoted(name))
         });
         let all = [summary].into_iter().chain(shared);
-        all.map(|words| Note::new(NoteKind::Completed, words)).collect()
+        self.blanks.notes().chain(all.map(|words| Note::new(NoteKind::Completed, words))).collect()
     }
 
     /// The number of draws, if blanks were drawn.

@@ -86,7 +86,8 @@ impl Values {
 
     /// The mean of a binned variable, from the probabilities of its bins.
     pub fn mean(&self, probabilities: &[f64]) -> Option<Value> {
-        let mean = self.centres.iter().zip(probabilities).map(|(centre, p)| centre * p).sum();
+        let sum: f64 = self.centres.iter().zip(probabilities).map(|(centre, p)| centre * p).sum();
+        let mean = sum / probabilities.iter().sum::<f64>();
         (!self.centres.is_empty()).then(|| Value::Number(self.rounded(mean)))
     }
 

@@ -1,6 +1,9 @@
 use super::*;
 use itertools::Itertools;
 
+const GRADES: &str =
+    "format_version = 4\n[columns.grade]\nkind = 'ordinal'\nstates = ['low', 'mid', 'high']\n";
+
 /// The cells of each line.
 fn grid(text: &str, delimiter: char) -> Vec<Vec<&str>> {
     text.lines().map(|line| line.split(delimiter).collect()).collect()
@@ -109,9 +112,7 @@ fn levels_bins_whole_numbers_and_totals_are_filled_with_what_their_columns_hold(
             .for_each(|&at| cells.iter_mut().skip(at).take(1).for_each(String::clear));
         cells.join(",")
     });
-    let order =
-        "format_version = 4\n[columns.grade]\nkind = 'ordinal'\nstates = ['low', 'mid', 'high']\n";
-    shell.0.write("c.toml", order);
+    shell.0.write("c.toml", GRADES);
     shell.ok("solve t.csv --columns c.toml --continuous b -o r.json");
     for draws in ["", "--draws 2"] {
         let text = shell.ok(&format!("impute r.json t.csv {draws}"));
@@ -170,4 +171,19 @@ fn draws_vary_by_what_is_unknown_of_the_parameters_too() {
     let two = command.replace("150", "2");
     assert!(text.starts_with(&shell.ok(&format!("{two} --threads 1"))));
     assert_ne!(shell.ok(&two), shell.ok(&format!("{two} --seed 1")));
+}
+
+#[test]
+fn new_rows_keep_a_level_that_is_unknown_and_never_get_the_state_of_gaps() {
+    let shell = Shell::new();
+    write_rows(&shell, "x,grade,mostly", 200, |row| {
+        let mostly = ["a", "a", "b", "", "", "", ""][row % 7];
+        format!("{}.5,{},{mostly}", row % 50, ["low", "mid", "high"][row % 50 / 20])
+    });
+    shell.0.write("c.toml", GRADES);
+    shell.ok("solve t.csv --columns c.toml --missing state -o r.json");
+    shell.0.write("new.csv", "x,grade,mostly\n1.5,top,\n1.5,,b\n");
+    let command = "impute r.json --new new.csv";
+    assert_eq!(shell.ok(command), "x,grade,mostly\n1.5,top,a\n1.5,low,b\n");
+    assert!(shell.notes(command).contains("`top`"));
 }
