@@ -266,26 +266,13 @@ impl<'a> Gaps<'a> {
         steps: Option<usize>,
         control: &Control,
     ) -> Result<Fitted> {
-        self.fit_near(dag, estimator, start, None, steps, control)
-    }
-
-    /// The same, with the forms and the cuts of the network `near`.
-    pub(super) fn fit_near(
-        &self,
-        dag: &Dag,
-        estimator: Estimator,
-        start: &Table,
-        near: Option<&Network>,
-        steps: Option<usize>,
-        control: &Control,
-    ) -> Result<Fitted> {
         let step = |from: &Table, near: Option<&Network>, steps: usize| -> Result<Fitted> {
             let mut network = Network::estimate(from, dag, estimator, near, control)?;
             network.schema.clone_from(&self.table.schema);
             let (completed, log_likelihood) = self.filled_by(&network, control)?;
             Ok(Fitted { network, completed, log_likelihood, steps, converged: false, step_work: 0 })
         };
-        let mut fitted = step(start, near, 1)?;
+        let mut fitted = step(start, None, 1)?;
         let step_work = self.step_work(dag, &fitted.network, &fitted.completed, control);
         let affordable = self.most_work.map_or(u64::MAX, |most| most / step_work.max(1));
         let steps = (steps.unwrap_or(MAX_STEPS) as u64).min(affordable) as usize;

@@ -11,6 +11,9 @@ use rand_distr::{Exp1, Gamma};
 /// From the fitted parameters EM covers all but λ^steps of the way, if a share λ of the information
 /// is missing.
 const MOST_STEPS: usize = 25;
+/// A step that gains this share of all so far is the last. Stopping short would leave the draws too
+/// near the fitted parameters.
+const SETTLED: f64 = 3e-4;
 
 impl Network {
     /// For a network that was fitted to `table`. Each variable keeps its parents and its form.
@@ -27,10 +30,17 @@ impl Network {
             return Self::estimate(&weighted, dag, estimator, Some(self), control);
         }
         let gaps = Gaps::new(&weighted, random.random(), control)?.sparing();
-        let (start, _) = gaps.filled_by(self, control)?;
-        let fitted =
-            gaps.fit_near(dag, estimator, &start, Some(self), Some(MOST_STEPS), control)?;
-        control.check("fitting").map(|()| fitted.network)
+        let (mut completed, first) = gaps.filled_by(self, control)?;
+        let (mut network, mut reached) = (self.clone(), first);
+        for _ in 0..MOST_STEPS {
+            network = Self::estimate(&completed, dag, estimator, Some(&network), control)?;
+            let before = reached;
+            (completed, reached) = gaps.filled_by(&network, control)?;
+            if (reached - before).abs() <= SETTLED * (reached - first).abs() {
+                break;
+            }
+        }
+        Ok(network)
     }
 }
 

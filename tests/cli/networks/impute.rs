@@ -148,7 +148,7 @@ fn a_cell_that_was_set_says_nothing_of_its_cause() {
 fn draws_vary_by_what_is_unknown_of_the_parameters_too() {
     let (shell, mut next) = (Shell::new(), uniform());
     let (seen, blanks, draws) = (30, 60, 150);
-    let values = (0..seen).map(|_| next()).collect_vec();
+    let values = (0..seen).map(|_| next() - 0.5).collect_vec();
     write_rows(&shell, "draw,y", seen + blanks, |row| {
         format!("r{row},{}", values.get(row).map_or(String::new(), f64::to_string))
     });

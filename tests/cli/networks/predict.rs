@@ -144,7 +144,7 @@ fn what_followed_from_a_rows_own_value_is_no_evidence_once_another_is_set() {
     assert_near(&shell.numbers(command).concat(), &[-4.0, 1.25f64.sqrt(), -9.0, 0.5], 1e-12);
     let notes = shell.notes(command);
     assert!(notes.contains("are not used") && notes.contains("observed after"), "{notes}");
-    let kept = shell.ok(&format!("{command} --keep id,x"));
+    let kept = shell.ok(&format!("{command} --keep id --keep x"));
     let starts = ["id,x,mean,sd", "007,0,-4.0,", "'=1+1,,-9.0,"];
     assert!(kept.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{kept}");
     assert!(shell.error(&format!("{command} --keep name")).contains("`name`"));
