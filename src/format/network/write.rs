@@ -27,7 +27,13 @@ impl Network {
 
     /// The same in GeNIe's XDSL, which shows each variable's own name.
     pub fn to_xdsl(&self) -> Result<(String, Vec<Note>)> {
-        let (network, notes) = self.adapted("XDSL", Spelling::BifVariable, Spelling::XdslState)?;
+        let (network, mut notes) =
+            self.adapted("XDSL", Spelling::BifVariable, Spelling::XdslState)?;
+        if self.nodes.iter().any(|node| node.parents.len() > 1) {
+            let words = "pyAgrum 3.3 reads XDSL's parents in the reverse of GeNIe's order, and so \
+                         mixes up these tables: write .net or .bif for it";
+            notes.push(Note::new(NoteKind::Adapted, words));
+        }
         Ok((xdsl(&network, &Spelling::Xml.rename(&self.names())), notes))
     }
 
