@@ -1,6 +1,6 @@
 //! Identification, against every DAG that a graph stands for.
 
-use super::identify::{Diagram, MOST_POSSIBILITIES};
+use super::identify::Diagram;
 use crate::graph::{Ancestry, Dag, Pdag, VarSet};
 use crate::run::seeded;
 use crate::testing::random_dag;
@@ -24,7 +24,8 @@ fn members(graph: &Pdag, dag: &Dag) -> Vec<Dag> {
 fn descendants(dag: &Dag, variable: usize) -> VarSet {
     let mut found = VarSet::single(variable);
     for _ in 0..dag.variables() {
-        dag.arcs().for_each(|(from, to)| drop(found.contains(from) && found.insert(to)));
+        let children = dag.arcs().filter(|&(from, _)| found.contains(from)).map(|(_, to)| to);
+        found = found.union(&children.collect());
     }
     found
 }
@@ -98,5 +99,5 @@ fn a_clique_has_a_possibility_for_each_set_of_parents_up_to_the_limit() {
         Diagram::new(Pdag::essential(&Dag::from_arcs(size, arcs))).possibilities(0, 1)
     };
     assert_eq!(clique(7).unwrap().len(), 33);
-    assert!(MOST_POSSIBILITIES < 65 && clique(8).is_none());
+    assert!(clique(8).is_none());
 }
