@@ -57,9 +57,12 @@ impl Effect {
             [e.contrast.clone(), e.state.clone().unwrap_or_default(), estimate, error, low, high]
         };
         let mut words = match &first.adjust_for[..] {
-            [] => "No adjustment is needed.".to_string(),
+            [] => "The graph calls for no adjustment.".to_string(),
             names => format!("Adjusted for {}.", listed(names)),
         };
+        if let names @ [_, ..] = &method.not_adjusted_for[..] {
+            words += &format!(" Not adjusted for {}, which {cause} may cause.", listed(names));
+        }
         let weighted = if method.is_weighted { " with survey weights" } else { "" };
         let unit = if method.is_series { "stretches of time" } else { "subjects" };
         let clusters = method.clusters.map_or(String::new(), |count| format!(" of {count} {unit}"));

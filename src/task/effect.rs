@@ -10,6 +10,7 @@ use super::Settings;
 use crate::analysis::effect::{Diagram, Question};
 use crate::data::Table;
 use crate::graph::{Graph, NameIndex, suggestion};
+use crate::knowledge::Restrictions;
 use crate::run::{Control, Error, Message, Result, Setting, message, quoted};
 use crate::score::Derived;
 
@@ -94,8 +95,11 @@ pub fn effect(
     let ends = ends(asked, &names, &derived)?;
     let values = [asked.from.as_deref(), asked.to.as_deref()];
     let question = Question::new(table, ends, values, settings.seed)?;
-    let diagram = diagram(graph, &names, &derived, settings)?;
+    let known = settings.knowledge.as_ref().map(|knowledge| knowledge.resolve(&names, None));
+    let (known, warnings) = known.transpose()?.unzip();
+    let diagram = diagram(graph, &names, &derived, known.as_ref())?;
     let mut effect = question.effect(&diagram, control)?;
+    effect.notes.extend(warnings.into_iter().flatten());
     if let Some(count) = asked.replicates {
         let diagrams = replicates::diagrams(graph, table, &diagram, settings, count, control)?;
         question.add_replicates(&mut effect, &diagrams, count, control)?;
@@ -121,7 +125,7 @@ fn ends(asked: &EffectOptions, names: &[String], derived: &[Derived]) -> Result<
     if let Some(Derived { from, .. }) = derived.iter().find(|found| found.variable == cause) {
         return Err(Error::usage(message!(
             "{} is derived from {}, so it cannot change alone. Take a source as the cause, or learn \
-             the graph again with {} for one of them",
+             the graph again with a source in a later tier, or left out by {}",
             quoted(&names[cause]),
             Message::join(from.iter().map(|source| quoted(&names[source])), ", "),
             Setting::Exclude
@@ -135,7 +139,7 @@ fn diagram(
     graph: &Graph,
     names: &[String],
     derived: &[Derived],
-    settings: &Settings,
+    known: Option<&Restrictions>,
 ) -> Result<Diagram> {
     let mut diagram = Diagram::new(graph.printed_over(names)?);
     diagram.derived = derived.iter().map(|found| found.variable).collect();
@@ -148,8 +152,7 @@ fn diagram(
         }
     }
     diagram.graph.apply_meek_rules();
-    if let Some(knowledge) = &settings.knowledge {
-        let (known, _) = knowledge.resolve(names, None)?;
+    if let Some(known) = known {
         for (from, to) in known.implied_arrows(&diagram.graph) {
             diagram.graph.set_arrow(from, to);
         }
@@ -171,6 +174,8 @@ fn diagram(
     }
     match diagram.graph.extension() {
         Some(_) => Ok(diagram),
-        None => Err(Error::in_file(&graph.file, "no DAG fits both this graph and the knowledge")),
+        None => {
+            Err(Error::in_file(&graph.file, "no DAG keeps this graph's arrows and the knowledge"))
+        }
     }
 }

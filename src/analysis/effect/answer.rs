@@ -61,6 +61,8 @@ pub struct Estimate {
 #[derive(Debug, Clone, Serialize)]
 pub struct Method {
     pub has_path: bool,
+    /// The cause's possible children. A confounder among them shows a wrong direction in the graph.
+    pub not_adjusted_for: Vec<String>,
     /// The individuals in the regression.
     pub rows: u64,
     pub is_weighted: bool,

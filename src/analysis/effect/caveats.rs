@@ -14,7 +14,9 @@ const LITTLE_LEFT: f64 = 0.05;
 const MUCH_UNMATCHED: f64 = 0.1;
 const FEWEST_UNMATCHED: f64 = 20.0;
 /// So does an interval with fewer degrees of freedom.
-const FEW_DEGREES: f64 = 4.0;
+const FEW_DEGREES: f64 = 10.0;
+/// So does an outcome's state that is expected in fewer rows than this, on a side of the contrast.
+const FEW_EVENTS: f64 = 5.0;
 
 /// On one contrast, with its figures and the terms of its regression. No adjuster has a gap.
 pub fn caveats(
@@ -47,10 +49,19 @@ pub fn caveats(
             compared()
         )));
     }
-    if figures.iter().any(|figure| figure.degrees < FEW_DEGREES) {
+    if let degrees @ ..FEW_DEGREES = figures.iter().map(|f| f.degrees).fold(f64::INFINITY, f64::min)
+    {
         let units = if frame.subjects.is_some() { "subjects" } else { "rows" };
         notes.push(overlap(message!(
-            "very few {units} carry {}, so its interval is rough",
+            "a few {units} carry most of {}: its interval has only {degrees:.1} degrees of freedom",
+            compared()
+        )));
+    }
+    if let rare @ [_, ..] = &rare_states(frame, contrast)[..] {
+        notes.push(overlap(message!(
+            "{} is so seldom {} that an interval for {} may be too narrow",
+            quoted(&frame.variables[frame.outcome()].name),
+            Message::join(rare.iter().map(quoted), " or "),
             compared()
         )));
     }
@@ -107,4 +118,20 @@ fn unmatched(frame: &Frame, contrast: &Contrast) -> f64 {
             && ends.iter().any(|&end| group.by_cause[end as usize] == 0.0)
     });
     lacking.map(|group| group.weight).sum::<f64>() / frame.weights.iter().sum::<f64>()
+}
+
+/// The outcome's states that occur, but too seldom for the smaller side of the contrast.
+fn rare_states<'a>(frame: &'a Frame, contrast: &Contrast) -> Vec<&'a String> {
+    let (cause, outcome) = (&frame.variables[frame.cause], &frame.variables[frame.outcome()]);
+    if outcome.is_measured() {
+        return Vec::new();
+    }
+    let weights = &outcome.where_known(&frame.weights);
+    let share = contrast.ends.filter(|_| !cause.is_measured()).map_or(1.0, |ends| {
+        let [from, to] = ends.map(|end| cause.tally(weights)[end as usize]);
+        from.min(to) / weights.iter().sum::<f64>()
+    });
+    let states = outcome.states.iter().zip(outcome.tally(weights));
+    let rare = states.filter(|&(_, total)| total > 0.0 && total * share < FEW_EVENTS);
+    rare.map(|(state, _)| state).collect()
 }

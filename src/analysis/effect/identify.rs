@@ -47,6 +47,8 @@ pub struct Adjustment {
     pub sparing: Option<VarSet>,
     /// A row in which one of these was set says nothing of the effect.
     pub pathway: VarSet,
+    /// The cause's possible children, which are never adjusted for.
+    pub children: VarSet,
     pub has_path: bool,
 }
 
@@ -109,6 +111,7 @@ impl Diagram {
             earlier: earlier.difference(&parents).difference(&needed),
             sparing: (has_path && later.is_empty()).then_some(parents),
             pathway: pathway.iter().chain(later).collect(),
+            children: graph.around(cause).difference(&needed).without(outcome),
             needed,
             has_path,
         })

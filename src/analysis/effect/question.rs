@@ -204,7 +204,7 @@ impl<'a> Question<'a> {
             let names = left_out.iter().map(|variable| self.study.name(variable));
             analysis.notes.insert(0, Note::new(NoteKind::Adjustment, words).about(names));
         }
-        let method = Some(self.method(frame, &analysis, adjustment.has_path));
+        let method = Some(self.method(frame, &analysis, adjustment));
         Ok(Answer { estimates, method, notes: analysis.notes })
     }
 
@@ -267,14 +267,19 @@ impl<'a> Question<'a> {
         self.contrasts.iter().enumerate().cartesian_product(&self.states).map(estimate).collect()
     }
 
-    fn method(&self, frame: &Frame, analysis: &Analysis, has_path: bool) -> Method {
+    fn method(&self, frame: &Frame, analysis: &Analysis, adjustment: &Adjustment) -> Method {
         let (terms, design) = (&analysis.terms, &self.study.table.design);
         let adjusters = |is_such: &dyn Fn(&Term, usize) -> bool| {
             let such = (0..frame.cause).filter(|&v| terms.iter().any(|term| is_such(term, v)));
             such.map(|variable| frame.variables[variable].name.clone()).collect()
         };
         Method {
-            has_path,
+            has_path: adjustment.has_path,
+            not_adjusted_for: adjustment
+                .children
+                .iter()
+                .map(|v| self.study.name(v).into())
+                .collect(),
             rows: analysis.rows.round() as u64,
             is_weighted: !frame.is_counted,
             clusters: frame.subjects_in(&frame.weights),

@@ -353,6 +353,16 @@ fn little_variation_and_no_overlap_get_a_note() {
 }
 
 #[test]
+fn a_rare_outcome_and_a_rare_cause_get_a_note() {
+    let rows = simulated(400, |random| [coin(random, 0.015), coin(random, 0.1)]);
+    let found = drawn("[x][y|x]", &table("x y", &rows), x_on_y());
+    assert!(has_note(&found, NoteKind::Overlap, "`y` is so seldom `1`"), "{found}");
+    let rows = simulated(400, |random| [coin(random, 0.01), normal(random)]);
+    let found = drawn("[x][y|x]", &table("x y", &rows), x_on_y());
+    assert!(has_note(&found, NoteKind::Overlap, "a few rows carry"), "{found}");
+}
+
+#[test]
 fn an_ordinal_cause_is_compared_by_its_levels() {
     let rows = simulated(400, |random| {
         let level = f64::from(random.random_range(0..3));
