@@ -1,4 +1,4 @@
-"""How often an effect's 95% interval covers the truth, and what an effect on a large table costs."""
+"""How often an effect's 95% interval covers the truth, and what a large table costs."""
 
 import json
 import math
@@ -37,13 +37,13 @@ def logistic(log_odds: float) -> float:
 def linear(draw: random.Random) -> Iterator[Row]:
     a, z = noise(draw), noise(draw)
     x = a + z + noise(draw)
-    yield {"a": a, "z": z, "x": x, "y": 0.5 * x + z + noise(draw)}
+    yield {"a": a, "z": z, "x": x, "y": 0.5 * x - z + noise(draw)}
 
 
 def unequal(draw: random.Random) -> Iterator[Row]:
     a, z = noise(draw), noise(draw)
     x = a + z + noise(draw)
-    yield {"a": a, "z": z, "x": x, "y": 0.5 * x + z + 0.6 * abs(x) * noise(draw)}
+    yield {"a": a, "z": z, "x": x, "y": 0.5 * x - z + 0.6 * abs(x) * noise(draw)}
 
 
 def curved(draw: random.Random) -> Iterator[Row]:
@@ -83,14 +83,14 @@ def subjects(draw: random.Random) -> Iterator[Row]:
     for _ in range(6):
         a, in_x, in_y = ((lasting + noise(draw)) / math.sqrt(2) for lasting in own)
         x = a + z + in_x
-        yield {"a": a, "z": z, "x": x, "y": 0.5 * x + z + in_y, "id": name}
+        yield {"a": a, "z": z, "x": x, "y": 0.5 * x - z + in_y, "id": name}
 
 
 def survey(draw: random.Random) -> Iterator[Row]:
     """An unrecorded fifth of the population has an effect of 2.5, and is half of the sample."""
     a, z, is_rare = noise(draw), noise(draw), coin(draw, 0)
     x = a + z + noise(draw)
-    y = 2.5 * is_rare * x + z + noise(draw)
+    y = 2.5 * is_rare * x - z + noise(draw)
     yield {"a": a, "z": z, "x": x, "y": y, "w": 4 - 3 * is_rare}
 
 
@@ -154,7 +154,7 @@ def call(program: object, *arguments: object) -> Any:
 
 
 def simulate(program: object, work: Path, name: str, seed: int, learns: bool) -> list[list[Any]]:
-    """Each simulation's estimates, one for each possibility, under the true or the learned class."""
+    """Each simulation's estimate for each possibility, under the true or the learned class."""
     design = DESIGNS[name]
 
     def estimates(number: int) -> list[Any]:
