@@ -68,7 +68,7 @@ fn cv_tries_no_value_that_the_score_ignores() {
     let line = "cv t.csv --score bic-g --exclude group,set --ess 1,10 --penalty 1,2";
     assert_eq!(scratch.json(&words(line))["trials"].as_array().unwrap().len(), 2);
     let (status, _, said) = scratch.run(&words("cv t.csv --score auto,bic"));
-    assert!(status == 2 && said.contains("cannot be one of a list"), "{said}");
+    assert!(status == 2 && said.contains("give them in separate runs"), "{said}");
 }
 
 #[test]

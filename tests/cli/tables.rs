@@ -19,9 +19,11 @@ fn inspect(scratch: &Scratch, flags: &[&str]) -> Value {
 #[test]
 fn decisions_are_said_and_recorded() {
     let scratch = survey();
-    let (_, out, err) = scratch.run(&["inspect", "t.csv"]);
-    assert!(out.contains("30 rows, 3 variables") && out.contains("12 parent sets"), "{out}");
-    let decisions = inspect(&scratch, &[])["input"]["decisions"].as_array().unwrap().clone();
+    let out = scratch.ok(&["inspect", "t.csv"]);
+    assert!(out.contains("30 rows, 3 variables") && out.contains("age: a measurement"), "{out}");
+    let err = scratch.run(&["inspect", "t.csv", "--score", "bdeu"]).2;
+    let report = inspect(&scratch, &["--score", "bdeu"]);
+    let decisions = report["input"]["decisions"].as_array().unwrap();
     let kinds: Vec<&Value> = decisions.iter().map(|decision| &decision["kind"]).collect();
     assert_eq!(json!(kinds), json!(["identifier", "case_merged", "missing", "binned"]));
     assert!(decisions.iter().all(|decision| err.contains(decision["message"].as_str().unwrap())));
@@ -32,10 +34,14 @@ fn flags_override_each_rule() {
     let scratch = survey();
     for (flags, field, expected) in [
         ("--include id --exclude age,sex", "/variables", json!(["id", "smokes"])),
-        ("--bins 2", "/columns/0/counts", json!([15, 15])),
-        ("--bins 2 --discretize interval", "/columns/0/states", json!(["<= 15", "> 15"])),
+        ("--score bdeu --bins 2", "/columns/0/counts", json!([15, 15])),
+        (
+            "--score bdeu --bins 2 --discretize interval",
+            "/columns/0/states",
+            json!(["<= 15", "> 15"]),
+        ),
         ("--discretize none", "/columns/0/states/29", json!("29.5")),
-        ("--missing drop-rows", "/columns/0/counts", json!([8, 8, 8])),
+        ("--score bdeu --missing drop-rows", "/columns/0/counts", json!([8, 8, 8])),
         ("--as-written smokes", "/columns/1/counts", json!([6, 12, 6, 6])),
         ("--na no", "/columns/1/missing", json!(18)),
         ("--not-na NA", "/columns/1/missing", json!(0)),
@@ -55,8 +61,12 @@ fn flags_override_each_rule() {
 #[test]
 fn a_columns_file_is_drafted_and_obeyed() {
     let scratch = survey();
-    let drafted = inspect(&scratch, &["--bins", "4", "-o", "c.toml"]);
-    assert_eq!(inspect(&scratch, &["--columns", "c.toml"])["columns"], drafted["columns"]);
+    let drafted = inspect(&scratch, &["--score", "bdeu", "--bins", "4", "-o", "c.toml"]);
+    let obeyed = inspect(&scratch, &["--columns", "c.toml"]);
+    for field in ["states", "counts"] {
+        assert_eq!(obeyed["columns"][0][field], drafted["columns"][0][field]);
+    }
+    assert_eq!(obeyed["columns"][0]["counts"].as_array().unwrap().len(), 4);
     let settings = "age.cuts = [4.5]\nsmokes.merge.y = ['Yes', 'yes']\nsex.states = [1, 0, 2]";
     scratch.write("c.toml", format!("[columns]\n{settings}"));
     let columns = &inspect(&scratch, &["--columns", "c.toml"])["columns"];
@@ -64,7 +74,7 @@ fn a_columns_file_is_drafted_and_obeyed() {
     assert_eq!(columns[1]["states"], json!(["no", "y", "(missing)"]));
     assert_eq!(columns[2]["counts"], json!([15, 15, 0]));
     for (text, cause) in
-        [("format_version = 3\nx = 1", "newer"), ("[columns.age]\ncut = 1", "line 2")]
+        [("format_version = 5\nx = 1", "newer"), ("[columns.age]\ncut = 1", "line 2")]
     {
         scratch.write("c.toml", text);
         assert!(scratch.error(&["inspect", "t.csv", "--columns", "c.toml"]).contains(cause));
@@ -76,6 +86,8 @@ fn the_saved_table_is_the_one_analysed_and_spares_the_input() {
     let scratch = survey();
     let before = scratch.read("t.csv");
     scratch.ok(&["inspect", "t.csv", "--save-table", "s.csv"]);
+    assert!(scratch.read("s.csv").starts_with("age,smokes,sex\n0.5,Yes,0\n"));
+    scratch.ok(&["inspect", "t.csv", "--score", "bdeu", "--save-table", "s.csv"]);
     assert!(scratch.read("s.csv").starts_with("age,smokes,sex\n<= 9.5,Yes,0\n"));
     scratch.error(&["inspect", "t.csv", "--save-table", "./t.csv"]);
     assert_eq!(scratch.read("t.csv"), before);
