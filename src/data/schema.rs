@@ -172,6 +172,9 @@ pub(crate) struct Variable {
     /// Under lags: whether the time or the subject fixes it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_fixed: bool,
+    /// Under lags: whether a row with a gap in it is not scored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub must_be_seen: bool,
 }
 
 impl Variable {
@@ -215,6 +218,7 @@ impl Variable {
             has_declared_states: false,
             lag: None,
             is_fixed: false,
+            must_be_seen: false,
         }
     }
 }

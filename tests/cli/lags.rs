@@ -1,6 +1,7 @@
 //! Series and panels.
 
-use crate::support::{Scratch, solvers, uniform, with_rows, words};
+use crate::support::{Scratch, project_file, solvers, uniform, with_rows, words};
+use imset::{Control, ReadOptions, Series, Table};
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 use serde_json::{Value, json};
@@ -129,6 +130,28 @@ fn an_autoregression_is_recovered_from_a_panel() {
 }
 
 #[test]
+fn the_manual_shows_what_the_program_prints() {
+    let page = std::fs::read_to_string(project_file("docs/time.md")).unwrap();
+    let block = |kind: &str| page.split(kind).nth(1).unwrap().split("```").next().unwrap();
+    let (mut line, table) = (words(block("```sh\nimset ")), project_file("data/diary.csv"));
+    line[1] = &table;
+    let out = Scratch::new().ok(&line);
+    assert!(out.contains(&format!("{}\n", block("```text\n"))), "{out}");
+}
+
+#[test]
+fn a_frame_is_joined_as_a_file_is() {
+    let days = ["2024-03-01", "2024-02-28", "2024-02-29", "2024-03-03", "2024-03-04"];
+    let columns =
+        vec![Series::text("day", days.map(Some)), Series::numbers("x", [2.5, 0.5, 7.5, 1.5, 4.5])];
+    let options = ReadOptions::default().lags(1).time("day");
+    let table = Table::from_series(columns, &options, &Control::default()).unwrap();
+    assert_eq!(table.names(), ["day", "x", "x_lag1"]);
+    let expected = [[2.0, 1.0, 5.0], [2.5, 7.5, 4.5], [7.5, 0.5, 1.5]];
+    assert_eq!([0, 1, 2].map(|variable| table.values(variable).unwrap()), expected);
+}
+
+#[test]
 fn the_optimum_is_that_of_the_present_given_the_past() {
     let rows = panel(25, 5);
     let (table, numbers, states) = (joined(&rows), measured(&rows), signed(&rows));
@@ -173,7 +196,10 @@ fn every_score_and_heuristic_leaves_the_past_alone() {
     );
     for algorithm in ["orders", "hill-climb", "ges", "pc", "hybrid", "relax", "edge-opt"] {
         let found = arrows(&run(&numbers, format!("learn {PANEL} --algorithm {algorithm}")));
-        assert!(found.is_superset(&truth()) && found.len() <= 6, "{algorithm}: {found:?}");
+        // A heuristic may misdirect the present's one edge, but none of time's.
+        let is_found =
+            |arrow: &&str| found.contains(*arrow) || *arrow == "x>y" && found.contains("y>x");
+        assert!(TRUTH.iter().all(is_found) && found.len() <= 6, "{algorithm}: {found:?}");
     }
     let scores = ["auto", "bdeu", "dg", "bic-cg"].map(|score| (&mixed, score));
     for (scratch, score) in scores.into_iter().chain([(&numbers, "bge")]) {
@@ -196,6 +222,25 @@ fn gaps_go_to_em() {
     assert_eq!((arrows(&result), &result["status"]), (truth(), &json!("heuristic")));
     let dropped = run(&scratch, format!("solve {PANEL} --missing drop-rows"));
     assert_eq!((arrows(&dropped), &dropped["status"]), (truth(), &json!("optimal")));
+}
+
+#[test]
+fn a_lag_with_many_gaps_is_not_filled_in() {
+    let rows = panel(100, 6);
+    let scratch = saved(&rows, |row, column, value| match (row % 3, column) {
+        (0, 1) => String::new(),
+        _ => value.to_string(),
+    });
+    let seen: BTreeSet<_> = rows
+        .iter()
+        .enumerate()
+        .filter(|(row, _)| row % 3 > 0)
+        .map(|(_, row)| (row.0, row.1))
+        .collect();
+    let expected = rows.iter().filter(|row| seen.contains(&(row.0, row.1 - 2))).count();
+    let result = run(&scratch, format!("solve {PANEL} -o r.json"));
+    assert_eq!((arrows(&result), &result["stats"]["rows"]), (truth(), &json!(expected)));
+    assert_eq!(run(&scratch, "evaluate r.json t.csv".into())["stats"]["rows"], expected);
 }
 
 #[test]

@@ -117,6 +117,7 @@ pub fn apply(
         }
         variables.iter_mut().zip(fixed).for_each(|(own, is_fixed)| own.is_fixed = is_fixed);
         join::add_lags(&mut variables, timing, &sheet.left_out, notices).map_err(failed)?;
+        join::mark_gappy(&table, &mut variables, &chains, timing.depth).map_err(failed)?;
         table = join::join(table, &variables, &chains, timing.depth, None, watch, notices)?;
         join::settle_gaps(&mut table, &mut variables).map_err(failed)?;
     }

@@ -12,10 +12,17 @@ use crate::data::{Column, DecisionKind, Form, Lags, NewRows, Table, Watch, lagge
 use crate::graph::NameIndex;
 use crate::run::{Message, Result, Setting, message};
 use itertools::Itertools;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// With fewer subjects than the usual number of folds, runs of times are resampled in their place.
 const FEWEST_SUBJECTS: usize = 5;
+/// EM draws a blank lag without regard to the other lags, so one of those can gain by standing in for
+/// it. That gain grows as the rows times the square of the blank share. Up to here it stays below the
+/// price of an edge.
+const MOST_HARMLESS_GAPS: f64 = 10.0;
+/// The share of the rows with a past that is kept, whatever gaps they have.
+const FEWEST_KEPT: f64 = 0.25;
 
 /// Adds the lags of the variables that are not fixed. `left_out` are the sheet's other columns.
 pub fn add_lags(
@@ -78,12 +85,27 @@ pub fn join(
     watch: &Watch,
     notices: &mut Notices,
 ) -> Result<Table> {
-    let has_past = |&row: &usize| chains.before(row, depth).is_some();
-    let is_evidence = purpose == Some(NewRows::Evidence);
-    let rows = (0..present.rows()).filter(|row| is_evidence || has_past(row)).collect_vec();
-    let whole = rows.iter().filter(|row| has_past(row)).count();
-    tell_of_rows(whole, present.rows(), depth, chains, purpose, notices)
-        .map_err(|e| watch.error(e))?;
+    let sources = sources(&present, variables).map_err(|cause| watch.error(cause))?;
+    let mut rows = rows_with_past(&present, chains, depth);
+    tell_of_rows(rows.len(), present.rows(), depth, chains, purpose, notices)
+        .map_err(|cause| watch.error(cause))?;
+    if purpose == Some(NewRows::Evidence) {
+        rows = (0..present.rows()).collect();
+    } else {
+        let (count, needed) = (rows.len(), variables.iter().zip(&sources));
+        let needed = needed.filter(|(variable, _)| variable.must_be_seen).collect_vec();
+        rows.retain(|&row| !needed.iter().any(|own| is_gap(&present, chains, *own.1, row)));
+        let message = format!(
+            "{} of those are left out for a gap in one of these, which have too many for EM to fill",
+            count - rows.len()
+        );
+        let names =
+            needed.iter().map(|own| &own.0.name).filter(|_| rows.len() < count).collect_vec();
+        notices.about_all(DecisionKind::DroppedRows, &names, message);
+        if rows.is_empty() {
+            return Err(watch.error("every row has a gap in its past, so none can be scored"));
+        }
+    }
     if !watch.has_room_for(2 * size_of::<f64>() * rows.len() * variables.len()) {
         let (lags, limit) = (Setting::Lags, Setting::MemoryLimit);
         return Err(watch.too_large(message!(
@@ -92,14 +114,6 @@ pub fn join(
             limit
         )));
     }
-    let names = present.names();
-    let index = NameIndex::new(&names);
-    let source = |variable: &Variable| {
-        let (name, by) = variable.lag.as_ref().map_or((&variable.name, 0), |lag| (&lag.of, lag.by));
-        let unknown = || message!("the schema lags {}, which is no variable", cited(name));
-        Ok((index.find(name).ok_or_else(|| watch.error(unknown()))?, by))
-    };
-    let sources: Vec<(usize, usize)> = variables.iter().map(source).collect::<Result<_>>()?;
     let before = |by: usize| rows.iter().map(move |&row| chains.before(row, by));
     let mut columns = Vec::new();
     for (variable, &(source, by)) in variables.iter().zip(&sources) {
@@ -139,6 +153,59 @@ pub fn join(
     }));
     let behind_cuts = joined(&present.behind_cuts, &shifted);
     Ok(Table { columns, design, unbinned: unbinned.map(Arc::new), behind_cuts, ..present })
+}
+
+/// For each variable, its column in `present` and its lag.
+fn sources(
+    present: &Table,
+    variables: &[Variable],
+) -> std::result::Result<Vec<(usize, usize)>, Message> {
+    let names = present.names();
+    let index = NameIndex::new(&names);
+    let source = |variable: &Variable| {
+        let (name, by) = variable.lag.as_ref().map_or((&variable.name, 0), |lag| (&lag.of, lag.by));
+        let unknown = || message!("the schema lags {}, which is no variable", cited(name));
+        Ok((index.find(name).ok_or_else(unknown)?, by))
+    };
+    variables.iter().map(source).collect()
+}
+
+fn rows_with_past(present: &Table, chains: &Chains, depth: usize) -> Vec<usize> {
+    (0..present.rows()).filter(|&row| chains.before(row, depth).is_some()).collect()
+}
+
+fn is_gap(present: &Table, chains: &Chains, (source, by): (usize, usize), row: usize) -> bool {
+    chains.before(row, by).is_none_or(|row| present.columns[source].is_missing(row))
+}
+
+/// Marks the unscored variables with too many gaps for EM, the worst first. Leaving their rows out
+/// biases nothing, since the score is of the present given them.
+pub fn mark_gappy(
+    present: &Table,
+    variables: &mut [Variable],
+    chains: &Chains,
+    depth: usize,
+) -> std::result::Result<(), Message> {
+    if !present.design.fills_gaps {
+        return Ok(());
+    }
+    let (sources, mut rows) =
+        (sources(present, variables)?, rows_with_past(present, chains, depth));
+    let fewest = (FEWEST_KEPT * rows.len() as f64).max(2.0);
+    let gaps = |variable: usize, rows: &[usize]| {
+        rows.iter().filter(|&&row| is_gap(present, chains, sources[variable], row)).count()
+    };
+    let unscored = variables.iter().positions(Variable::is_unscored);
+    let by_gaps = |&v: &usize| (Reverse(gaps(v, &rows)), variables[v].name.clone());
+    for variable in unscored.sorted_by_cached_key(by_gaps) {
+        let (blank, count) = (gaps(variable, &rows) as f64, rows.len() as f64);
+        let size: f64 = rows.iter().map(|&row| present.design.weight(row)).sum();
+        if size * (blank / count).powi(2) > MOST_HARMLESS_GAPS && count - blank >= fewest {
+            variables[variable].must_be_seen = true;
+            rows.retain(|&row| !is_gap(present, chains, sources[variable], row));
+        }
+    }
+    Ok(())
 }
 
 fn tell_of_rows(
