@@ -1,7 +1,7 @@
 //! Runs an engine's own listing for each child, and prunes what it finds as the sweep would.
 
 use super::budget::Budget;
-use super::candidates::Family;
+use super::family::Family;
 use super::listing::{Listed, Lister, Wanted};
 use super::trie::Trie;
 use crate::run::Event;

@@ -1,18 +1,12 @@
 //! The families that the exact solvers choose among.
 
 use super::ScoreFunction;
+use super::family::Family;
 use crate::graph::{Dag, VarSet};
 use crate::knowledge::Restrictions;
 use crate::run::{Note, Stop};
 use rayon::prelude::*;
 use std::sync::Arc;
-
-/// A parent set of some variable, with its local score.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Family {
-    pub parents: VarSet,
-    pub score: f64,
-}
 
 /// Local scores: for each variable, the parent sets that it may have.
 #[derive(Debug, Clone, Default, PartialEq)]

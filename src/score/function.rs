@@ -31,12 +31,6 @@ impl Score {
     }
 }
 
-/// A local score less the price on edges. Every listing takes it off in this way, to agree to the bit.
-#[inline(always)]
-pub fn priced(local: f64, edge_penalty: f64, parents: usize) -> f64 {
-    local - edge_penalty * parents as f64
-}
-
 impl ScoreFunction {
     /// False if the model has no such arc.
     #[inline]

@@ -3,7 +3,8 @@
 //! Wide measurements keep millions in seconds. With a set on the heap for each, merely dropping
 //! them at a limit would take longer than the limit.
 
-use super::candidates::{Family, sort_best_first};
+use super::candidates::sort_best_first;
+use super::family::Family;
 use itertools::Itertools;
 use rayon::prelude::*;
 

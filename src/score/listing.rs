@@ -1,8 +1,7 @@
 //! How an engine lists one child's families itself, in place of the sweep.
 
 use super::budget::Budget;
-use super::candidates::Family;
-use super::function::priced;
+use super::family::{Family, priced};
 use crate::graph::VarSet;
 
 pub trait Lister: Sync {

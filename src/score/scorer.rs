@@ -5,7 +5,7 @@
 
 use super::alike::Alike;
 use super::definition::{Engine, Setup};
-use super::function::priced;
+use super::family::priced;
 use super::{Score, ScoreFunction};
 use crate::data::Table;
 use crate::graph::{Dag, VarSet};

@@ -99,7 +99,7 @@ impl<'a> Dp<'a> {
     }
 
     /// What [`Self::finish`] takes; `None` if all the subsets do not fit in memory.
-    pub fn work_to_finish(&self) -> Option<u64> {
+    fn work_to_finish(&self) -> Option<u64> {
         let (variables, families) = (self.families.variables(), self.families.count());
         let fits = SubsetCosts::bytes_needed(variables) <= self.memory;
         fits.then(|| SubsetCosts::work_needed(variables, families))
@@ -128,7 +128,7 @@ impl<'a> Dp<'a> {
     }
 
     /// Ends the search by working out every subset. There must be a [`Self::work_to_finish`].
-    pub fn finish(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
+    fn finish(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
         let (meter, work) = (control.meter(Phase::Dp), self.work_to_finish().unwrap_or(0));
         meter.charge(work);
         self.work += work;

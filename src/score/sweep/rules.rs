@@ -7,7 +7,7 @@
 use crate::data::Table;
 use crate::graph::VarSet;
 use crate::score::Request;
-use crate::score::function::priced;
+use crate::score::family::priced;
 use crate::score::set_function::{Ceiling, SetFunction};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

@@ -6,7 +6,7 @@
 use super::level::{AS_PARENTS, BEST, FILLED, Place, Prefix, RULED_OUT, Records, VALUE};
 use super::rules::Requirements;
 use super::state::{Harvest, MOST_FLAWED, Stage, Sweep};
-use crate::score::function::priced;
+use crate::score::family::priced;
 use crate::score::set_function::{Ceiling, Extensions, Stem};
 use smallvec::SmallVec;
 

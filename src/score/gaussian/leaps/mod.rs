@@ -13,7 +13,7 @@ use super::engine::Gaussian;
 use super::formula::Line;
 use crate::graph::VarSet;
 use crate::score::budget::Budget;
-use crate::score::candidates::Family;
+use crate::score::family::Family;
 use crate::score::listing::{Listed, Lister, Wanted};
 use crate::score::size::subsets;
 use crate::stats::Factor;
