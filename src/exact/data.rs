@@ -30,6 +30,7 @@ impl<'a> Data<'a> {
         for set in design.interventions.iter_mut().flat_map(|found| &mut found.regimes) {
             *set = self.columns.iter().positions(|&column| set.contains(column)).collect();
         }
+        let design = self.table.design.clone().over(&self.columns);
         Table { design, ..Table::new(self.columns().cloned().collect()) }
     }
 }

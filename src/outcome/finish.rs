@@ -103,10 +103,7 @@ fn direct_by_time(record: &mut Record, unscored: &VarSet) {
     record.essential.direct_away_from(unscored);
     for finding in &mut record.findings {
         if let Finding::Ranking(ranking) = finding {
-            ranking
-                .classes
-                .iter_mut()
-                .for_each(|class| class.essential.direct_away_from(unscored));
+            ranking.classes.iter_mut().for_each(|class| class.essential.direct_away_from(unscored));
         }
     }
 }
@@ -139,7 +136,12 @@ fn draw_derived(record: &mut Record) {
 }
 
 /// The arrows that would be lines without the experiments.
-fn experiment_arrows(dag: &Dag, essential: &Pdag, regimes: &[VarSet], unscored: &VarSet) -> Vec<(usize, usize)> {
+fn experiment_arrows(
+    dag: &Dag,
+    essential: &Pdag,
+    regimes: &[VarSet],
+    unscored: &VarSet,
+) -> Vec<(usize, usize)> {
     if regimes.is_empty() {
         return Vec::new();
     }

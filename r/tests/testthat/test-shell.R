@@ -16,7 +16,7 @@ comparable <- function(value) {
 expect_shell_json <- function(command, run, frame, ...) {
   path <- tempfile(fileext = ".csv")
   write.csv(frame, path, row.names = FALSE, na = "")
-  given <- utils::modifyList(list(score = "auto", missing = "em", format = "json"), list(...))
+  given <- list(format = "json", ...)
   flags <- paste0("--", chartr("_", "-", names(given)), "=", given)
   theirs <- system2("imset", shQuote(c(command, path, flags)), stdout = TRUE, stderr = FALSE)
   ours <- run(read.csv(path, check.names = FALSE), ...)$json

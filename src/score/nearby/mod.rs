@@ -13,7 +13,7 @@ mod sweep;
 mod tests;
 
 use super::definition::Engine;
-use super::function::priced;
+use super::family::priced;
 use super::scorer::Scorer;
 use crate::graph::VarSet;
 use crate::stats::{Effort, Forms};
