@@ -37,7 +37,8 @@ class Instance:
 
     @property
     def arguments(self) -> list[object]:
-        return [self.table, *self.options, "--max-parents", self.max_parents, "--missing", "state"]
+        gaps = [] if "--raw" in self.options else ["--missing", "state"]
+        return [self.table, *self.options, "--max-parents", self.max_parents, *gaps]
 
 
 @dataclass(frozen=True)
