@@ -82,7 +82,9 @@ def check_last_round(runner: Runner, seed: int, is_quick: bool) -> bool:
     assert last["status"] == "optimal", f"the last round ends {last['status']}"
     assert abs(last["bound"] - optimum) <= tolerance(optimum), "the last round has another optimum"
     shown = runner.problem.truth.score_of(searched_arcs(result))
-    assert shown is not None and optimum - shown <= tolerance(optimum), "it proves another graph"
+    # The observed cells may prefer another graph than the completed table does.
+    assert (shown is None) == (last.get("score") is None), "the last round admits other graphs"
+    assert shown is None or abs(last["score"] - shown) <= tolerance(shown), "its graph is misscored"
     if not is_quick:
         analysis = [["--top", "3"], ["--edge-support"]][seed % 2]
         solver = NATIVE[1 + seed // 2 % 2]

@@ -223,7 +223,7 @@ def write_study(rng: random.Random, kind: str, mix: Mix, folder: Path) -> Proble
         # These scores are of a table that the certificate gives.
         scores = [] if kind in ("gaps", "subjects") else study.scores()
         truth = Truth(scores, required, forbidden, adjacent, frozenset(study.regimes))
-    arguments = ["p.csv", *study.question, *ordinal]
+    arguments = ["p.csv", "--header-rows", "1", *study.question, *ordinal]
     return Problem(kind, variables, arguments, truth, variables <= RANKED_VARIABLES, study)
 
 

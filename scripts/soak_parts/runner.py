@@ -18,8 +18,8 @@ LACKS_SOLVER = "this build has no"
 OUT_OF_RANGE, LARGEST_COST = "too much for a MIP solver", 10**15
 ANSWERED, NOT_BUILT = "answered", "not in this build"
 FOUND_NO_DAG = ["admit no DAG", "no DAG keeps the knowledge with these parent sets"]
-# Knowledge that contradicts itself is refused before any search, so it has no certificate.
-CONTRADICTION = "known.txt: "
+# Knowledge that cannot be kept is refused before any search, so it has no certificate.
+CONTRADICTION, UNSCORABLE = "known.txt: ", "cannot score the required family"
 # A score file that lacks sets is taken for pruned, and then proves less under a requirement.
 PRUNED = "the scores were pruned"
 # In seconds. A solve that takes longer is stuck.
@@ -78,7 +78,8 @@ class Runner:
             if "--certificate" in options:
                 assert "there is no DAG" in self.check_certificate(), "the certificate has a DAG"
             return None
-        if run.returncode == 1 and (CONTRADICTION in run.stderr or PRUNED in run.stderr):
+        refusals = (CONTRADICTION, UNSCORABLE, PRUNED)
+        if run.returncode == 1 and any(cause in run.stderr for cause in refusals):
             return None
         assert run.returncode == 0, f"{solver} {options}: {run.stderr}"
         result: Result = json.loads(run.stdout)
