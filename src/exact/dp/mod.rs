@@ -28,13 +28,12 @@ pub const FEW_VARIABLES: usize = 16;
 const FIRST_GROUP: usize = 12;
 /// Each attempt's groups have this many more variables, so it costs about four times the last.
 const GROUP_STEP: usize = 2;
-/// All the subsets, which are sure to end the search, are worth this many attempts that may not.
-const WORTH_OF_FINISHING: u64 = 2;
-/// With more families than this for each variable, a lookup slows by one unit of work for every few…
-const MANY_FAMILIES: usize = 512;
+/// Attempts that are not about to end the search may take one part in this many of what all the
+/// subsets would.
+const TRIAL_PART: u64 = 4;
+/// With more families than this for each variable, a lookup slows by one unit of work for every few.
+const MANY_FAMILIES: usize = 1024;
 const FAMILIES_PER_WORK: usize = 16;
-/// …and patterns bound so poorly that all the subsets are worth more.
-const WORTH_AMONG_MANY: u64 = 12;
 /// What a family takes in the tables of all the subsets, and what more in a lookup.
 const BYTES_PER_FAMILY: usize = 64;
 const BYTES_TO_LOOK_UP: usize = 256;
@@ -48,6 +47,8 @@ pub struct Dp<'a> {
     patterns: Vec<Pattern>,
     group_size: usize,
     is_spent: bool,
+    /// Whether the bound will reach the cutoff if it rises again as it last rose.
+    is_closing: bool,
     /// No solution below the cutoff costs less; infinite once the incumbent is proved.
     pub bound: f64,
     /// The bound before the last attempt.
@@ -69,6 +70,7 @@ impl<'a> Dp<'a> {
             patterns: Vec::new(),
             group_size: 0,
             is_spent: memory < BYTES_TO_LOOK_UP * families.count(),
+            is_closing: false,
             bound: 0.0,
             earlier_bound: 0.0,
             proof: Vec::new(),
@@ -107,9 +109,11 @@ impl<'a> Dp<'a> {
 
     fn takes_all_subsets(&self) -> bool {
         let is_only_way = self.is_spent || self.families.variables() <= FEW_VARIABLES;
-        let worth = if self.delay() > 0 { WORTH_AMONG_MANY } else { WORTH_OF_FINISHING };
-        self.work_to_finish()
-            .is_some_and(|work| is_only_way || work / worth <= self.work_of_layers())
+        let are_layers_dear = |whole: u64| match self.is_closing {
+            true => self.work_of_layers() > whole,
+            false => self.work.saturating_add(self.work_of_layers()) > whole / TRIAL_PART,
+        };
+        self.work_to_finish().is_some_and(|whole| is_only_way || are_layers_dear(whole))
     }
 
     pub fn attempt(&mut self, incumbent: &mut Incumbent, control: &Control) -> Option<Stop> {
@@ -124,6 +128,8 @@ impl<'a> Dp<'a> {
         let finished = self.search_layers(incumbent, control);
         meter.charge(self.work - work_before);
         self.level += GROUP_STEP;
+        self.is_closing =
+            self.earlier_bound > 0.0 && 2.0 * self.bound - self.earlier_bound >= incumbent.cutoff();
         if finished.is_some() { None } else { control.stopped() }
     }
 
