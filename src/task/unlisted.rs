@@ -11,8 +11,10 @@ use crate::score::{Request, Saturated, score_families};
 /// The true price of an edge, as a share of each dearer one.
 const SHARES: [f64; 12] = [0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.27, 0.35, 0.45, 0.6, 0.8, 1.0];
 /// A step's listing, and then its search, may take one part in this many of the work that is left.
-const LISTING_PART: u64 = 2;
-const SEARCH_PART: u64 = 4;
+const PART: u64 = 2;
+/// The search gets no more than this for each family, about enough for a root: the work is better
+/// spent on the next step than on a proof of this one.
+const WORK_PER_FAMILY: u64 = 100_000;
 /// The solver makes little of a list that needs more memory.
 const MOST_LISTED_BYTES: usize = 300 << 20;
 
@@ -29,7 +31,7 @@ pub fn bound(table: &Table, plan: &Plan, work: u64, control: &Control) -> Option
     let listing = &control.clone().with_memory_limit(control.memory_limit().min(MOST_LISTED_BYTES));
     let mut bound = Bound { score: fit, work: 0 };
     for share in SHARES {
-        let most_work = Some(work.saturating_sub(bound.work) / LISTING_PART);
+        let most_work = Some(work.saturating_sub(bound.work) / PART);
         let function = saturated.dearer(share);
         let request = Request { function, most_work, ..prepare::request(plan) };
         let Ok(candidates) = score_families(table, &request, listing) else { break };
@@ -37,7 +39,8 @@ pub fn bound(table: &Table, plan: &Plan, work: u64, control: &Control) -> Option
         if candidates.cut_short.is_some() {
             break;
         }
-        let most_work = Some(work.saturating_sub(bound.work) / SEARCH_PART);
+        let enough = WORK_PER_FAMILY * candidates.count() as u64;
+        let most_work = Some(enough.min(work.saturating_sub(bound.work) / PART));
         let problem = Problem { most_work, ..Problem::new(&candidates, &plan.knowledge) };
         let engine = Engine { method: Method::Both, table: Some(table) };
         let Ok(solution) = engine.solve(&problem, control) else { break };
