@@ -36,6 +36,8 @@ QUICK = Mix(
 )
 # The oracle takes every parent set of so many variables, less than `Mix.oracle_variables`.
 FEWER_UNLIMITED = 3
+# It fits every form of `mixed` on no more than these.
+FITTED_VARIABLES = 5
 
 
 @dataclass
@@ -203,10 +205,12 @@ def draw_table(rng: random.Random, kind: str, variables: int, mix: Mix) -> tuple
 
 
 def write_study(rng: random.Random, kind: str, mix: Mix, folder: Path) -> Problem:
-    """A linear table may be beyond the oracle, since the checker is quick to score it."""
-    judged = mix.oracle_variables - FEWER_UNLIMITED
-    larger = [judged // 2 + 2, judged // 2 + 5] if kind == "linear" else [3, min(5, judged)]
-    variables = rng.choice([RANKED_VARIABLES, rng.randint(*larger), larger[0]])
+    """A table may be beyond the oracle, since the checker too scores every parent set."""
+    most = mix.oracle_variables - FEWER_UNLIMITED
+    judged = most if kind == "linear" else min(FITTED_VARIABLES, most)
+    sizes = {"linear": [most // 2 + 2, most // 2 + 5], "mixed": [3, most]}
+    larger = sizes.get(kind, [3, judged])
+    variables = rng.choice([RANKED_VARIABLES, rng.randint(*larger), rng.choice(larger)])
     if kind == "wide":
         variables = rng.randint(13, mix.most_variables)
     study = draw_study(rng, kind, variables, variables <= judged)

@@ -185,7 +185,7 @@ def draw_study(rng: random.Random, kind: str, variables: int, is_judged: bool) -
     shares = {"linear": [1.0], "mixed": [0.5], "wide": [0, 1.0]}.get(kind, [0, 0.5, 0.5, 1])
     share = rng.choice(shares)
     rows = rng.choice([11, 16, 30, 60, 100] if kind == "linear" else [14, 30, 50, 90])
-    rows *= 3 if kind == "wide" else 1
+    rows *= 1 if is_judged or kind == "linear" else 3
     study = Study([], [], [1.0] * rows, [frozenset()] * rows)
     for _ in range(variables):
         values, states = draw_column(rng, study, rng.random() < share)
