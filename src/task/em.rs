@@ -101,7 +101,8 @@ fn run(
             last_round: last.as_ref().map(|last| last.report(&judged, function)),
         };
         found.score = found.dag.as_ref().map(|_| judged.score());
-        found.findings.extend([Finding::Em(report), Finding::Network(judged.fitted.network)]);
+        let network = judged.fitted.network.with_errors(table);
+        found.findings.extend([Finding::Em(report), Finding::Network(network)]);
         found.completed =
             Some(Completed { table: judged.fitted.completed, entropy: judged.entropy });
     } else {

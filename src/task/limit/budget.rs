@@ -19,8 +19,12 @@ impl Budget {
         Self { whole: control.remaining().is_none().then_some(work), spent: 0 }
     }
 
+    pub fn extend(&mut self, work: u64) {
+        self.whole = self.whole.map(|whole| whole.saturating_add(work));
+    }
+
     /// The work that is left, unless the time limit rules.
-    pub fn work_left(&self) -> Option<u64> {
+    fn work_left(&self) -> Option<u64> {
         self.whole.map(|whole| whole.saturating_sub(self.spent))
     }
 

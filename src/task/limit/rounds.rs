@@ -13,6 +13,7 @@ use crate::score::{self, Candidates, Request};
 use crate::task::plan::{Plan, Source};
 use crate::task::prepare::{self, Prepared, orders, score_of};
 use crate::task::solve::{self, Solved};
+use std::time::Duration;
 
 /// A lower limit is proved only where the budget allows no more.
 const LEAST_LIMIT: usize = 3;
@@ -20,6 +21,8 @@ const SMALL_VARIABLES: usize = 12;
 const SMALL_ROWS: usize = 10_000;
 /// Each stage's share of the work or the time that is left.
 const ORDERS_SHARE: f64 = 0.3;
+/// That search's first pass over the variables may take this much, and what it overruns is made good.
+const FIRST_PASS_SHARE: f64 = 0.75;
 const UNLIMITED_SHARE: f64 = 0.45;
 const LISTING_SHARE: f64 = 0.5;
 const SOLVER_SHARE: f64 = 0.9;
@@ -28,6 +31,7 @@ const ONWARD_SHARE: f64 = 0.6;
 const ONWARD_PART: u64 = 3;
 /// Counting the cells of one set takes at least this work, and half a unit for each row.
 const WORK_PER_SET: f64 = 100.0;
+const GRACE: Duration = Duration::from_millis(250);
 
 pub struct Rounds<'a> {
     pub table: &'a Table,
@@ -166,13 +170,18 @@ impl<'a> Rounds<'a> {
         };
         self.best = scored(start);
         if self.best.is_none() {
-            let mut options = orders(plan).within(self.budget.work_left().unwrap_or(u64::MAX));
-            if self.budget.whole.is_some() {
-                options.most_work = options.most_work.min(self.budget.share(ORDERS_SHARE, control));
-            }
-            let share = &control.share_of_time(ORDERS_SHARE);
-            let found = heuristic::learn(table, &plan.knowledge, &options, share)?;
+            let work = |share| self.budget.whole.map_or(u64::MAX, |_| self.budget.share(share, control));
+            let (usual, mut options) = (work(ORDERS_SHARE), orders(plan).within(work(FIRST_PASS_SHARE)));
+            options.most_work = options.most_work.min(usual);
+            // An owed proof comes first, so an interrupt must not leave it with no search at all.
+            let limits = match self.is_owed() {
+                true => control.with_grace(GRACE),
+                false => control.share_of_time(ORDERS_SHARE),
+            };
+            let found = heuristic::learn(table, &plan.knowledge, &options, &limits)?;
             self.budget.spent += found.stats.work;
+            // On a long table a proof may cost less than that first pass did.
+            self.budget.extend(found.stats.work.saturating_sub(usual));
             (self.best, self.notes) = (found.dag.zip(found.score), found.notes);
         }
         self.offer(scored(self.given_start.as_ref()));
