@@ -24,8 +24,6 @@ const MOST_ADDITIONS: usize = 512;
 const MOST_FOR_SWAPS: usize = 4;
 /// Asking for a family, remembered or not, costs the number of variables plus this.
 const WORK_PER_VISIT: u64 = 300;
-/// A family's own score is counted as this part of the work of its additions.
-const SCORE_ALONE: u64 = 4;
 
 pub struct Family {
     pub child: usize,
@@ -218,23 +216,22 @@ impl<'a> Families<'a> {
     fn count(&mut self, key: u128, child: usize, parents: SmallVec<[usize; 6]>) -> Family {
         let search = self.search;
         let is_full = parents.len() >= search.max_parents;
+        // With few rows a family can grow by hundreds of parents, each dearer than the last.
+        let (score, mut gains, work) = if is_full || search.must_stop() {
+            let (score, work) = self.nearby.counted_score(child, &parents);
+            (score, Vec::new(), work)
+        } else {
+            let allowed = |parent: usize| search.knowledge.allows_arc(parent, child);
+            let (found, work) = self.nearby.prospects(child, &parents, search.least_gain, &allowed);
+            let gains = found.gains.iter().map(|&(v, gain)| (v as u32, gain as f32));
+            (found.score, gains.collect_vec(), work)
+        };
         if let Some(most) = self.most_work.filter(|_| self.charged.insert(key as u64)) {
-            self.spent += self.nearby.cost(parents.len()) / if is_full { SCORE_ALONE } else { 1 };
+            self.spent += work;
             if self.work() > most {
                 search.exhaust();
             }
         }
-        // With few rows a family can grow by hundreds of parents, each dearer than the last.
-        let (score, mut gains) = if is_full || search.must_stop() {
-            (self.nearby.score(child, &parents), Vec::new())
-        } else {
-            let allowed = |parent: usize| search.knowledge.allows_arc(parent, child);
-            let found = self.nearby.additions(child, &parents, search.least_gain, &allowed);
-            (
-                found.score,
-                found.gains.iter().map(|&(v, gain)| (v as u32, gain as f32)).collect_vec(),
-            )
-        };
         gains.sort_by(|a, b| b.1.total_cmp(&a.1));
         gains.truncate(MOST_ADDITIONS);
         Family {
