@@ -84,7 +84,7 @@ fn find(table: &Table, plan: &Plan, work: Option<u64>, control: &Control) -> Res
         (_, Some(work)) => limit::within(table, plan, work, control),
         (Some(options), None) => heuristic::learn(table, &plan.knowledge, options, control),
         (None, None) if plan.finds_limit => {
-            limit::find(table, plan, None, limit::BUDGET, control).map(|reached| reached.found)
+            limit::find_and_bound(table, plan, limit::BUDGET, control)
         }
         (None, None) => solve::find(Source::Table(table), plan, None, control),
     };

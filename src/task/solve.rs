@@ -7,15 +7,20 @@ use super::plan::{Plan, Source};
 use super::prepare::{Prepared, prepare, score_of};
 use super::settings::Solver;
 use super::trace::Trace;
+use super::unlisted;
 use crate::analysis::top;
 use crate::data::Table;
 use crate::exact::proof::Recorder;
 use crate::exact::{self, Engine, Method, Problem, Solution, mip};
 use crate::graph::{Dag, Pdag, structural_hamming_distance};
-use crate::outcome::{Finding, Found, Gap, Outcome, Stats, WarmStartReport};
+use crate::outcome::{Finding, Found, Gap, Outcome, Stats, Status, WarmStartReport};
 use crate::run::{Control, Error, ErrorKind, Note, NoteKind, Result, Setting, message};
 use crate::score::Scorer;
 use serde_json::{Map, Value};
+
+/// Where scoring is cut short, a bound gets this share of the time left, or else this much work.
+const UNLISTED_SHARE: f64 = 0.6;
+const UNLISTED_WORK: u64 = 4_000_000_000;
 
 pub fn solve(source: Source, plan: &Plan, control: &Control) -> Result<Outcome> {
     let found = annotate(find(source, plan, None, control)?, source, plan);
@@ -32,7 +37,28 @@ pub fn find(
     check(source, plan)?;
     let mut prepared = prepare(source, plan, most_work.map(|work| work / 2), control)?;
     prepared.problem.most_work = most_work.map(|work| work.saturating_sub(prepared.work));
-    Solved::search(source, plan, plan.max_parents, prepared, control)?.finish(most_work, control)
+    let is_unlisted = most_work.is_none() && prepared.problem.candidates.cut_short.is_some();
+    let bound = source.table().filter(|_| is_unlisted).and_then(|table| {
+        let control = &control.share_of_time(UNLISTED_SHARE);
+        let work = control.remaining().map_or(UNLISTED_WORK, |left| left.as_nanos() as u64);
+        unlisted::bound(table, plan, work, control)
+    });
+    if bound.is_some() {
+        prepared.notes.retain(|note| note.kind() != NoteKind::Unfinished);
+    }
+    let solved = Solved::search(source, plan, plan.max_parents, prepared, control)?;
+    let mut found = solved.finish(most_work, control)?;
+    bound.into_iter().for_each(|bound| add_bound(&mut found, bound.score));
+    Ok(found)
+}
+
+/// Gives a result that has none a bound that was found without a list of parent sets.
+pub fn add_bound(found: &mut Found, bound: f64) {
+    let gap = Gap::new(found.score, bound);
+    found.bound = gap.bound();
+    if gap.is_closed() {
+        found.status = Status::Optimal;
+    }
 }
 
 /// Refuses what would fail only after the work was done.

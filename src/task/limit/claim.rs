@@ -6,6 +6,7 @@ use crate::graph::{Dag, Pdag};
 use crate::outcome::{Finding, Found, ProvedTo, Status};
 use crate::run::{Message, Note, NoteKind, Result, Setting, Stop, message};
 use crate::task::plan::Plan;
+use crate::task::solve;
 use itertools::Itertools;
 
 impl Rounds<'_> {
@@ -28,29 +29,36 @@ impl Rounds<'_> {
                 found.max_parents = Some(limit);
                 let hidden = found.score.filter(|_| !is_covered);
                 found.notes.extend(analyses_note(self.plan, limit, hidden));
-                if let Some((best, limit)) = best.zip(limit).filter(|_| !is_covered) {
-                    self.go_beyond(&mut found, best, limit, ending);
+                if let Some((dag, score)) = best.filter(|_| !is_covered) {
+                    found.essential = Pdag::interventional(&dag, self.table.regimes());
+                    (found.dag, found.score) = (Some(dag), Some(score));
+                }
+                if let Some(limit) = limit.filter(|_| !is_covered || self.unlisted.is_some()) {
+                    self.go_beyond(&mut found, limit, ending);
                 }
                 found
             }
             (None, best) => self.without_proof(best, ending),
         };
+        self.unlisted.into_iter().for_each(|bound| solve::add_bound(&mut found, bound));
         found.stats.work += self.budget.spent;
         found.stats.scoring_seconds = self.scoring_seconds;
         found.stats.solving_seconds = self.control.elapsed() - self.started - self.scoring_seconds;
         Ok(Reached { found, limit })
     }
 
-    /// Shows the best graph in place of the solve's, whose bound does not cover it.
-    fn go_beyond(&self, found: &mut Found, (dag, score): (Dag, f64), limit: usize, ending: Status) {
+    /// Makes the result speak of the plan's own limit, which the solve's bound does not cover.
+    fn go_beyond(&self, found: &mut Found, max_parents: usize, ending: Status) {
         found
             .findings
             .retain(|finding| !matches!(finding, Finding::Trace(_) | Finding::WarmStart(_)));
-        let proved = found.bound.take().map(|bound| ProvedTo { max_parents: limit, bound });
-        found.findings.extend(proved.map(Finding::ProvedTo));
-        found.essential = Pdag::interventional(&dag, self.table.regimes());
-        (found.dag, found.score) = (Some(dag), Some(score));
-        (found.status, found.max_parents) = (ending, Some(None));
+        (found.status, found.max_parents) = (ending, Some(self.plan.max_parents));
+        let Some(bound) = found.bound.take() else { return };
+        if self.unlisted.is_none() {
+            return found.findings.push(Finding::ProvedTo(ProvedTo { max_parents, bound }));
+        }
+        let fact = message!("with a parent limit of {max_parents}, the bound is {bound:.6}");
+        found.notes.push(Note::new(NoteKind::LimitReached, fact));
     }
 
     fn without_proof(&mut self, best: Option<(Dag, f64)>, ending: Status) -> Found {
@@ -64,9 +72,10 @@ impl Rounds<'_> {
             ..Found::new(Some(dag), essential)
         };
         found.stats.rows = Some(self.table.rows());
+        let bound = if self.unlisted.is_some() { "the bound is loose" } else { "there is no bound" };
         let fact = match asked_for(self.plan) {
-            Some(asked) => message!("there is no bound, and nothing for {}", asked),
-            None => message!("there is no bound"),
+            Some(asked) => message!("{bound}, and there is nothing for {}", asked),
+            None => message!("{bound}"),
         };
         let cause = message!("the parent sets could not all be scored, so {}", fact);
         let note = cause.advise(message!("a long {} goes further", Setting::TimeLimit));

@@ -17,9 +17,13 @@ use crate::graph::Dag;
 use crate::heuristic;
 use crate::outcome::{Found, Status};
 use crate::run::{Control, Result};
+use crate::score::Columns;
 use budget::{Budget, with_usual_memory};
 use rounds::Rounds;
 pub use rounds::{is_small, most_parents};
+
+/// A bound without a list takes this share of a time limit, or of the budget and on top of it.
+const BOUND_SHARE: f64 = 0.15;
 
 /// A run that chose its own parent limit.
 pub struct Reached {
@@ -27,6 +31,20 @@ pub struct Reached {
     pub found: Found,
     /// The last limit at which the parent sets were listed. If none could be, the plan's own.
     pub limit: Option<usize>,
+}
+
+/// The same as [`find`] for a solve's own result. If it is not proved, measurements still get a bound
+/// for any number of parents, which no certificate could hold.
+pub fn find_and_bound(table: &Table, plan: &Plan, work: u64, control: &Control) -> Result<Found> {
+    let may_bound =
+        plan.certificate.is_none() && plan.function.score.columns() == Columns::Measurements;
+    let hurried = &control.share_of_time(if may_bound { 1.0 - BOUND_SHARE } else { 1.0 });
+    let mut rounds = Rounds::run(table, plan, None, Budget::new(work, control), hurried)?;
+    rounds.control = control;
+    if may_bound {
+        rounds.bound_unlisted((BOUND_SHARE * work as f64) as u64);
+    }
+    Ok(rounds.conclude()?.found)
 }
 
 /// The table must be complete. A time limit takes the place of `work`, and a legal `start` that of

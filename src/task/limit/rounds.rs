@@ -13,6 +13,7 @@ use crate::score::{self, Candidates, Request};
 use crate::task::plan::{Plan, Source};
 use crate::task::prepare::{self, Prepared, orders, score_of};
 use crate::task::solve::{self, Solved};
+use crate::task::unlisted;
 use std::time::Duration;
 
 /// A lower limit is proved only where the budget allows no more.
@@ -42,6 +43,8 @@ pub struct Rounds<'a> {
     pub best: Option<(Dag, f64)>,
     /// The solve at the highest limit so far.
     pub solved: Option<Solved<'a>>,
+    /// A bound for the plan's own limit, where that could not be listed.
+    pub unlisted: Option<f64>,
     /// What the first search over orders had to say.
     pub notes: Vec<Note>,
     pub scoring_seconds: f64,
@@ -86,6 +89,7 @@ impl<'a> Rounds<'a> {
             budget,
             best: None,
             solved: None,
+            unlisted: None,
             notes: Vec::new(),
             has_tried_unlimited: false,
             lacks_memory: false,
@@ -116,6 +120,21 @@ impl<'a> Rounds<'a> {
         }
         rounds.use_spare_time()?;
         Ok(rounds)
+    }
+
+    /// Unless the best graph is proved, or has a bound for the plan's own limit. A time limit takes
+    /// the place of `work`.
+    pub fn bound_unlisted(&mut self, work: u64) {
+        let Self { table, plan, control, .. } = *self;
+        let is_finished = self.solved.as_ref().is_some_and(|solved| solved.solution.stop.is_none());
+        if is_finished && self.covers(self.needed_limit()) || self.limit() == Some(plan.max_parents) {
+            return;
+        }
+        let limits = &self.budget.with_memory(table, &control.share_of_time(SOLVER_SHARE));
+        let work = if self.budget.whole.is_some() { work } else { self.budget.share(1.0, limits) };
+        let Some(bound) = unlisted::bound(table, plan, work, limits) else { return };
+        self.budget.spent += bound.work;
+        self.unlisted = Some(bound.score);
     }
 
     /// The limit of the last solve, if there was one.

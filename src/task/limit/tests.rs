@@ -150,6 +150,30 @@ fn required_parents_raise_the_limit_or_leave_no_proof() {
 }
 
 #[test]
+fn measurements_that_cannot_be_listed_get_a_true_bound_for_any_number_of_parents() {
+    let (random, control) = (&mut seeded(0, 0), &Control::default());
+    let mut sums = vec![0.0; 200];
+    let column = |name| {
+        let values = sums.iter().map(|sum| 0.4 * sum + random.random::<f64>()).collect_vec();
+        sums.iter_mut().zip(&values).for_each(|(sum, value)| *sum = 0.7 * *sum + value);
+        Column::measured(name, values)
+    };
+    let table = Table::new(names(13).into_iter().map(column).collect());
+    let (plan, mut with_both) = (plan(&table, Settings::default()), 0);
+    let best = optimum(&table, &plan, None);
+    for work in (12..24).map(|power| 1 << power) {
+        let found = find_and_bound(&table, &plan, work, control).unwrap();
+        conclude(found.clone(), Source::Table(&table), &plan, control).unwrap();
+        if found.status != Status::Optimal {
+            assert_eq!((found.max_parents, proved_to(&found)), (Some(None), None));
+            assert!(is_at_least(found.bound.unwrap(), best), "{work}");
+        }
+        with_both += found.notes.iter().filter(|note| note.contains("with a parent limit of")).count();
+    }
+    assert!(with_both > 0);
+}
+
+#[test]
 fn threads_change_nothing() {
     let table = votes(20, 500);
     let plan = plan(&table, Settings::default());
