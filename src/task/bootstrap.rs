@@ -118,7 +118,6 @@ pub fn bootstrap_shard(
 }
 
 /// The graphs of that many resampled tables, in order. At a limit, those that were finished.
-#[allow(dead_code)]
 pub(super) fn replicates(
     table: &Table,
     settings: &Settings,

@@ -2,6 +2,7 @@
 //! that is the search over orders, and exact search then takes the table that it has completed. So the
 //! result is never worse than that heuristic's.
 
+mod allowance;
 mod last_round;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,6 @@ mod tests;
 use super::limit::Reached;
 use super::plan::{Plan, Source};
 use super::{prepare, solve};
-use crate::analysis::budget::Budget;
 use crate::analysis::em::{self, Ending, Judge, Judged};
 use crate::data::Table;
 use crate::graph::{Dag, Pdag};
@@ -17,18 +17,8 @@ use crate::heuristic;
 use crate::network::{Gaps, Network};
 use crate::outcome::{Completed, EmReport, Finding, Found, Outcome, Status};
 use crate::run::{Control, Error, Note, NoteKind, Result, Setting, Stop, message, quoted};
+use allowance::{Allowance, USUAL, budget_of};
 
-/// What each stage may spend, at about a nanosecond of one core a unit. A time limit replaces it.
-#[derive(Clone, Copy)]
-struct Allowance {
-    climbs: u64,
-    /// With what the climbs leave. The analyses of the last round get as much again.
-    exact: u64,
-    rivals: u64,
-}
-
-const USUAL: Allowance =
-    Allowance { climbs: 13_000_000_000, exact: 13_000_000_000, rivals: 8_000_000_000 };
 /// The share of a time limit for the climbs, where exact search follows.
 const CLIMBS_SHARE: f64 = 0.6;
 /// A climb's first pass over the variables may take this many times its share.
@@ -120,10 +110,6 @@ fn run(
     found.stats.rows = Some(table.rows());
     found.stats.solving_seconds = control.elapsed() - started - found.stats.scoring_seconds;
     Ok((found, last))
-}
-
-fn budget_of(work: u64, control: &Control) -> Budget {
-    Budget::new(control.remaining().is_none().then_some(work))
 }
 
 /// Filled cells can make a relation exact that the learner's table only came near. Such a family has no

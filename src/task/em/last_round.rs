@@ -2,7 +2,7 @@
 //! Its graphs are judged by the observed cells. One that wins becomes the result, and completes the
 //! table for another round, at the same parent limit, while the budget lasts.
 
-use super::{Allowance, budget_of};
+use super::allowance::{Allowance, budget_of};
 use crate::analysis::em::{Contest, Judge, Judged};
 use crate::data::Table;
 use crate::graph::{Dag, Pdag};

@@ -72,7 +72,8 @@ impl Rounds<'_> {
             ..Found::new(Some(dag), essential)
         };
         found.stats.rows = Some(self.table.rows());
-        let bound = if self.unlisted.is_some() { "the bound is loose" } else { "there is no bound" };
+        let bound =
+            if self.unlisted.is_some() { "the bound is loose" } else { "there is no bound" };
         let fact = match asked_for(self.plan) {
             Some(asked) => message!("{bound}, and there is nothing for {}", asked),
             None => message!("{bound}"),

@@ -127,7 +127,8 @@ impl<'a> Rounds<'a> {
     pub fn bound_unlisted(&mut self, work: u64) {
         let Self { table, plan, control, .. } = *self;
         let is_finished = self.solved.as_ref().is_some_and(|solved| solved.solution.stop.is_none());
-        if is_finished && self.covers(self.needed_limit()) || self.limit() == Some(plan.max_parents) {
+        if is_finished && self.covers(self.needed_limit()) || self.limit() == Some(plan.max_parents)
+        {
             return;
         }
         let limits = &self.budget.with_memory(table, &control.share_of_time(SOLVER_SHARE));
@@ -189,8 +190,10 @@ impl<'a> Rounds<'a> {
         };
         self.best = scored(start);
         if self.best.is_none() {
-            let work = |share| self.budget.whole.map_or(u64::MAX, |_| self.budget.share(share, control));
-            let (usual, mut options) = (work(ORDERS_SHARE), orders(plan).within(work(FIRST_PASS_SHARE)));
+            let work =
+                |share| self.budget.whole.map_or(u64::MAX, |_| self.budget.share(share, control));
+            let (usual, mut options) =
+                (work(ORDERS_SHARE), orders(plan).within(work(FIRST_PASS_SHARE)));
             options.most_work = options.most_work.min(usual);
             // An owed proof comes first, so an interrupt must not leave it with no search at all.
             let limits = match self.is_owed() {

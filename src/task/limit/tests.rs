@@ -168,7 +168,8 @@ fn measurements_that_cannot_be_listed_get_a_true_bound_for_any_number_of_parents
             assert_eq!((found.max_parents, proved_to(&found)), (Some(None), None));
             assert!(is_at_least(found.bound.unwrap(), best), "{work}");
         }
-        with_both += found.notes.iter().filter(|note| note.contains("with a parent limit of")).count();
+        with_both +=
+            found.notes.iter().filter(|note| note.contains("with a parent limit of")).count();
     }
     assert!(with_both > 0);
 }
