@@ -80,9 +80,10 @@ fn a_question_that_is_skipped_carries_the_effect() {
 #[test]
 fn one_row_with_states_of_its_own_changes_nothing() {
     let scratch = table("a,b,m", 250, |row, draws| {
+        let m = draws.normal();
         let a = if row == 5 { 2 } else { draws.below(2) };
         let b = if row != 5 && draws.uniform() < 0.15 { 1 - a } else { a };
-        format!("a{a},b{b},{:.3}", draws.normal())
+        format!("a{a},b{b},{m:.3}")
     });
     assert_edges(&scratch, "a-b");
 }
