@@ -94,21 +94,12 @@ fn weights(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::Table;
-    use crate::exact::tests::plain_dp;
-    use crate::exact::{Engine, Method, Problem};
+    use crate::exact::tests::{plain_dp, unpruned};
+    use crate::exact::{Engine, Method};
     use crate::outcome::optimality_tolerance;
     use crate::run::seeded;
-    use crate::score::{Request, ScoreFunction, score_families};
-    use crate::testing::{all_dags, random_dag, random_knowledge, random_study, random_table};
-
-    fn unpruned(table: &Table, function: ScoreFunction, statements: usize, seed: u64) -> Problem {
-        let knowledge = &random_knowledge(&mut seeded(seed, 1), table.variables(), statements);
-        let (max_parents, margin) = (Some(3), f64::INFINITY);
-        let request =
-            Request { function, max_parents, knowledge, margin, children: None, most_work: None };
-        Problem::new(&score_families(table, &request, &Control::default()).unwrap(), knowledge)
-    }
+    use crate::score::ScoreFunction;
+    use crate::testing::{all_dags, random_dag, random_study, random_table};
 
     #[test]
     fn every_dag_keeps_the_cut_and_its_own_graph_is_tight() {

@@ -7,6 +7,7 @@ mod dp;
 mod entropy;
 mod families;
 mod incumbent;
+mod log_det;
 pub mod mip;
 pub mod model;
 mod neighbourhoods;

@@ -1,16 +1,18 @@
 use super::branch_and_cut::Tree;
 use super::cuts::{self, Cut, Weighted};
+use super::data::Data;
 use super::families::Families;
 use super::incumbent::Incumbent;
 use super::orders::Orders;
 use super::*;
+use crate::data::{Column, Table};
 use crate::graph::Dag;
 use crate::graph::VarSet;
 use crate::knowledge::Restrictions;
 use crate::outcome::optimality_tolerance;
 use crate::run::{Control, seeded};
 use crate::run::{Random, Stop};
-use crate::score::{Candidates, Family};
+use crate::score::{Candidates, Family, Request, Score, ScoreFunction, score_families};
 use crate::testing::{all_dags, brute_force, random_candidates, random_knowledge};
 use itertools::Itertools;
 use rand::prelude::*;
@@ -22,6 +24,14 @@ fn random_problem(random: &mut Random, variables: usize, per_variable: usize) ->
     let candidates = random_candidates(random, variables, per_variable, scale);
     let statements = *[0, 0, 1, 3].choose(random).unwrap();
     Problem::new(&candidates, &random_knowledge(random, variables, statements))
+}
+
+pub fn unpruned(table: &Table, function: ScoreFunction, statements: usize, seed: u64) -> Problem {
+    let knowledge = &random_knowledge(&mut seeded(seed, 1), table.variables(), statements);
+    let (max_parents, margin) = (Some(3), f64::INFINITY);
+    let request =
+        Request { function, max_parents, knowledge, margin, children: None, most_work: None };
+    Problem::new(&score_families(table, &request, &Control::default()).unwrap(), knowledge)
 }
 
 fn assert_proves(problem: &Problem, method: Method, expected: Option<f64>, seed: u64) {
@@ -165,6 +175,51 @@ fn no_bound_or_fixing_removes_the_optimum() {
         }
         assert!(incumbent.cost <= cost + tolerance, "seed {seed}");
     }
+}
+
+/// The same on measurements, whose log-determinant cuts have real coefficients. Some tables have fewer
+/// rows than columns, and some a column that is nearly a copy.
+#[test]
+fn no_cut_from_measurements_removes_the_optimum() {
+    let mut tried = 0;
+    for seed in 0..30 {
+        let random = &mut seeded(seed, 9);
+        let (variables, rows) = (8, [7, 40, 500][seed as usize % 3]);
+        let mut values: Vec<Vec<f64>> = Vec::new();
+        for _ in 0..variables {
+            let noise = *[1.0, 1.0, 1.0, 1e-3].choose(random).unwrap();
+            let mut own = (0..rows).map(|_| noise * random.random_range(-1.0..1.0)).collect_vec();
+            for parent in values.choose_multiple(random, 4).collect_vec() {
+                let slope = random.random_range(-1.0..1.0);
+                own.iter_mut().zip(parent).for_each(|(value, other)| *value += slope * other);
+            }
+            values.push(own);
+        }
+        let columns = crate::testing::names(variables).into_iter().zip(values);
+        let table = &Table::new(columns.map(|(name, own)| Column::measured(name, own)).collect());
+        let function = ScoreFunction { score: Score::BicG, ..ScoreFunction::default() };
+        let problem = unpruned(table, function, seed as usize % 2, seed);
+        let Some(score) = plain_dp(&problem) else { continue };
+        let (families, control, data) =
+            (&Families::new(&problem), Control::default(), Data::new(table));
+        let (orders, cost) = (Orders::new(families), families.ideal - score);
+        let tolerance = optimality_tolerance(score);
+        let searches = [None, Some(&data)].map(|data| {
+            let mut incumbent = Incumbent::none(families, tolerance / 50.0);
+            incumbent.cost = cost + 10.0 * tolerance;
+            let mut tree = Tree::new(families, &orders, &incumbent).with_data(data);
+            let root = tree.solve_root(&mut incumbent, u64::MAX, &control, |incumbent, bound| {
+                assert!(bound.min(incumbent.cost) <= cost + tolerance, "seed {seed}");
+            });
+            while tree.bound().is_finite() {
+                assert_eq!(tree.grow(&mut incumbent, u64::MAX, &control), None);
+            }
+            assert!(incumbent.cost <= cost + tolerance, "seed {seed}");
+            (tree.nodes, root.live)
+        });
+        tried += usize::from(searches[0] != searches[1]);
+    }
+    assert!(tried > 5, "{tried}");
 }
 
 #[test]

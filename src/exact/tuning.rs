@@ -30,9 +30,9 @@ pub mod turns {
     /// Local search before the root, for each family: fixing needs a good incumbent.
     pub const FIRST_WANDER_PER_FAMILY: u64 = 300;
     /// Local search runs when it has had under one part in this many of the work…
-    pub const WANDER_DUE: u64 = 12;
+    pub const WANDER_DUE: u64 = 18;
     /// …until it has had one in this many.
-    pub const WANDER_DONE: u64 = 10;
+    pub const WANDER_DONE: u64 = 15;
     /// Each spell of local search has this many turns, and gives this share to neighbourhoods.
     pub const LOCAL_TURNS: u64 = 4;
     pub const MENDING_SHARE: f64 = 0.6;
@@ -69,7 +69,7 @@ pub mod root {
     pub const THOROUGH_STAGE: Stage =
         Stage { set_size: Some(8), least_gain: 0.015, shortest_window: 8 };
     /// After a cheaper root, nodes are cheap too, and that stage is skipped.
-    pub const LEAST_WORK_OF_HARD_ROOT: u64 = 200_000_000;
+    pub const LEAST_WORK_OF_HARD_ROOT: u64 = 350_000_000;
     /// They also close a small gap sooner than cuts do. So while the root is that cheap, gains are
     /// set against at least this share of the stage's first gap.
     pub const LEAST_SHARE_OF_GAP: f64 = 0.5;
@@ -82,7 +82,7 @@ pub mod root {
     pub const ROUNDS_PER_ROUNDING: usize = 3;
     /// This often, and after a stage, a share of the work goes into improving the rounded point.
     pub const ROUNDS_PER_POLISH: usize = 15;
-    pub const POLISH_SHARE: f64 = 0.05;
+    pub const POLISH_SHARE: f64 = 0.03;
 }
 
 pub mod entropy {
@@ -94,6 +94,22 @@ pub mod entropy {
     pub const WORK_PER_FAMILY: u64 = 50_000;
     /// A small problem is solved in less than that first work, so it gets this for each family.
     pub const FIRST_WORK_PER_FAMILY: u64 = 1500;
+}
+
+pub mod log_det {
+    /// A round makes a cut after each of these runs of steps towards the deepest matrix.
+    pub const STEPS: [usize; 4] = [1, 2, 7, 20];
+    /// The earlier points' share in the mean that the matrices are fitted to.
+    pub const MEMORY: f64 = 0.7;
+    /// A family with less weight in that mean is forgotten.
+    pub const FAINTEST: f64 = 1e-3;
+    /// The cuts may take this much of an LP's work, and one part in this many of the rest.
+    pub const FIRST_WORK: u64 = 50_000_000;
+    pub const ONE_PART_IN: u64 = 2;
+    /// On states they slow an easy root down, and so wait until one has taken this much.
+    pub const DELAY_ON_STATES: u64 = 1_500_000_000;
+    /// They are not tried beyond this, which is some 350 variables or 3 million families.
+    pub const MOST_WORK_OF_ROUND: u64 = 300_000_000;
 }
 
 pub mod tree {
@@ -120,9 +136,9 @@ pub mod tree {
 
 pub mod lp {
     /// Reduced costs that could together move the bound by this share of the gap are left negative.
-    pub const LOOSENESS: f64 = 0.01;
+    pub const LOOSENESS: f64 = 0.05;
     /// Pricing ends when the bound is within this share of the gap from the LP's value.
-    pub const CLOSE_ENOUGH: f64 = 0.03;
+    pub const CLOSE_ENOUGH: f64 = 0.06;
     /// Families that one pricing adds for each variable.
     pub const ENTERING: usize = 4;
     /// A cut leaves after being slack in more rounds than this; the pool can bring it back.

@@ -155,5 +155,5 @@ fn probe(relaxation: &mut Relaxation, decision: Decision, gap: f64) -> f64 {
     let families = relaxation.families;
     let ruled_out =
         |family: usize| family < families.count() && decision.rules_out(families, family);
-    relaxation.lp.tableau.probe(|label| label.family().is_some_and(ruled_out), PROBE_PIVOTS, gap)
+    relaxation.lp.probe([decision.parent, decision.child], ruled_out, PROBE_PIVOTS, gap)
 }

@@ -1,8 +1,9 @@
 //! Branch-and-cut on the lifted imset model.
 
 mod branching;
-mod cells;
 mod dive;
+mod elimination;
+mod inverse;
 mod matrix;
 mod record;
 mod relaxation;

@@ -4,10 +4,10 @@
 //! y·b, is a lower bound on the node. That sum is the only thing that prunes a node or kills a
 //! family. The working LP merely proposes duals, so its rounding can cost time but not a proof.
 
-use super::simplex::Label;
 use super::working_lp::{Basis, Columns, WorkingLp, ZERO};
 use crate::exact::cuts::Weighted;
 use crate::exact::families::Families;
+use crate::exact::log_det::LogDetSearch;
 use crate::exact::tuning::lp;
 use crate::graph::VarSet;
 use crate::run::{Control, Phase};
@@ -50,10 +50,11 @@ pub struct Relaxation<'a> {
     /// From the last pricing: each family's reduced cost above its variable's least.
     excess: Vec<f64>,
     in_lp: Vec<bool>,
-    /// Work outside the tableau.
+    /// Work outside the simplex method.
     pub work: u64,
     /// At this much work in all, it keeps the bound that it has.
     pub most_work: u64,
+    pub log_det: LogDetSearch<'a>,
 }
 
 impl<'a> Relaxation<'a> {
@@ -75,6 +76,7 @@ impl<'a> Relaxation<'a> {
             in_lp,
             work: 0,
             most_work: u64::MAX,
+            log_det: LogDetSearch::default(),
         }
     }
 
@@ -89,13 +91,13 @@ impl<'a> Relaxation<'a> {
         self.costs.chunks(64).map(word).collect()
     }
 
-    /// With room for the tableau to be copied, by a probe or as it grows, and to grow in one round.
+    /// With room for the LP to grow in one round.
     pub fn bytes(&self) -> usize {
-        3 * self.lp.tableau.bytes() + 3 * size_of_val(&self.costs[..])
+        2 * self.lp.simplex.bytes() + 3 * size_of_val(&self.costs[..])
     }
 
     pub fn total_work(&self) -> u64 {
-        self.work + self.lp.tableau.work()
+        self.work + self.lp.simplex.work()
     }
 
     pub fn must_stop(&self, control: &Control) -> bool {
@@ -195,7 +197,7 @@ impl<'a> Relaxation<'a> {
                 if is_exact { 0.0 } else { lp::LOOSENESS / self.families.variables() as f64 };
             let tolerance = finest.max(share * (cutoff - self.bound));
             let costs = &self.costs;
-            let is_dead = |label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD));
+            let is_dead = |family: usize| costs.get(family) == Some(&DEAD);
             let most_work = self.most_work.saturating_sub(self.work);
             let must_stop = |work: u64| work >= most_work || control.stopped().is_some();
             let solved = self.lp.optimise(is_dead, tolerance, must_stop);
@@ -209,7 +211,7 @@ impl<'a> Relaxation<'a> {
             for (cost, &excess) in self.costs.iter_mut().zip(&self.excess) {
                 *cost = if excess >= room { DEAD } else { *cost };
             }
-            let shortfall = self.lp.tableau.objective - bound;
+            let shortfall = self.lp.simplex.objective() - bound;
             let is_close = shortfall <= lp::CLOSE_ENOUGH * (cutoff - bound)
                 && self.integral_choice().is_none();
             if !solved || is_close || self.must_stop(control) {
@@ -240,7 +242,7 @@ impl<'a> Relaxation<'a> {
 
     /// Runs `choose` with the LP's columns marked, and adds the families that it picks.
     fn add_chosen(&mut self, choose: impl FnOnce(&Self) -> Vec<usize>) -> bool {
-        let present = self.lp.families().collect_vec();
+        let present = self.lp.families().to_vec();
         present.iter().for_each(|&family| self.in_lp[family] = true);
         let chosen = choose(self);
         present.iter().for_each(|&family| self.in_lp[family] = false);
@@ -278,14 +280,8 @@ impl<'a> Relaxation<'a> {
 
     /// Keeps the working set near its size: drops idle cuts and dear families, or adds cheap ones.
     pub fn tidy(&mut self) {
-        self.lp.retire_rows(lp::PATIENCE);
-        let wanted = (lp::COLUMNS_PER_ROW * self.lp.tableau.basics.len() as f64) as usize
-            + lp::EXTRA_COLUMNS;
-        let costs = &self.costs;
-        self.lp
-            .tableau
-            .ban(|label| matches!(label, Label::Family(f) if costs.get(f) == Some(&DEAD)));
-        let idle = self.lp.retire_families(wanted);
+        let for_rows = |rows| (lp::COLUMNS_PER_ROW * rows as f64) as usize + lp::EXTRA_COLUMNS;
+        let (wanted, idle) = self.lp.retire(lp::PATIENCE, for_rows, |f| self.costs[f] == DEAD);
         if idle < wanted * 3 / 4 {
             self.add_chosen(|this| this.cheapest(0..this.families.count(), DEAD, wanted - idle));
             self.work += 3 * self.families.count() as u64;

@@ -9,8 +9,11 @@ use super::working_lp::Basis;
 use crate::exact::cuts::Cut;
 use crate::exact::entropy;
 use crate::exact::incumbent::Incumbent;
+use crate::exact::log_det::LogDetSearch;
+use crate::exact::tuning::log_det;
 use crate::exact::tuning::root::{self, Stage};
-use crate::run::Control;
+use crate::graph::Dag;
+use crate::run::{Control, Phase};
 use std::sync::Arc;
 
 /// What the root proved.
@@ -47,6 +50,7 @@ impl Tree<'_> {
         relaxation.most_work = most_work;
         relaxation.tidy();
         self.add_entropy_cut(&mut relaxation, incumbent, control);
+        self.prepare_log_det_cuts(&mut relaxation, incumbent, control);
 
         let mut diver = self.diver(incumbent, 0, control);
         diver.solve(&mut relaxation);
@@ -69,9 +73,30 @@ impl Tree<'_> {
         (findings.nodes, findings.work, findings.bytes) =
             (1, relaxation.total_work(), relaxation.bytes());
         self.merge(vec![findings], incumbent);
+        self.correlations.take_if(|_| !relaxation.lp.holds_log_det_row());
         Root {
             live: (0..families.count()).map(|family| relaxation.is_live(family)).collect(),
             cuts,
+        }
+    }
+
+    /// They pay on measurements, and on states where the likelihood outweighs the penalty.
+    fn prepare_log_det_cuts(
+        &mut self,
+        relaxation: &mut Relaxation,
+        incumbent: &Incumbent,
+        control: &Control,
+    ) {
+        let (Some(data), families) = (self.data, relaxation.families) else { return };
+        let measured = data.columns().filter(|column| column.is_measured()).count();
+        let is_measured = 2 * measured > families.variables();
+        let is_long = |(dag, _): &(Dag, f64)| entropy::pays(data, dag, incumbent.cost);
+        if (is_measured || incumbent.best.as_ref().is_some_and(is_long))
+            && LogDetSearch::usual_work(families) <= log_det::MOST_WORK_OF_ROUND
+        {
+            self.correlations = data.correlations(&mut relaxation.work, control);
+            let delay = if is_measured { 0 } else { log_det::DELAY_ON_STATES };
+            relaxation.log_det.first_due = relaxation.total_work() + delay;
         }
     }
 
@@ -85,8 +110,9 @@ impl Tree<'_> {
         if !entropy::pays(data, dag, incumbent.cost) {
             return;
         }
-        let families = relaxation.families;
+        let (families, meter) = (relaxation.families, control.meter(Phase::Cuts));
         let (cut, work) = entropy::cut(data, families, dag, relaxation.most_work / 4, control);
+        meter.charge(work);
         relaxation.work += work;
         if let Some(cut) = cut {
             let row = Row::from_entropy(families, cut, &self.ledger);

@@ -1,18 +1,22 @@
 //! An inequality written out over every family, so that pricing is a run of vector additions.
 
+use super::matrix;
 use crate::exact::cuts::Cut;
 use crate::exact::entropy::EntropyCut;
 use crate::exact::families::Families;
+use crate::exact::log_det::LogDetCut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Counts the bytes of the rows that exist.
 pub type Ledger = Arc<AtomicUsize>;
 
-/// Σ coefficient·x ≤ limit, scaled so that the largest coefficient is 1.
+/// Σ coefficient·x ≤ limit, scaled so that the largest coefficient is over ½ and at most 1.
 pub struct Row {
-    /// `None` for one of the problem's own constraints, and for the entropy cut.
+    /// `None` for one of the problem's own constraints, and for a cut with real coefficients.
     pub cut: Option<Cut>,
+    /// Whether it stays in the LP while it is slack.
+    pub is_lasting: bool,
     pub limit: f64,
     /// The variables whose families have coefficients.
     pub members: Vec<usize>,
@@ -25,7 +29,7 @@ pub struct Row {
 
 enum Coefficients {
     Whole(Vec<i16>),
-    Real(Vec<f64>),
+    Real(Vec<f32>),
 }
 
 impl Row {
@@ -37,19 +41,34 @@ impl Row {
         };
         let mut row = Self::new(families, cut.members().to_vec(), cut.limit(), coefficient, ledger);
         ledger.fetch_add(cut.bytes(), Relaxed);
-        row.cut = Some(cut);
+        (row.cut, row.is_lasting) = (Some(cut), false);
         row
     }
 
     /// It is dense and dear to make, so it never leaves the LP.
     pub fn from_entropy(families: &Families, cut: EntropyCut, ledger: &Ledger) -> Self {
-        let coefficients: Vec<f64> = cut.weights.into_iter().map(|weight| -weight).collect();
-        let largest = coefficients.iter().map(|c| c.abs()).fold(1e-6, f64::max);
-        let members = (0..families.variables()).collect();
-        Self::with(families, members, Coefficients::Real(coefficients), -cut.least, largest, ledger)
+        let rounded_down = |exact: f64| match exact as f32 {
+            near if f64::from(near) > exact => near.next_down(),
+            near => near,
+        };
+        let coefficients = cut.weights.into_iter().map(|weight| rounded_down(-weight)).collect();
+        Self::from_real(families, coefficients, -cut.least, ledger)
     }
 
-    fn is_real(&self) -> bool {
+    pub fn from_log_det(families: &Families, cut: LogDetCut, ledger: &Ledger) -> Self {
+        let mut row = Self::from_real(families, cut.coefficients, cut.limit, ledger);
+        row.is_lasting = false;
+        row
+    }
+
+    /// With a coefficient for every family.
+    fn from_real(families: &Families, all: Vec<f32>, limit: f64, ledger: &Ledger) -> Self {
+        let largest = all.iter().map(|c| c.abs()).fold(1e-6, f32::max).into();
+        let members = (0..families.variables()).collect();
+        Self::with(families, members, Coefficients::Real(all), limit, largest, ledger)
+    }
+
+    pub fn is_real(&self) -> bool {
         matches!(self.coefficients, Coefficients::Real(_))
     }
 
@@ -93,9 +112,11 @@ impl Row {
             offsets[member] = Some(before as i32 - families.of(member).start as i32);
             before += families.of(member).len();
         }
-        let scale = largest.recip();
+        // A power of two, which leaves each coefficient exact in single precision.
+        let scale = 0.5f64.powi(largest.log2().ceil() as i32);
         let row = Self {
             cut: None,
+            is_lasting: true,
             limit: limit * scale,
             members,
             offsets,
@@ -111,7 +132,7 @@ impl Row {
         let cut = self.cut.as_ref().map_or(0, Cut::bytes);
         size_of::<Self>()
             + size_of_val(&self.offsets[..])
-            + self.length() * if self.is_real() { size_of::<f64>() } else { size_of::<i16>() }
+            + self.length() * if self.is_real() { size_of::<f32>() } else { size_of::<i16>() }
             + cut
     }
 
@@ -133,7 +154,7 @@ impl Row {
         let place = (offset + family as i32) as usize;
         match &self.coefficients {
             Coefficients::Whole(whole) => f64::from(whole[place]) * self.scale,
-            Coefficients::Real(real) => real[place] * self.scale,
+            Coefficients::Real(real) => f64::from(real[place]) * self.scale,
         }
     }
 
@@ -144,9 +165,7 @@ impl Row {
             let costs = &mut costs[families.of(member)];
             match &self.coefficients {
                 Coefficients::Whole(whole) => add_multiple(costs, factor, &whole[before..]),
-                Coefficients::Real(real) => {
-                    costs.iter_mut().zip(&real[before..]).for_each(|(cost, c)| *cost += factor * c)
-                }
+                Coefficients::Real(real) => matrix::add_multiple(costs, factor, &real[before..]),
             }
             before += costs.len();
         }

@@ -1,9 +1,12 @@
-//! Choosing the cuts of one round: from the pool, from the cheap searches, and then local cuts.
+//! Choosing the cuts of one round: from the pool, from the cheap searches, and then local and
+//! log-determinant cuts.
 
 use super::relaxation::Relaxation;
 use super::row::{Ledger, Row};
 use crate::exact::cuts::{self, Cut, LEAST_VIOLATION};
+use crate::exact::log_det::{Correlations, LogDetSearch};
 use crate::exact::tuning::cuts::{EXTRA, PER_VARIABLE, WIDEST};
+use crate::exact::tuning::log_det;
 use crate::graph::VarSet;
 use crate::run::{Control, Phase, Random, seeded};
 use itertools::Itertools;
@@ -22,6 +25,8 @@ pub struct Separator<'a> {
     /// Cuts that were tight elsewhere in the tree.
     pub pool: &'a [Arc<Row>],
     pub ledger: &'a Ledger,
+    /// Where the search for log-determinant cuts starts, if they are looked for.
+    pub correlations: Option<&'a Correlations>,
     pub control: &'a Control,
 }
 
@@ -100,10 +105,30 @@ impl Separator<'_> {
         // Rows of one depth are the same on the support, for all practical purposes.
         found.dedup_by(|a, b| (a.0 - b.0).abs() < 1e-9 && a.1.members == b.1.members);
         found.truncate(most);
+        let mut rows = found.into_iter().map(|(_, row)| row).collect_vec();
+        work = work * 7 / 4 + self.add_log_det_rows(relaxation, &mut rows);
         relaxation.work += work;
         meter.charge(work);
-        let added = found.len();
-        found.into_iter().for_each(|(_, row)| relaxation.lp.add_row(row));
+        let added = rows.len();
+        rows.into_iter().for_each(|row| relaxation.lp.add_row(row));
         added
+    }
+
+    /// After a first try, they are looked for while the LP keeps some and they take a fair share of
+    /// its work. Returns the work.
+    fn add_log_det_rows(&self, relaxation: &mut Relaxation, rows: &mut Vec<Arc<Row>>) -> u64 {
+        let (families, spent) = (relaxation.families, relaxation.log_det.work);
+        let allowed = log_det::FIRST_WORK + relaxation.total_work() / log_det::ONE_PART_IN;
+        let is_first = spent == 0 && relaxation.total_work() >= relaxation.log_det.first_due;
+        let is_due = (is_first || relaxation.lp.holds_log_det_row())
+            && spent + LogDetSearch::usual_work(families) <= allowed;
+        let Some(start) = self.correlations.filter(|_| is_due) else { return 0 };
+        let (point, mut search) = (relaxation.point(), std::mem::take(&mut relaxation.log_det));
+        let cuts = search.violated_cuts(start, families, &point, |f| relaxation.is_live(f));
+        rows.extend(
+            cuts.into_iter().map(|cut| Arc::new(Row::from_log_det(families, cut, self.ledger))),
+        );
+        relaxation.log_det = search;
+        relaxation.log_det.work - spent
     }
 }

@@ -1,345 +1,449 @@
-//! The simplex method on a dense tableau:
+//! The revised simplex method, dual and primal, for the least c·x with A·x + s = b and x, s ≥ 0.
 //!
-//! ```text
-//! basic[r] + Σ_j cell(r, j)·nonbasic[j] = value[r],    cost = objective + Σ_j reduced[j]·nonbasic[j]
-//! ```
-//!
-//! The working LPs have a few hundred dense rows and are edited between most solves. A tableau
-//! takes an edit without being factorised again, which is where a general solver spends its time.
-//! Nothing here has to be right for a proof to be: bounds are recomputed from the duals.
+//! The *variables* are A's columns and then the rows' slacks. A banned one is held at 0, which also
+//! makes a row an equation. Nothing here has to be right for a proof to be: bounds are recomputed
+//! from the duals.
 
-use super::matrix::{MOST_WAITING, Matrix, NewColumn, subtract};
-use std::collections::BinaryHeap;
+use super::inverse::Inverse;
+use super::matrix::{Line, Matrix, dot, renumbering, retain, subtract};
+use itertools::{Itertools, izip};
 
 /// A value this far below 0 is infeasible.
 const FEASIBILITY: f64 = 1e-9;
 const SMALLEST_PIVOT: f64 = 1e-7;
-/// Smaller cells are rounding, and skipping them keeps pivots sparse.
-const NOISE: f64 = 1e-12;
-/// A column whose squared length is this many times its estimate competes again.
+/// A pivot's row and its column must agree on it to this share.
+const AGREEMENT: f64 = 1e-6;
+/// An edge whose squared length is this many times its estimate competes again.
 const MISJUDGED: f64 = 1.5;
-/// The reduced cost of a banned column, which no ratio test then takes.
+const SHORTEST_EDGE: f64 = 1e-4;
+/// The reduced cost of a variable that is basic or banned, which no ratio test then takes.
 const BARRED: f64 = f64::INFINITY;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Label {
-    Family(usize),
-    Slack(usize),
-}
-
-impl Label {
-    pub fn family(self) -> Option<usize> {
-        if let Self::Family(family) = self { Some(family) } else { None }
-    }
-}
-
 /// What one step of the simplex method did.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
-    Pivoted,
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Moved,
     /// No pivot is called for.
     Finished,
     /// One is called for, and no cell is large enough.
     Stuck,
 }
 
-#[derive(Clone)]
-pub struct Basic {
-    pub label: Label,
-    pub value: f64,
-    /// To be driven out of the basis, and then deleted.
-    pub banned: bool,
-    /// The row's squared length when that was last taken.
-    norm: f64,
-    is_measured: bool,
+/// All that a pivot changes, but for the inverse.
+#[derive(Clone, Default)]
+struct Vertex {
+    /// By place: the basic variable, its value, and an estimate of its row's squared length in B⁻¹.
+    basis: Vec<usize>,
+    values: Vec<f64>,
+    weights: Vec<f64>,
+    /// By variable.
+    reduced: Vec<f64>,
+    is_banned: Vec<bool>,
+    /// False if no basic variable is banned.
+    may_hold_banned: bool,
+    objective: f64,
 }
 
 #[derive(Default)]
-pub struct Tableau {
-    matrix: Matrix,
-    pub basics: Vec<Basic>,
-    pub nonbasics: Vec<Label>,
-    pub reduced: Vec<f64>,
-    pub objective: f64,
-    /// A reduced cost this far below 0 calls for a pivot.
-    pub tolerance: f64,
-    /// The columns' squared lengths, estimated since they were measured.
+pub struct Simplex {
+    pub matrix: Matrix,
+    costs: Vec<f64>,
+    limits: Vec<f64>,
+    /// A reduced cost this far below 0 is still taken for 0 in the dual method.
+    tolerance: f64,
+    at: Vertex,
+    inverse: Inverse,
+    is_factorised: bool,
+    is_priced: bool,
+    /// By variable, in the primal method: an estimate of its edge's squared length.
     lengths: Vec<f64>,
-    /// For how many more primal pivots those estimates serve.
-    lengths_last: usize,
-    pub pivots: u64,
+    /// Of the pivot under way: its row of B⁻¹, and its row and column of the tableau.
+    multiples: Vec<f64>,
+    row: Vec<f64>,
+    column: Vec<f64>,
+    spare: Vec<f64>,
+    work: u64,
 }
 
-impl Tableau {
-    /// A tableau of no rows.
-    pub fn new(nonbasics: Vec<Label>, reduced: Vec<f64>, objective: f64, tolerance: f64) -> Self {
-        Self {
-            matrix: Matrix::new(nonbasics.len()),
-            nonbasics,
-            reduced,
-            objective,
-            tolerance,
-            ..Self::default()
-        }
+impl Simplex {
+    pub fn new(tolerance: f64) -> Self {
+        Self { tolerance, ..Self::default() }
     }
 
-    pub fn column(&mut self, column: usize) -> Vec<f64> {
-        self.matrix.column(column)
+    pub fn objective(&self) -> f64 {
+        self.at.objective
     }
 
-    /// The most that the cells have taken.
+    /// The variable that is a row's slack.
+    pub fn slack(&self, row: usize) -> usize {
+        self.costs.len() + row
+    }
+
+    /// The basic variables, with their values.
+    pub fn basics(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
+        self.at.basis.iter().copied().zip(self.at.values.iter().copied())
+    }
+
+    /// By variable.
+    pub fn are_basic(&self) -> Vec<bool> {
+        let mut flags = vec![false; self.at.reduced.len()];
+        self.at.basis.iter().for_each(|&variable| flags[variable] = true);
+        flags
+    }
+
+    /// By variable, as of the last solve. It is infinite for one that is basic or banned.
+    pub fn reduced_costs(&self) -> &[f64] {
+        &self.at.reduced
+    }
+
     pub fn bytes(&self) -> usize {
-        self.matrix.bytes()
+        self.inverse.bytes() + 32 * self.matrix.size() + 200 * self.at.reduced.len()
     }
 
     pub fn work(&self) -> u64 {
-        self.matrix.work
+        // Most steps go through an index, and so take longer than a unit.
+        (self.work + self.inverse.work) * 7 / 4
     }
 
     pub fn charge(&mut self, work: u64) {
-        self.matrix.work += work;
+        self.work += work;
     }
 
-    /// Adds the row label + Σ coefficient(variable)·variable = limit, with `label` basic.
-    pub fn add_row(&mut self, label: Label, limit: f64, coefficient: impl Fn(Label) -> f64) {
-        let mut cells = self.nonbasics.iter().map(|&label| coefficient(label)).collect::<Vec<_>>();
-        let value = limit - self.eliminate_basics(&mut cells, coefficient);
-        self.matrix.add_row(&cells);
-        self.charge(3 * (cells.len() + self.basics.len()) as u64);
-        self.basics.push(Basic { label, value, banned: false, norm: 1.0, is_measured: false });
-        self.lengths_last = 0;
+    /// The new row's slack is basic.
+    pub fn add_row(&mut self, line: Line, limit: f64) {
+        self.at.basis.push(self.at.reduced.len());
+        self.at.values.push(0.0);
+        self.at.weights.push(SHORTEST_EDGE);
+        self.at.reduced.push(BARRED);
+        self.at.is_banned.push(false);
+        self.limits.push(limit);
+        self.matrix.add_row(line);
+        self.is_factorised = false;
     }
 
-    /// Rewrites a sum of all variables in the nonbasic ones, and returns its present value.
-    fn eliminate_basics(&mut self, cells: &mut [f64], coefficient: impl Fn(Label) -> f64) -> f64 {
-        let mut value = 0.0;
-        for (row, basic) in self.basics.iter().enumerate() {
-            let factor = coefficient(basic.label);
-            if factor != 0.0 {
-                subtract(cells, factor, self.matrix.row(row));
-                value += factor * basic.value;
-                self.matrix.work += cells.len() as u64 / 4;
-            }
+    /// The new columns are nonbasic, and are then to be filled in the matrix.
+    pub fn add_columns(&mut self, costs: impl ExactSizeIterator<Item = f64>) {
+        let (first, count) = (self.costs.len(), costs.len());
+        self.costs.extend(costs);
+        self.matrix.columns.resize(first + count, Vec::new());
+        self.at.reduced.splice(first..first, vec![0.0; count]);
+        self.at.is_banned.splice(first..first, vec![false; count]);
+        self.at.basis.iter_mut().filter(|v| **v >= first).for_each(|slack| *slack += count);
+        self.is_priced &= count == 0;
+    }
+
+    /// Keeps these variables. A column that goes must be nonbasic; a slack, which takes its row with
+    /// it, basic.
+    pub fn retain(&mut self, kept: &[bool]) {
+        let (columns, rows) = kept.split_at(self.costs.len());
+        if columns.contains(&false) {
+            self.matrix.retain_columns(columns);
+            retain(&mut self.costs, columns);
+            self.work += self.matrix.size() as u64;
         }
-        value
-    }
-
-    /// Adds nonbasic columns, each with its label and the cost of its own cells.
-    pub fn add_columns(&mut self, new: Vec<(Label, f64, NewColumn)>) {
-        let mut columns = Vec::with_capacity(new.len());
-        for (label, cost, column) in new {
-            let priced = column.multiples.iter().map(|&(j, factor)| factor * self.reduced[j]);
-            self.reduced.push(cost + priced.sum::<f64>());
-            self.nonbasics.push(label);
-            columns.push(column);
+        if rows.contains(&false) {
+            self.matrix.retain_rows(rows);
+            retain(&mut self.limits, rows);
+            self.is_factorised = false;
+            self.work += self.matrix.size() as u64;
         }
-        self.matrix.add_columns(&columns);
-        self.lengths_last = 0;
+        let Vertex { basis, values, weights, reduced, is_banned, .. } = &mut self.at;
+        let (numbers, places) = (renumbering(kept), basis.iter().map(|&v| kept[v]).collect_vec());
+        retain(basis, &places);
+        retain(values, &places);
+        retain(weights, &places);
+        retain(reduced, kept);
+        retain(is_banned, kept);
+        basis.iter_mut().for_each(|variable| *variable = numbers[*variable] as usize);
+        self.work += 20 * kept.len() as u64;
     }
 
-    /// The last row takes its place.
-    pub fn remove_row(&mut self, row: usize) {
-        self.matrix.remove_row(row);
-        self.basics.swap_remove(row);
-    }
-
-    /// The last column takes its place.
-    pub fn remove_column(&mut self, column: usize) {
-        self.matrix.remove_column(column);
-        self.nonbasics.swap_remove(column);
-        self.reduced.swap_remove(column);
-        self.lengths_last = 0;
+    /// Slacks make up for whatever this lacks of a basis.
+    pub fn start_from(&mut self, basis: Vec<usize>) {
+        (self.at.values, self.at.weights) =
+            (vec![0.0; basis.len()], vec![SHORTEST_EDGE; basis.len()]);
+        (self.at.basis, self.at.may_hold_banned) = (basis, true);
+        (self.is_factorised, self.is_priced) = (false, false);
     }
 
     /// Holds these variables at 0 from now on.
-    pub fn ban(&mut self, is_banned: impl Fn(Label) -> bool) {
-        self.basics.iter_mut().for_each(|basic| basic.banned |= is_banned(basic.label));
-        for column in (0..self.nonbasics.len()).rev() {
-            if is_banned(self.nonbasics[column]) {
-                self.remove_column(column);
+    pub fn ban(&mut self, variables: impl Iterator<Item = usize>) {
+        for variable in variables {
+            (self.at.is_banned[variable], self.at.reduced[variable]) = (true, BARRED);
+            self.at.may_hold_banned = true;
+        }
+    }
+
+    /// Brings the inverse, the values and the reduced costs up to date.
+    fn prepare(&mut self) {
+        if !self.is_factorised || self.inverse.is_worn() {
+            let at = &mut self.at;
+            let mut weights = vec![None; at.reduced.len()];
+            at.basis.iter().zip(&at.weights).for_each(|(&v, &weight)| weights[v] = Some(weight));
+            let basis = self.inverse.factorise(&self.matrix, &at.basis);
+            if basis.len() != at.basis.len() || basis.iter().any(|&v| weights[v].is_none()) {
+                (self.is_priced, at.may_hold_banned) = (false, true);
             }
+            at.weights = basis.iter().map(|&v| weights[v].unwrap_or(SHORTEST_EDGE)).collect();
+            at.basis = basis;
+            at.values.clone_from(&self.limits);
+            self.inverse.solve(&mut at.values);
+            self.is_factorised = true;
+        }
+        if !self.is_priced {
+            let at = &mut self.at;
+            let mut duals =
+                at.basis.iter().map(|&v| *self.costs.get(v).unwrap_or(&0.0)).collect_vec();
+            at.objective = dot(&duals, &at.values);
+            self.inverse.solve_transposed(&mut duals);
+            duals.iter_mut().for_each(|dual| *dual = -*dual);
+            self.work += self.matrix.combine(&duals, &mut at.reduced) + 3 * at.reduced.len() as u64;
+            at.reduced.iter_mut().zip(&self.costs).for_each(|(reduced, cost)| *reduced += cost);
+            let banned = at.is_banned.iter().positions(|&is_banned| is_banned);
+            banned.chain(at.basis.iter().copied()).for_each(|v| at.reduced[v] = BARRED);
+            self.is_priced = true;
         }
     }
 
-    pub fn pivot(&mut self, row: usize, column: usize) {
-        let cells = self.matrix.column(column);
-        self.exchange(row, column, cells);
-        self.lengths_last = 0;
-    }
-
-    /// `cells` is the column.
-    fn exchange(&mut self, row: usize, column: usize, mut cells: Vec<f64>) {
-        let scale = cells[row].recip();
-        let step = self.basics[row].value * scale;
-        for (basic, factor) in self.basics.iter_mut().zip(&mut cells) {
-            if factor.abs() >= NOISE {
-                (basic.value, basic.is_measured) = (basic.value - *factor * step, false);
-            } else {
-                *factor = 0.0;
-            }
-        }
-        let clean = |cell: f64| if cell.abs() < NOISE { 0.0 } else { cell * scale };
-        self.matrix.pivot(row, column, cells, clean);
-        let price = std::mem::take(&mut self.reduced[column]);
-        subtract(&mut self.reduced, price, self.matrix.row(row));
-        self.objective += price * step;
-
-        let basic = &mut self.basics[row];
-        std::mem::swap(&mut basic.label, &mut self.nonbasics[column]);
-        (basic.value, basic.norm) = (step, 1.0);
-        if std::mem::take(&mut basic.banned) {
-            self.reduced[column] = BARRED;
-        }
-        self.pivots += 1;
-        self.charge(5 * (self.nonbasics.len() + self.basics.len()) as u64);
-    }
-
-    /// One pivot of the dual method. It is finished once the point is feasible.
-    pub fn dual_step(&mut self) -> Step {
-        let Some(row) = self.leaving_row() else { return Step::Finished };
-        let Some(column) = self.entering_column(row) else { return Step::Stuck };
-        self.pivot(row, column);
-        if self.reduced[column] == BARRED {
-            self.remove_column(column);
-        }
-        Step::Pivoted
-    }
-
-    /// What up to `pivots` dual pivots add to the objective without these variables, up to
-    /// `enough`. The tableau is put back as it was.
-    pub fn probe(&mut self, is_banned: impl Fn(Label) -> bool, pivots: usize, enough: f64) -> f64 {
-        let (basics, nonbasics) = (self.basics.clone(), self.nonbasics.clone());
-        let (reduced, objective, pivots_before) =
-            (self.reduced.clone(), self.objective, self.pivots);
-        self.basics.iter_mut().for_each(|basic| basic.banned |= is_banned(basic.label));
-        let columns = self.reduced.iter_mut().zip(&self.nonbasics);
-        columns.filter(|(_, label)| is_banned(**label)).for_each(|(reduced, _)| *reduced = BARRED);
-        self.matrix.remember();
-        for _ in 0..pivots.min(MOST_WAITING) {
-            let Some(row) = self.leaving_row().filter(|_| self.objective < objective + enough)
-            else {
-                break;
+    /// Until no reduced cost is below −`tolerance`. False if it went astray or was stopped;
+    /// `must_stop` is given the work so far.
+    pub fn solve(&mut self, tolerance: f64, must_stop: impl Fn(u64) -> bool) -> bool {
+        let mut pivots = 0..200 + 20 * self.limits.len();
+        let mut finishes = |this: &mut Self, step: &dyn Fn(&mut Self) -> Step| {
+            let step = |pivot: usize| {
+                this.prepare();
+                if pivot % 16 == 15 && must_stop(this.work()) { Step::Stuck } else { step(this) }
             };
-            let Some(column) = self.entering_column(row) else { break };
-            self.pivot(row, column);
+            let last = pivots.by_ref().map(step).find(|&step| step != Step::Moved);
+            this.is_priced = false;
+            this.prepare();
+            last == Some(Step::Finished)
+        };
+        self.prepare();
+        if self.steepest_row().is_some() {
+            self.perturb(tolerance);
+            if !finishes(self, &Self::dual_step) {
+                return false;
+            }
         }
-        let gain = (self.objective - objective).min(enough);
-        self.matrix.restore();
-        (self.basics, self.nonbasics, self.reduced) = (basics, nonbasics, reduced);
-        (self.objective, self.pivots) = (objective, pivots_before);
+        self.lengths.clear();
+        self.lengths.resize(self.at.reduced.len(), 1.0);
+        self.steepest_column(tolerance).is_none()
+            || finishes(self, &|this| this.primal_step(tolerance))
+    }
+
+    /// Raises each reduced cost by about `size`, unevenly. Equivalent DAGs tie, and ties stall the
+    /// dual method.
+    fn perturb(&mut self, size: f64) {
+        const GOLDEN: f64 = 0.618_033_988_749_895;
+        let mut share = 0.0;
+        for reduced in &mut self.at.reduced {
+            share += if share < 1.0 - GOLDEN { GOLDEN } else { GOLDEN - 1.0 };
+            *reduced = reduced.max(0.0) + size * (0.5 + share);
+        }
+    }
+
+    /// What up to `pivots` dual pivots add to the objective without these variables, up to `enough`.
+    /// All is put back as it was.
+    pub fn probe(
+        &mut self,
+        banned: impl Iterator<Item = usize>,
+        pivots: usize,
+        enough: f64,
+    ) -> f64 {
+        self.prepare();
+        let (before, updates) = (self.at.clone(), self.inverse.updates());
+        self.ban(banned);
+        for _ in 0..pivots {
+            if self.at.objective >= before.objective + enough || self.dual_step() != Step::Moved {
+                break;
+            }
+        }
+        let gain = (self.at.objective - before.objective).min(enough);
+        self.inverse.take_back(updates);
+        self.at = before;
+        self.work += 3 * self.at.reduced.len() as u64;
         gain
     }
 
-    /// The infeasible row with the steepest edge. Only a row that looks so is measured anew.
-    fn leaving_row(&mut self) -> Option<usize> {
-        let steepness = |basic: &Basic| basic.value * basic.value / basic.norm;
-        let rows = self.basics.iter().enumerate();
-        let infeasible = rows.filter(|(_, basic)| basic.banned || basic.value < -FEASIBILITY);
-        let mut waiting: BinaryHeap<_> =
-            infeasible.map(|(row, basic)| (steepness(basic).to_bits(), row)).collect();
-        let mut steepest = None;
-        while let Some((guess, row)) = waiting.pop() {
-            if steepest.is_some_and(|(best, _)| best >= f64::from_bits(guess)) {
-                break;
+    /// The place of the infeasible variable whose edge looks steepest.
+    fn steepest_row(&mut self) -> Option<usize> {
+        let at = &mut self.at;
+        let mut best = (0.0, None);
+        let mut offer = |place: usize, square: f64, weight: f64| {
+            if square > best.0 * weight {
+                best = (square / weight, Some(place));
             }
-            let basic = &mut self.basics[row];
-            if !std::mem::replace(&mut basic.is_measured, true) {
-                basic.norm = 1.0 + self.matrix.squared_length(row);
-            }
-            if steepest.is_none_or(|(best, _)| steepness(basic) > best) {
-                steepest = Some((steepness(basic), row));
-            }
+        };
+        for (place, (&value, &weight)) in at.values.iter().zip(&at.weights).enumerate() {
+            let short = (value + FEASIBILITY).min(0.0);
+            offer(place, short * short, weight);
         }
-        steepest.map(|(_, row)| row)
-    }
-
-    fn entering_column(&mut self, row: usize) -> Option<usize> {
-        let value = self.basics[row].value;
-        match self.dual_ratio(row, value.signum()) {
-            None if value.abs() <= FEASIBILITY => self.dual_ratio(row, -value.signum()),
-            found => found,
-        }
-    }
-
-    /// Harris's two passes: the largest pivot among the ratios that are least within the tolerance.
-    fn dual_ratio(&mut self, row: usize, sign: f64) -> Option<usize> {
-        let cells = self.matrix.row(row);
-        let pairs = || cells.iter().map(|cell| cell * sign).zip(&self.reduced);
-        let mut limit = f64::INFINITY;
-        for (size, reduced) in pairs() {
-            let room = reduced.max(0.0) + self.tolerance;
-            if (size > SMALLEST_PIVOT) & (room < limit * size) {
-                limit = room / size;
+        if std::mem::take(&mut at.may_hold_banned) {
+            for place in at.basis.iter().positions(|&variable| at.is_banned[variable]) {
+                offer(place, (at.values[place].abs() + FEASIBILITY).powi(2), at.weights[place]);
+                at.may_hold_banned = true;
             }
         }
-        let mut largest = (SMALLEST_PIVOT, None);
-        for (column, (size, &reduced)) in pairs().enumerate() {
-            if (size > largest.0) & (reduced <= limit * size * (1.0 + 1e-14)) {
-                largest = (size, Some(column));
+        self.work += at.values.len() as u64;
+        best.1
+    }
+
+    /// Computes a row of B⁻¹, and says whether it is much longer than it was thought to be.
+    fn measure_row(&mut self, place: usize) -> bool {
+        self.inverse.row(place, &mut self.multiples);
+        let weight = dot(&self.multiples, &self.multiples).max(SHORTEST_EDGE);
+        weight > MISJUDGED * std::mem::replace(&mut self.at.weights[place], weight)
+    }
+
+    /// One pivot of the dual method. It is finished once the point is feasible.
+    fn dual_step(&mut self) -> Step {
+        let mut measured = None;
+        let place = loop {
+            let Some(place) = self.steepest_row() else { return Step::Finished };
+            if measured.replace(place) == Some(place) || !self.measure_row(place) {
+                break place;
+            }
+        };
+        self.work += self.matrix.combine(&self.multiples, &mut self.row);
+        let value = self.at.values[place];
+        let towards = |sign: f64| ratio_test(&self.row, sign, &self.at.reduced, self.tolerance);
+        let backwards = || towards(-value.signum()).filter(|_| value.abs() <= FEASIBILITY);
+        let Some(entering) = towards(value.signum()).or_else(backwards) else { return Step::Stuck };
+        self.matrix.column(entering, &mut self.column);
+        self.inverse.solve_both(&mut self.column, &mut self.multiples);
+        if !self.agrees_on(place, entering) {
+            return self.doubt();
+        }
+        update_weights(&mut self.at.weights, place, &self.column, &self.multiples);
+        self.exchange(place, entering);
+        Step::Moved
+    }
+
+    fn agrees_on(&self, place: usize, entering: usize) -> bool {
+        let (in_row, in_column) = (self.row[entering], self.column[place]);
+        let share = if self.inverse.updates() == 0 { 0.1 } else { AGREEMENT };
+        (in_row - in_column).abs() <= share * in_row.abs()
+    }
+
+    /// Fresh factors may settle what worn ones disagree on.
+    fn doubt(&mut self) -> Step {
+        self.is_factorised = false;
+        if self.inverse.updates() == 0 { Step::Stuck } else { Step::Moved }
+    }
+
+    fn exchange(&mut self, place: usize, entering: usize) {
+        let at = &mut self.at;
+        let (step, reduced) = (at.values[place] / self.column[place], at.reduced[entering]);
+        subtract(&mut at.values, step, &self.column);
+        at.values[place] = step;
+        let price = reduced / self.row[entering];
+        subtract(&mut at.reduced, price, &self.row);
+        let leaving = std::mem::replace(&mut at.basis[place], entering);
+        at.reduced[leaving] = if at.is_banned[leaving] { BARRED } else { -price };
+        at.reduced[entering] = BARRED;
+        at.objective += reduced * step;
+        self.inverse.update(place, &self.column);
+        self.work += (300 + at.reduced.len() + at.values.len()) as u64;
+    }
+
+    /// Among the variables with a reduced cost below −`tolerance`, the one that looks steepest.
+    fn steepest_column(&mut self, tolerance: f64) -> Option<usize> {
+        let mut best = (0.0, None);
+        for (variable, (reduced, length)) in self.at.reduced.iter().zip(&self.lengths).enumerate() {
+            let short = (reduced + tolerance).min(0.0);
+            if short * short > best.0 * length {
+                best = (short * short / length, Some(variable));
             }
         }
-        largest.1.filter(|_| limit.is_finite())
+        self.work += self.lengths.len() as u64;
+        best.1
     }
 
-    /// Raises each reduced cost by up to `size`, unevenly. Equivalent DAGs tie, and ties stall the dual method.
-    pub fn perturb(&mut self, size: f64) {
-        const GOLDEN: f64 = 0.618_033_988_749_895;
-        for (column, reduced) in self.reduced.iter_mut().enumerate() {
-            *reduced = reduced.max(0.0) + size * (0.5 + (column as f64 * GOLDEN).fract());
-        }
+    /// Computes a column of the tableau, and says whether it is much longer than it was thought to be.
+    fn measure_column(&mut self, variable: usize) -> bool {
+        self.matrix.column(variable, &mut self.column);
+        self.inverse.solve(&mut self.column);
+        let length = 1.0 + dot(&self.column, &self.column);
+        length > MISJUDGED * std::mem::replace(&mut self.lengths[variable], length)
     }
 
-    /// Computes the reduced costs and the objective afresh.
-    pub fn set_costs(&mut self, cost: impl Fn(Label) -> f64) {
-        let mut reduced = self.nonbasics.iter().map(|&label| cost(label)).collect::<Vec<_>>();
-        self.objective = self.eliminate_basics(&mut reduced, cost);
-        self.reduced = reduced;
-    }
-
-    /// The column with the steepest edge among those below −`tolerance`, and its cells.
-    fn steepest_column(&mut self, tolerance: f64) -> Option<(usize, Vec<f64>)> {
-        self.reduced.iter().find(|&&reduced| reduced < -tolerance)?;
-        if self.lengths_last == 0 {
-            self.lengths = self.matrix.squared_lengths();
-            self.lengths_last = MOST_WAITING;
-        }
-        self.lengths_last -= 1;
-        loop {
-            let columns = self.reduced.iter().zip(&self.lengths).enumerate();
-            let negative = columns.filter(|(_, (reduced, _))| **reduced < -tolerance);
-            let steepness =
-                negative.map(|(j, (reduced, length))| (reduced * reduced / (1.0 + length), j));
-            let column = steepness.max_by(|a, b| a.0.total_cmp(&b.0))?.1;
-            let cells = self.matrix.column(column);
-            let length: f64 = cells.iter().map(|cell| cell * cell).sum();
-            let guess = std::mem::replace(&mut self.lengths[column], length);
-            let is_misjudged = length > MISJUDGED * guess;
-            if !is_misjudged {
-                return Some((column, cells));
+    /// One pivot of the primal method.
+    fn primal_step(&mut self, tolerance: f64) -> Step {
+        let mut measured = None;
+        let entering = loop {
+            let Some(variable) = self.steepest_column(tolerance) else { return Step::Finished };
+            if measured.replace(variable) == Some(variable) || !self.measure_column(variable) {
+                break variable;
             }
-        }
-    }
-
-    /// One pivot of the primal method, until no reduced cost is below −`tolerance`.
-    pub fn primal_step(&mut self, tolerance: f64) -> Step {
-        let Some((column, cells)) = self.steepest_column(tolerance) else { return Step::Finished };
-        let sizes = cells.iter().copied();
-        let blocking =
-            sizes.zip(&self.basics).enumerate().filter(|(_, (size, _))| *size > SMALLEST_PIVOT);
-        let ratios = blocking
-            .clone()
-            .map(|(_, (size, basic))| (basic.value.max(0.0) + FEASIBILITY / 2.0) / size);
-        let limit = ratios.fold(f64::INFINITY, f64::min);
-        let within = blocking.filter(|(_, (size, basic))| basic.value <= limit * size);
-        let Some((row, _)) = within.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) else {
+        };
+        let Some(place) = ratio_test(&self.column, 1.0, &self.at.values, FEASIBILITY / 2.0) else {
             return Step::Stuck;
         };
-        self.exchange(row, column, cells);
-        // Harris's (1973) estimate, since the true lengths would take a pass over all cells.
-        let entering = std::mem::take(&mut self.lengths[column]);
-        for (length, ratio) in self.lengths.iter_mut().zip(self.matrix.row(row)) {
-            *length = length.max(ratio * ratio * entering);
+        self.measure_row(place);
+        self.work += self.matrix.combine(&self.multiples, &mut self.row);
+        if !self.agrees_on(place, entering) {
+            return self.doubt();
         }
-        Step::Pivoted
+        self.inverse.solve(&mut self.multiples);
+        update_weights(&mut self.at.weights, place, &self.column, &self.multiples);
+        // The same recurrence, for the columns.
+        let (scale, own) = (self.column[place].recip(), self.lengths[entering]);
+        self.multiples.clone_from(&self.column);
+        self.inverse.solve_transposed(&mut self.multiples);
+        self.work += self.matrix.combine(&self.multiples, &mut self.spare);
+        for (length, cell, product) in izip!(&mut self.lengths, &self.row, &self.spare) {
+            let ratio = cell * scale;
+            *length = (*length + ratio * (ratio * own - 2.0 * product)).max(1.0 + ratio * ratio);
+        }
+        self.lengths[self.at.basis[place]] = own * scale * scale;
+        self.exchange(place, entering);
+        Step::Moved
+    }
+}
+
+crate::run::vectorised! {
+    /// The recurrence of Forrest and Goldfarb (1992). `products` are those of each row of B⁻¹ with
+    /// the pivot's.
+    fn update_weights(weights: &mut [f64], place: usize, column: &[f64], products: &[f64]) {
+        let (scale, own) = (column[place].recip(), weights[place]);
+        for ((weight, cell), product) in weights.iter_mut().zip(column).zip(products) {
+            let ratio = cell * scale;
+            let new = *weight + ratio * (ratio * own - 2.0 * product);
+            *weight = if new > SHORTEST_EDGE { new } else { SHORTEST_EDGE };
+        }
+        weights[place] = (own * scale * scale).max(SHORTEST_EDGE);
+    }
+}
+
+/// The first of `rooms` to run out as `sign`·`rates` are taken from them. By Harris's (1973) rule, it
+/// is the one with the largest rate among those that are first within the tolerance.
+fn ratio_test(rates: &[f64], sign: f64, rooms: &[f64], tolerance: f64) -> Option<usize> {
+    let limit = longest_step(rates, sign, rooms, tolerance) * (1.0 + 1e-14);
+    let mut largest = (SMALLEST_PIVOT, None);
+    for (at, (&rate, &room)) in rates.iter().zip(rooms).enumerate() {
+        if room <= limit * sign * rate && sign * rate > largest.0 {
+            largest = (sign * rate, Some(at));
+        }
+    }
+    largest.1.filter(|_| limit.is_finite())
+}
+
+crate::run::vectorised! {
+    fn longest_step(rates: &[f64], sign: f64, rooms: &[f64], tolerance: f64) -> f64 {
+        const LANES: usize = 8;
+        let shorter = |step: f64, rate: f64, room: f64| {
+            let own = (if room > 0.0 { room } else { 0.0 } + tolerance) / (sign * rate);
+            if (sign * rate > SMALLEST_PIVOT) & (own < step) { own } else { step }
+        };
+        let (rates, rooms) = (rates.as_chunks::<LANES>(), rooms.as_chunks::<LANES>());
+        let mut steps = [f64::INFINITY; LANES];
+        for (rates, rooms) in rates.0.iter().zip(rooms.0) {
+            for lane in 0..LANES {
+                steps[lane] = shorter(steps[lane], rates[lane], rooms[lane]);
+            }
+        }
+        let step = steps.into_iter().fold(f64::INFINITY, f64::min);
+        rates.1.iter().zip(rooms.1).fold(step, |step, (&rate, &room)| shorter(step, rate, room))
     }
 }

@@ -4,12 +4,14 @@
 
 use super::branching::PseudoCosts;
 use super::dive::{Diver, Findings, Node};
+use super::inverse::MOST_UPDATES;
 use super::row::{Ledger, Row};
 use super::separation::Separator;
 use super::working_lp::Columns;
 use crate::exact::data::Data;
 use crate::exact::families::Families;
 use crate::exact::incumbent::Incumbent;
+use crate::exact::log_det::Correlations;
 use crate::exact::orders::Orders;
 use crate::exact::proof::Recorder;
 use crate::exact::tuning::{AMPLE_MEMORY, tree};
@@ -37,14 +39,16 @@ pub struct Tree<'a> {
     /// The work at the last long dive.
     plunged_at: u64,
     pub(super) data: Option<&'a Data<'a>>,
+    /// Where the search for log-determinant cuts starts, if they are looked for.
+    pub(super) correlations: Option<Correlations>,
     pub(super) is_thorough: bool,
     pub nodes: u64,
     pub work: u64,
 }
 
-/// What the root's LP takes before it has any cut: a row and about two columns for each variable.
+/// What the root's relaxation takes before it has any cut.
 pub fn least_bytes(families: &Families) -> usize {
-    3 * size_of::<f64>() * (2 * families.variables().pow(2) + families.count())
+    size_of::<f64>() * (4 * MOST_UPDATES * families.variables() + 3 * families.count())
 }
 
 impl<'a> Tree<'a> {
@@ -70,6 +74,7 @@ impl<'a> Tree<'a> {
             dives: 0,
             plunged_at: 0,
             data: None,
+            correlations: None,
             is_thorough: false,
             nodes: 0,
             work: 0,
@@ -82,7 +87,7 @@ impl<'a> Tree<'a> {
         self
     }
 
-    /// With the rows behind the scores, the root can have the entropy cut.
+    /// With the rows behind the scores, the root can have the entropy cut and log-determinant cuts.
     pub fn with_data(self, data: Option<&'a Data<'a>>) -> Self {
         Self { data, ..self }
     }
@@ -158,7 +163,12 @@ impl<'a> Tree<'a> {
         Diver {
             columns: self.columns,
             orders: self.orders,
-            separator: Separator { pool: &self.pool, ledger: &self.ledger, control },
+            separator: Separator {
+                pool: &self.pool,
+                ledger: &self.ledger,
+                correlations: self.correlations.as_ref(),
+                control,
+            },
             control,
             random: seeded(self.columns.families.problem.seed, stream),
             findings: Findings {

@@ -3,18 +3,18 @@
 //! Each variable also has a costly artificial family that satisfies every row, so the LP is always
 //! feasible. Artificial families are numbered after the real ones, and are never part of an answer.
 
-use super::matrix::NewColumn;
+use super::matrix::{Line, retain};
 use super::row::Row;
-use super::simplex::{Label, Step, Tableau};
+use super::simplex::Simplex;
 use crate::exact::families::Families;
 use crate::exact::proof::Recorder;
 use itertools::Itertools;
 use std::sync::Arc;
 
-/// Rounding builds up in a tableau, so it is made afresh after this many pivots for each row.
-const PIVOTS_PER_ROW: u64 = 12;
 /// Smaller values are 0.
 pub const ZERO: f64 = 1e-7;
+/// Fetching a coefficient from a row over all families, and placing it.
+const WORK_TO_READ: u64 = 10;
 
 /// Enough to make the LP again.
 #[derive(Default)]
@@ -48,241 +48,227 @@ impl Columns<'_> {
         self.families.costs.get(column).copied().unwrap_or(self.artificial_cost)
     }
 
+    /// `child` is the column's, and one of the row's members.
     #[inline]
-    pub fn coefficient(&self, row: &Row, column: usize) -> f64 {
-        if column < self.families.count() {
-            row.at(self.families.child(column), column)
-        } else {
-            row.limit.min(0.0)
-        }
+    pub fn coefficient(&self, row: &Row, child: usize, column: usize) -> f32 {
+        let is_real = column < self.families.count();
+        (if is_real { row.at(child, column) } else { row.limit.min(0.0) }) as f32
     }
 }
 
+/// The simplex method's first rows give each variable one family in all. The held rows follow.
 pub struct WorkingLp<'a> {
     pub columns: Columns<'a>,
-    pub tableau: Tableau,
+    pub simplex: Simplex,
+    /// The family in each of the simplex method's columns.
+    held: Vec<usize>,
+    /// By variable: those of its families.
+    of_child: Vec<Vec<usize>>,
     rows: Vec<HeldRow>,
 }
 
 struct HeldRow {
     row: Arc<Row>,
+    /// By member of a sparse row: what is taken from its families' coefficients, and from the limit.
+    /// That changes nothing, as they sum to 1, and turns the commonest coefficient into 0.
+    offsets: Vec<f32>,
     /// For how many solves it has been slack.
     idle: u32,
+}
+
+/// The value that most of them have, if one does (Boyer and Moore).
+fn majority(values: &[f32]) -> f32 {
+    let vote = |(leader, lead): (f32, i32), &value: &f32| {
+        let leader = if lead == 0 { value } else { leader };
+        (leader, lead + if value == leader { 1 } else { -1 })
+    };
+    values.iter().fold((0.0, 0), vote).0
 }
 
 impl<'a> WorkingLp<'a> {
     pub fn new(columns: Columns<'a>, basis: &Basis) -> Self {
         let (count, variables) = (columns.families.count(), columns.families.variables());
-        let mut all = basis.basic.iter().chain(&basis.nonbasic).map(|&c| c as usize).collect_vec();
-        all.extend((count..count + variables).filter(|&c| !basis.basic.contains(&(c as u32))));
-        // Each variable's first column is basic in its row; the other basic ones are pivoted in.
-        let mut keys = vec![None; variables];
-        all.retain(|&column| *keys[columns.child(column)].get_or_insert(column) != column);
-        let keys = keys.into_iter().flatten().collect_vec();
-        let reduced =
-            all.iter().map(|&c| columns.cost(c) - columns.cost(keys[columns.child(c)])).collect();
-        let objective = keys.iter().map(|&key| columns.cost(key)).sum();
-        let labels = all.iter().map(|&column| Label::Family(column)).collect();
-        let mut tableau = Tableau::new(labels, reduced, objective, columns.tolerance);
-        for (child, &key) in keys.iter().enumerate() {
-            let own =
-                |label| f64::from(matches!(label, Label::Family(c) if columns.child(c) == child));
-            tableau.add_row(Label::Family(key), 1.0, own);
-        }
-        let mut lp = Self { columns, tableau, rows: Vec::new() };
+        let mut lp = Self {
+            columns,
+            simplex: Simplex::new(columns.tolerance),
+            held: Vec::new(),
+            of_child: vec![Vec::new(); variables],
+            rows: Vec::new(),
+        };
+        (0..variables).for_each(|_| lp.simplex.add_row(Line::Sparse(Vec::new()), 1.0));
+        lp.simplex.ban(0..variables);
+        let listed = basis.basic.iter().chain(&basis.nonbasic).map(|&family| family as usize);
+        lp.add_families(&listed.chain(count..count + variables).unique().collect_vec());
         basis.rows.iter().for_each(|(row, _)| lp.add_row(row.clone()));
-
-        let mut tight =
-            basis.rows.iter().positions(|row| row.1).map(|row| variables + row).collect_vec();
-        for column in 0..basis.basic.len().saturating_sub(variables).min(all.len()) {
-            let cells = lp.tableau.column(column);
-            let sizes = tight.iter().map(|&row| cells[row].abs());
-            if let Some((largest, _)) =
-                sizes.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|p| p.1 > ZERO)
-            {
-                lp.tableau.pivot(tight.swap_remove(largest), column);
-            }
-        }
-        lp.tableau.pivots = 0;
+        let slacks = basis.rows.iter().positions(|row| !row.1).map(|row| lp.slack(row));
+        let basic = (0..basis.basic.len()).chain(slacks).collect();
+        lp.simplex.start_from(basic);
         lp
     }
 
+    /// The simplex method's variable for the slack of a held row.
+    fn slack(&self, row: usize) -> usize {
+        self.simplex.slack(self.of_child.len() + row)
+    }
+
     pub fn basis(&self) -> Basis {
-        let family = |label: &Label| label.family().map(|family| family as u32);
-        let mut rows = self.rows.iter().map(|held| (held.row.clone(), false)).collect_vec();
-        self.tight_rows().for_each(|(_, row)| rows[row].1 = true);
-        let real = |&column: &u32| (column as usize) < self.columns.families.count();
+        let is_basic = self.simplex.are_basic();
+        let row = |(at, held): (usize, &HeldRow)| (held.row.clone(), !is_basic[self.slack(at)]);
         Basis {
-            rows,
-            basic: self.tableau.basics.iter().filter_map(|basic| family(&basic.label)).collect(),
-            nonbasic: self.tableau.nonbasics.iter().filter_map(family).filter(real).collect(),
+            rows: self.rows.iter().enumerate().map(row).collect(),
+            basic: self.basic_columns().map(|(family, _)| family as u32).collect(),
+            nonbasic: self.idle_columns(&is_basic).map(|at| self.held[at] as u32).collect(),
         }
     }
 
-    /// The column and the number of each row whose slack is nonbasic.
-    fn tight_rows(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        let slack = |(column, label): (usize, &Label)| {
-            if let Label::Slack(row) = *label { Some((column, row)) } else { None }
-        };
-        self.tableau.nonbasics.iter().enumerate().filter_map(slack)
+    /// The simplex method's nonbasic columns of real families.
+    fn idle_columns(&self, is_basic: &[bool]) -> impl Iterator<Item = usize> {
+        (0..self.held.len())
+            .filter(|&at| !is_basic[at] && self.held[at] < self.columns.families.count())
     }
 
     /// The rows with a positive dual.
     pub fn duals(&self) -> impl Iterator<Item = (&Arc<Row>, f64)> {
-        let duals = self
-            .tight_rows()
-            .map(|(column, row)| (&self.rows[row].row, self.tableau.reduced[column]));
-        duals.filter(|(_, dual)| *dual > 0.0 && dual.is_finite())
+        let duals = self.simplex.reduced_costs()[self.slack(0)..].iter().copied();
+        let rows = self.rows.iter().map(|held| &held.row);
+        rows.zip(duals).filter(|(_, dual)| *dual > 0.0 && dual.is_finite())
     }
 
     /// The basic columns, with their values.
     pub fn basic_columns(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
-        self.tableau.basics.iter().filter_map(|basic| Some((basic.label.family()?, basic.value)))
+        self.simplex.basics().filter_map(|(at, value)| Some((*self.held.get(at)?, value)))
     }
 
     /// Every column that is a family, real or artificial.
-    pub fn families(&self) -> impl Iterator<Item = usize> + '_ {
-        let basics = self.tableau.basics.iter().map(|basic| basic.label);
-        basics.chain(self.tableau.nonbasics.iter().copied()).filter_map(Label::family)
+    pub fn families(&self) -> &[usize] {
+        &self.held
+    }
+
+    pub fn holds_log_det_row(&self) -> bool {
+        self.rows.iter().any(|held| held.row.is_real() && !held.row.is_lasting)
     }
 
     pub fn add_row(&mut self, row: Arc<Row>) {
-        let columns = self.columns;
-        self.tableau.add_row(Label::Slack(self.rows.len()), row.limit, |label| match label {
-            Label::Family(column) => columns.coefficient(&row, column),
-            Label::Slack(_) => 0.0,
-        });
-        self.rows.push(HeldRow { row, idle: 0 });
-    }
-
-    /// A new family is a basic one of the same variable, plus the slacks that make up the difference.
-    pub fn add_families(&mut self, families: &[usize]) {
-        let columns = self.columns;
-        let mut keys = vec![None; columns.families.variables()];
-        let mut slack_rows = Vec::new();
-        for (place, basic) in self.tableau.basics.iter().enumerate() {
-            match basic.label {
-                Label::Family(column) => keys[columns.child(column)] = Some((place, column)),
-                Label::Slack(row) => slack_rows.push((place, row)),
+        let (columns, mut offsets, mut read) = (self.columns, Vec::new(), 0);
+        let line = if row.is_real() {
+            read = self.held.len();
+            let cell = |&family: &usize| columns.coefficient(&row, columns.child(family), family);
+            Line::Dense(self.held.iter().map(cell).collect())
+        } else {
+            let (mut entries, mut cells) = (Vec::new(), Vec::new());
+            for &child in &row.members {
+                let own = &self.of_child[child];
+                cells.clear();
+                cells.extend(own.iter().map(|&at| columns.coefficient(&row, child, self.held[at])));
+                let offset = majority(&cells);
+                let all = own.iter().zip(&cells).map(|(&at, cell)| (at as u32, cell - offset));
+                entries.extend(all.filter(|entry| entry.1 != 0.0));
+                offsets.push(offset);
+                read += own.len();
             }
-        }
-        let tight_rows = self.tight_rows().collect_vec();
-        let column = |&family: &usize| {
-            let child = columns.child(family);
-            let (key_place, key) = keys[child]?;
-            let difference = |&(place, row): &(usize, usize)| {
-                let row = &self.rows[row].row;
-                let cell = row.at(child, family) - columns.coefficient(row, key);
-                (cell != 0.0).then_some((place, cell))
-            };
-            let cells =
-                slack_rows.iter().filter_map(difference).chain([(key_place, 1.0)]).collect();
-            let multiples = tight_rows.iter().filter_map(difference).collect();
-            let cost = columns.cost(family) - columns.cost(key);
-            Some((Label::Family(family), cost, NewColumn { cells, multiples }))
+            Line::Sparse(entries)
         };
-        let new = families.iter().filter_map(column).collect();
-        self.tableau.add_columns(new);
+        self.simplex.add_row(line, row.limit - offsets.iter().copied().map(f64::from).sum::<f64>());
+        self.simplex.charge(500 + WORK_TO_READ * read as u64);
+        self.rows.push(HeldRow { row, offsets, idle: 0 });
     }
 
-    /// Drops the cuts that have been slack for more than `patience` calls.
-    pub fn retire_rows(&mut self, patience: u32) {
-        self.tight_rows().collect_vec().into_iter().for_each(|(_, row)| self.rows[row].idle = 0);
-        let mut kept = vec![true; self.rows.len()];
-        for place in (0..self.tableau.basics.len()).rev() {
-            if let Label::Slack(row) = self.tableau.basics[place].label {
-                self.rows[row].idle += 1;
-                if self.rows[row].idle > patience && self.rows[row].row.cut.is_some() {
-                    kept[row] = false;
-                    self.tableau.remove_row(place);
-                }
+    pub fn add_families(&mut self, families: &[usize]) {
+        let (columns, variables, first) = (self.columns, self.of_child.len(), self.held.len());
+        self.simplex.add_columns(families.iter().map(|&family| columns.cost(family)));
+        let matrix = &mut self.simplex.matrix;
+        let known = self.of_child.iter().map(Vec::len).collect_vec();
+        for (at, &family) in (first..).zip(families) {
+            self.held.push(family);
+            self.of_child[columns.child(family)].push(at);
+            matrix.fill(columns.child(family), at, 1.0);
+        }
+        let mut read = 0;
+        for (number, HeldRow { row, offsets, .. }) in (variables..).zip(&self.rows) {
+            let mut fill = |child: usize, at: usize, offset: f32| {
+                matrix.fill(number, at, columns.coefficient(row, child, self.held[at]) - offset);
+                read += 1;
+            };
+            if row.is_real() {
+                (first..).zip(families).for_each(|(at, &f)| fill(columns.child(f), at, 0.0));
+            }
+            for (&child, &offset) in row.members.iter().zip(offsets) {
+                self.of_child[child][known[child]..].iter().for_each(|&at| fill(child, at, offset));
             }
         }
-        let numbers = kept
-            .iter()
-            .scan(0, |next, &keep| Some(std::mem::replace(next, *next + usize::from(keep))))
-            .collect_vec();
-        let basics = self.tableau.basics.iter_mut().map(|basic| &mut basic.label);
-        for label in basics.chain(&mut self.tableau.nonbasics) {
-            if let Label::Slack(row) = label {
-                *row = numbers[*row];
-            }
-        }
-        let mut kept = kept.into_iter();
-        self.rows.retain(|_| kept.next() == Some(true));
+        self.simplex
+            .charge(WORK_TO_READ * (read + 5 * self.rows.len() + 10 * families.len()) as u64);
     }
 
-    /// Drops all but the `keep` nonbasic families of least reduced cost, and says how many there were.
-    pub fn retire_families(&mut self, keep: usize) -> usize {
-        let tableau = &mut self.tableau;
-        let is_real =
-            |label: &Label| matches!(*label, Label::Family(f) if f < self.columns.families.count());
-        let mut idle = tableau.nonbasics.iter().positions(is_real).collect_vec();
-        if idle.len() > keep {
-            idle.select_nth_unstable_by(keep, |&a, &b| {
-                tableau.reduced[a].total_cmp(&tableau.reduced[b])
-            });
-            idle[keep..].sort_unstable();
-            idle[keep..].iter().rev().for_each(|&column| tableau.remove_column(column));
+    /// Drops the cuts that have been slack for more than `patience` calls, the dead families that are
+    /// nonbasic, and all but those of least reduced cost among the others. `wanted` says how many for
+    /// the rows that are left. Returns that number, and how many there were.
+    pub fn retire(
+        &mut self,
+        patience: u32,
+        wanted: impl Fn(usize) -> usize,
+        is_dead: impl Fn(usize) -> bool,
+    ) -> (usize, usize) {
+        let (is_basic, first_row) = (self.simplex.are_basic(), self.slack(0));
+        let mut kept = vec![true; is_basic.len()];
+        for (slack, held) in (first_row..).zip(&mut self.rows) {
+            held.idle = if is_basic[slack] { held.idle + 1 } else { 0 };
+            kept[slack] = held.idle <= patience || held.row.is_lasting;
         }
-        idle.len()
+        retain(&mut self.rows, &kept[first_row..]);
+        let wanted = wanted(self.of_child.len() + self.rows.len());
+        let (dead, mut idle): (Vec<_>, Vec<_>) =
+            self.idle_columns(&is_basic).partition(|&at| is_dead(self.held[at]));
+        let reduced = self.simplex.reduced_costs();
+        if idle.len() > wanted {
+            idle.select_nth_unstable_by(wanted, |&a, &b| reduced[a].total_cmp(&reduced[b]));
+        }
+        dead.iter().chain(idle.iter().skip(wanted)).for_each(|&at| kept[at] = false);
+        self.simplex.retain(&kept);
+        retain(&mut self.held, &kept);
+        self.of_child.iter_mut().for_each(Vec::clear);
+        for (at, &family) in self.held.iter().enumerate() {
+            self.of_child[self.columns.child(family)].push(at);
+        }
+        (wanted, idle.len())
     }
 
-    /// Makes the tableau afresh, in the same basis or from the start.
-    pub fn refresh(&mut self, keep_basis: bool, is_banned: impl Fn(Label) -> bool) {
-        let mut basis = self.basis();
-        if !keep_basis {
-            basis.nonbasic.extend(
-                basis.basic.drain(..).filter(|&c| (c as usize) < self.columns.families.count()),
-            );
-            basis.nonbasic.retain(|&column| !is_banned(Label::Family(column as usize)));
-            basis.nonbasic.sort_unstable();
-        }
-        let work = self.tableau.work();
-        *self = Self::new(self.columns, &basis);
-        self.tableau.charge(work);
-        self.tableau.ban(is_banned);
+    /// What up to `pivots` dual pivots gain, up to `enough`, without some families of these variables.
+    pub fn probe(
+        &mut self,
+        variables: [usize; 2],
+        is_banned: impl Fn(usize) -> bool,
+        pivots: usize,
+        enough: f64,
+    ) -> f64 {
+        let own = variables.iter().flat_map(|&child| &self.of_child[child]).copied();
+        self.simplex.probe(own.filter(|&at| is_banned(self.held[at])), pivots, enough)
     }
 
-    /// Solves the working LP without the banned families, to `tolerance` in the reduced costs. False if it
-    /// went astray or was stopped; `must_stop` is given the work so far.
+    /// Solves the working LP without the dead families, to `tolerance` in the reduced costs. False if
+    /// it went astray or was stopped; `must_stop` is given the work so far.
     pub fn optimise(
         &mut self,
-        is_banned: impl Fn(Label) -> bool + Copy,
+        is_dead: impl Fn(usize) -> bool,
         tolerance: f64,
         must_stop: impl Fn(u64) -> bool + Copy,
     ) -> bool {
-        self.tableau.ban(is_banned);
-        if self.tableau.pivots > PIVOTS_PER_ROW * self.tableau.basics.len() as u64 {
-            self.refresh(true, is_banned);
-        }
-        if self.run_simplex(tolerance, must_stop) {
+        self.simplex.ban(self.held.iter().positions(|&family| is_dead(family)));
+        if self.simplex.solve(tolerance, must_stop) {
             return true;
         }
-        !must_stop(self.tableau.work()) && {
-            self.refresh(false, is_banned);
-            self.run_simplex(tolerance, must_stop)
+        if must_stop(self.simplex.work()) {
+            return false;
         }
-    }
-
-    fn run_simplex(&mut self, tolerance: f64, must_stop: impl Fn(u64) -> bool) -> bool {
-        let (columns, tableau) = (self.columns, &mut self.tableau);
-        let mut pivots = 0..200 + 20 * tableau.basics.len();
-        let mut finishes = |tableau: &mut Tableau, step: &dyn Fn(&mut Tableau) -> Step| {
-            let step = |pivot: usize| match pivot % 16 == 15 && must_stop(tableau.work()) {
-                true => Step::Stuck,
-                false => step(tableau),
-            };
-            pivots.by_ref().map(step).find(|&step| step != Step::Pivoted) == Some(Step::Finished)
+        // Each variable's cheapest family, and no tight row, is where the dual method can always start.
+        let cheapest = |own: &Vec<usize>| {
+            let cost = |at: &&usize| self.columns.cost(self.held[**at]);
+            let live = own.iter().filter(|&&at| !is_dead(self.held[at]));
+            live.min_by(|a, b| cost(a).total_cmp(&cost(b))).copied()
         };
-        let is_perturbed = tableau.basics.iter().any(|basic| basic.banned || basic.value < -ZERO);
-        if is_perturbed {
-            tableau.perturb(tolerance);
-        }
-        let is_feasible = finishes(tableau, &Tableau::dual_step);
-        if is_perturbed {
-            tableau.set_costs(|label| label.family().map_or(0.0, |column| columns.cost(column)));
-        }
-        is_feasible && finishes(tableau, &|tableau| tableau.primal_step(tolerance))
+        let slacks = (0..self.rows.len()).map(|row| self.slack(row));
+        let basic = self.of_child.iter().filter_map(cheapest).chain(slacks).collect();
+        self.simplex.start_from(basic);
+        self.simplex.solve(tolerance, must_stop)
     }
 }
