@@ -265,10 +265,10 @@ impl Planner<'_> {
             // Each is a part of the next, so that the response chooses how much of a curve.
             [powers[..1].to_vec(), powers.to_vec(), [&powers[..], &knots].concat()]
         };
-        let products = |pairs: Vec<(usize, usize)>| -> Vec<Vec<Term>> {
+        let products = |pairs: Vec<(usize, usize)>, degree: i32| -> Vec<Vec<Term>> {
             let product = |(a, b): (usize, usize)| {
-                let number = Term::of(b, Shape::Power(1));
-                self.straight(a).iter().map(|term| term.times(&number)).collect()
+                let terms = self.straight(a).into_iter().cartesian_product(1..=degree);
+                terms.map(|(term, power)| term.times(&Term::of(b, Shape::Power(power)))).collect()
             };
             let is_short = pairs.len() <= MOST_CANDIDATES;
             pairs.into_iter().filter(|_| is_short).map(product).collect()
@@ -281,10 +281,12 @@ impl Planner<'_> {
         let among = among.flat_map(|(at, &a)| measured[0][..at].iter().map(move |&b| (a, b)));
         let rounds = [
             self.cause.filter(is_measured).into_iter().flat_map(curve).collect(),
-            products(pairs(self.cause.as_slice(), 0)),
-            products(pairs(discrete, 0)),
-            products(among.collect()),
-            products(pairs(self.cause.as_slice(), 1)),
+            products(pairs(self.cause.as_slice(), 0), 1),
+            products(pairs(discrete, 0), 1),
+            products(among.collect(), 1),
+            // An effect on a probability is largest in the middle, where no slope shows it.
+            products(pairs(self.cause.as_slice(), 0), 2),
+            products(pairs(self.cause.as_slice(), 1), 1),
         ];
         let mut candidates: Vec<Vec<Term>> = Vec::new();
         for round in rounds {

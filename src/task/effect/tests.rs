@@ -136,6 +136,16 @@ fn an_effect_that_differs_is_averaged_over_the_rows() {
 }
 
 #[test]
+fn an_effect_that_is_largest_where_the_groups_overlap_is_not_overstated() {
+    let rows = simulated(3000, |random| {
+        let z = 2.0 * random.random::<f64>() - 1.0;
+        let x = coin(random, 0.5 + 0.45 * z);
+        [z, x, x * (2.0 - 3.0 * z * z) + 0.5 * normal(random)]
+    });
+    assert_finds(&drawn(CONFOUNDED, &table("z x y", &rows), x_on_y()).estimates()[0], 1.0, 0.04);
+}
+
+#[test]
 fn confounders_that_act_only_together_are_adjusted_for() {
     let model = "[a][b][x|a:b][y|a:b:x]";
     let states = simulated(4000, |random| {
