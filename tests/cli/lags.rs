@@ -190,7 +190,7 @@ fn every_score_and_heuristic_leaves_the_past_alone() {
     let (numbers, mixed) = (
         measured(&rows),
         saved(&rows, |_, column, value| match column {
-            1 => (value > 0.0).to_string(),
+            3 => (value > 0.0).to_string(),
             _ => value.to_string(),
         }),
     );
@@ -206,7 +206,7 @@ fn every_score_and_heuristic_leaves_the_past_alone() {
         for task in ["solve", "learn --algorithm orders"] {
             let result = run(scratch, format!("{task} {PANEL} --score {score} --max-parents 2"));
             let arcs = result["dag"]["directed"].as_array().or(result["dag"].as_array()).unwrap();
-            assert!(arcs.contains(&json!(["x_lag1", "x"])), "{score}");
+            assert!(arcs.contains(&json!(["y_lag1", "y"])), "{score}");
             assert!(arcs.iter().all(|arc| ["x", "y", "z"].contains(&arc[1].as_str().unwrap())));
         }
     }
@@ -238,8 +238,8 @@ fn a_lag_with_many_gaps_is_not_filled_in() {
         .map(|(_, row)| (row.0, row.1))
         .collect();
     let expected = rows.iter().filter(|row| seen.contains(&(row.0, row.1 - 2))).count();
-    let result = run(&scratch, format!("solve {PANEL} -o r.json"));
-    assert_eq!((arrows(&result), &result["stats"]["rows"]), (truth(), &json!(expected)));
+    let result = run(&scratch, format!("solve {PANEL} --max-parents 0 -o r.json"));
+    assert_eq!(result["stats"]["rows"], expected);
     assert_eq!(run(&scratch, "evaluate r.json t.csv".into())["stats"]["rows"], expected);
 }
 

@@ -119,3 +119,21 @@ fn a_workbook_reads_like_its_csv() {
     assert_eq!(other["variables"], json!(["left", "right"]));
     assert!(scratch.error(&["inspect", &workbook, "--sheet", "Absent"]).contains("Answers"));
 }
+
+#[test]
+fn decimals_show_that_a_short_tables_first_row_is_data() {
+    let row = |n: usize| format!("{n}.25,{}.5,{}\n", n * n % 13, if n == 0 { 4 } else { n % 3 });
+    let scratch = Scratch::new();
+    scratch.write("t.csv", format!("a,b,w\n{}", (0..11).map(row).collect::<String>()));
+    assert_eq!(inspect(&scratch, &[])["rows"], 11);
+}
+
+#[test]
+fn columns_to_keep_are_a_list_and_stay_as_written() {
+    let scratch = survey();
+    scratch.ok(&["solve", "t.csv", "--exclude", "smokes", "-o", "r.json"]);
+    scratch.write("n.csv", "id,age\n007,1.50\n");
+    let out =
+        scratch.ok(&["predict", "r.json", "--new", "n.csv", "--target", "sex", "--keep", "id,age"]);
+    assert!(out.contains("id,age") && out.contains("007,1.50"), "{out}");
+}

@@ -45,7 +45,9 @@ impl Cells {
             || rules.measure != Columns::States && !rules.raw;
         let roles =
             [&rules.roles.cluster, &rules.earlier_cluster, &rules.roles.interventions, &rules.time];
-        let mut labelling = roles.into_iter().flatten().chain(&rules.copied);
+        let parts = rules.copied.iter().flat_map(|list| list.split(','));
+        let wholes = roles.into_iter().flatten().chain(&rules.copied);
+        let mut labelling = wholes.map(String::as_str).chain(parts);
         let is_labels = labelling.any(|role| composed(role.trim()) == composed(name));
         let listed = match is_labels {
             // Subjects `1.1` and `1.10` are two.

@@ -186,14 +186,8 @@ impl Schema {
 }
 
 fn copies(sheet: &mut Sheet, wanted: &[String]) -> std::result::Result<Vec<Labels>, Message> {
-    let names = sheet.names();
-    let finder = Finder::new(&names);
-    let copy = |name: &String| {
-        let place = finder.find(name, "the list of columns to keep")?;
-        Ok((place, Labels::of(&sheet.columns[place], true)))
-    };
-    let (places, copies): (Vec<usize>, _) =
-        wanted.iter().map(copy).collect::<std::result::Result<_, Message>>()?;
+    let places = Finder::new(&sheet.names()).find_all(wanted, Setting::Keep)?;
+    let copies = places.iter().map(|&place| Labels::of(&sheet.columns[place], true)).collect();
     // Their numbers were kept as text, which a variable cannot take past the listed values.
     for place in places {
         let column = &mut sheet.columns[place];

@@ -33,7 +33,9 @@ pub fn add_lags(
 ) -> std::result::Result<(), Message> {
     let (fixed, moving): (Vec<_>, Vec<_>) = variables.iter().partition(|own| own.is_fixed);
     if moving.is_empty() {
-        return Err("the time or the subject fixes every column, so none can be lagged".into());
+        let cause =
+            "no column can be lagged: each is left out, or fixed by the time or the subject";
+        return Err(cause.into());
     } else if variables.len() + timing.depth * moving.len() > MAX_COLUMNS {
         let lags = Setting::Lags;
         return Err(message!("the lags pass the limit of {MAX_COLUMNS} columns; lower {}", lags));

@@ -27,7 +27,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Each list has commas between its names, unless it is one name that holds commas itself.
-    fn find_all(&self, lists: &[String], origin: Setting) -> Result<Vec<usize>, Message> {
+    pub fn find_all(&self, lists: &[String], origin: Setting) -> Result<Vec<usize>, Message> {
         let names = lists.iter().flat_map(|list| {
             let whole = self.index.find(list.trim()).is_some();
             list.split(move |letter| letter == ',' && !whole)

@@ -103,7 +103,8 @@ fn header_is_like_data(columns: &[Census]) -> bool {
 fn is_like_a_header(columns: &[Census]) -> bool {
     let is_measured = |column: &&Census| {
         let number = column.value_at(0).and_then(|value| value.number);
-        number.is_some_and(|number| number.fract() != 0.0) && column.has_many_values()
+        let is_numbers = column.has_many_values() || column.is_numeric();
+        number.is_some_and(|number| number.fract() != 0.0) && is_numbers
     };
     let against = columns.iter().filter(is_measured).map(|_| false);
     let lone = columns.iter().filter_map(|column| column.is_unlike_the_rest(0));
