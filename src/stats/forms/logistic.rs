@@ -124,7 +124,7 @@ impl<'a> Softmax<'a> {
             weights: Vec::new(),
             values: Vec::new(),
         };
-        let per_row = if slopes.is_empty() { 2.0 } else { 4.0 + 0.8 * slopes.len() as f64 };
+        let per_row = if slopes.is_empty() { 2.0 } else { 5.0 + 1.2 * slopes.len() as f64 };
         let per_cell = 10 + 3 * indicators.len() + 2 * indicated.len() * states.count;
         effort.spend(1000.0 + per_row * sample.count as f64 + (cells * per_cell) as f64);
 
@@ -313,8 +313,10 @@ impl Forms<'_> {
         rows.values.reserve(bunches * slopes.len());
         for (term, &code) in (rows.terms..).zip(slopes) {
             let (values, standard) = (self.values(code), scatter.standardiser(code));
-            let bunch = |rows: &[u32; LANES]| Lanes(rows.map(|row| standard(values[row as usize])));
-            rows.values.extend(lanes.iter().map(|rows| bunch(rows) * root));
+            let value = |row: u32| standard(values[row as usize]) * root;
+            let bunch =
+                |&[a, b, c, d]: &[u32; LANES]| Lanes([value(a), value(b), value(c), value(d)]);
+            rows.values.extend(lanes.iter().map(bunch));
             for (state, sum) in self.sums_by_state(child, code) {
                 observed[(term, state)] = sum * root;
             }

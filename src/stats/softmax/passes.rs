@@ -5,7 +5,7 @@
 
 use super::lanes::Lanes;
 use crate::run::vectorised;
-use std::ops::Range;
+use std::ops::{Add, Range};
 
 /// Up to this, a logit's exponential needs no scaling.
 const MODEST: f64 = 200.0;
@@ -101,13 +101,23 @@ impl Block<'_> {
     }
 }
 
+/// Of 0 and the terms, in two chains that do not wait on each other.
+#[inline(always)]
+fn combined(terms: &[Lanes], combine: impl Fn(Lanes, Lanes) -> Lanes) -> Lanes {
+    let (pairs, rest) = terms.as_chunks::<2>();
+    let (mut even, mut odd) = (Lanes::ZERO, Lanes::ZERO);
+    for &[a, b] in pairs {
+        (even, odd) = (combine(even, a), combine(odd, b));
+    }
+    for &last in rest {
+        even = combine(even, last);
+    }
+    combine(even, odd)
+}
+
 #[inline(always)]
 fn total(terms: &[Lanes]) -> Lanes {
-    let mut sum = Lanes::ZERO;
-    for &term in terms {
-        sum += term;
-    }
-    sum
+    combined(terms, Lanes::add)
 }
 
 #[inline(always)]
@@ -146,16 +156,18 @@ vectorised! {
             let (length, weights) = (block.bunches.len(), block.weights());
             let (inverses, expected) = (&mut inverses[..length], &mut expected[..length]);
             let (first, others) = shares[block.shares()].split_at_mut(length);
-            first.fill(Lanes::ZERO);
             for (logits, own) in others.chunks_exact_mut(length).zip(point.chunks_exact(width)) {
                 block.logits(own, logits);
-                for (top, &logit) in first.iter_mut().zip(&*logits) {
-                    *top = top.max(logit);
-                }
             }
-            if first.iter().fold(Lanes::ZERO, |most, &top| most.max(top)).sum() < MODEST {
+            if combined(others, Lanes::max).sum() < MODEST {
                 first.fill(Lanes::all(1.0));
             } else {
+                first.fill(Lanes::ZERO);
+                for logits in others.chunks_exact(length) {
+                    for (top, &logit) in first.iter_mut().zip(logits) {
+                        *top = top.max(logit);
+                    }
+                }
                 sum += dot(first, weights);
                 for logits in others.chunks_exact_mut(length) {
                     for (logit, &top) in logits.iter_mut().zip(&*first) {
@@ -173,13 +185,13 @@ vectorised! {
                     *normaliser += *share;
                 }
             }
-            let mut logarithms = Lanes::ZERO;
-            for ((normaliser, share), &weight) in inverses.iter_mut().zip(first).zip(weights) {
-                logarithms += weight * normaliser.ln();
+            // The logarithms go through memory, or the compiler narrows them to suit their sum.
+            for ((normaliser, share), logarithm) in inverses.iter_mut().zip(first).zip(&mut *expected) {
+                *logarithm = normaliser.ln();
                 *normaliser = Lanes::all(1.0) / *normaliser;
                 *share = *share * *normaliser;
             }
-            sum += logarithms;
+            sum += dot(expected, weights);
             for (state, own) in others.chunks_exact_mut(length).enumerate() {
                 let rest = inverses.iter().zip(weights);
                 for ((share, expected), (&inverse, &weight)) in own.iter_mut().zip(&mut *expected).zip(rest) {

@@ -29,10 +29,10 @@ impl Rows {
 impl Shape {
     /// For the value and the gradient.
     pub fn pass(&self) -> f64 {
-        let per_state = self.bunches * (6.0 + self.slopes)
+        let per_state = self.bunches * (9.0 + 1.2 * self.slopes)
             + self.cells * (8.0 + 2.0 * self.active)
             + self.width * self.width;
-        600.0 + 7.0 * self.bunches + (self.states - 1.0) * per_state
+        600.0 + 10.0 * self.bunches + (self.states - 1.0) * per_state
     }
 
     pub fn overshoot(&self) -> f64 {
@@ -44,7 +44,7 @@ impl Shape {
     /// For the Hessian and its factor.
     pub fn curvature(&self) -> f64 {
         let pairs = self.states * (self.states - 1.0) / 2.0;
-        let per_bunch = 1.5 + 0.2 * (self.slopes + 1.0) * (self.slopes + 2.0);
+        let per_bunch = 2.5 + 0.25 * (self.slopes + 1.0) * (self.slopes + 2.0);
         let entries = (self.active / 2.0 + self.slopes + 1.0) * (self.active + 1.0);
         let per_cell = entries * (2.0 + 0.4 * pairs) + 4.0 * pairs * (self.slopes + 1.0);
         let count = self.width * (self.states - 1.0);
