@@ -20,6 +20,7 @@ mod tabulated;
 #[cfg(test)]
 pub mod testing;
 mod values;
+mod widen;
 
 pub use budget::TableBudget;
 pub use cases::Cases;

@@ -60,6 +60,12 @@ pub fn impute(
     let network = with_derived(fitted.clone())?;
     let blanks = Blanks::read(original, &network, control)?.taking_after_their_columns();
     let Some(count) = draws else {
+        // A graph that the user drew is taken at its word.
+        let price = plan.function.edge_penalty;
+        let network = match graph.result() {
+            Some(_) => with_derived(fitted.widened(&fitted_to, price, plan.seed, control)?)?,
+            None => network,
+        };
         let cells = blanks.estimated(&network, plan.seed, control)?;
         return Ok(Imputation::new(blanks, &network, vec![cells], None));
     };
