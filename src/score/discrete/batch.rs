@@ -23,6 +23,8 @@ const PER_ROW: f64 = 4.0;
 const PER_TERM: f64 = 1.5;
 const PER_BYTE: f64 = 0.04;
 const CYCLES_PER_WORK: f64 = 3.0;
+/// Fractional weights make counts wide and terms slow: by this much from corners, and otherwise.
+const WEIGHED_SLOWDOWN: [f64; 2] = [5.0, 12.0];
 /// A prefix with at least this many rows for each cell is dense, and one with fewer than twice as
 /// many for each filled cell is sparse.
 const ROWS_PER_CELL: usize = 8;
@@ -137,7 +139,9 @@ impl<T: Count> Stem for CountedStem<'_, T> {
                 false => self.by_lanes::<false>(last, from, is_dense, &mut sets),
             }
         }
-        self.cycles(last, from, is_dense, sets.wanted) / CYCLES_PER_WORK
+        let is_whole = self.batch.discrete.terms.is_whole();
+        let slowdown = if is_whole { 1.0 } else { WEIGHED_SLOWDOWN[usize::from(!is_dense)] };
+        slowdown * self.cycles(last, from, is_dense, sets.wanted) / CYCLES_PER_WORK
     }
 
     fn bound(&mut self, last: usize, wanted: &[bool], gains: &mut [f64]) -> bool {
