@@ -30,8 +30,11 @@ const SOLVER_SHARE: f64 = 0.9;
 const ONWARD_SHARE: f64 = 0.6;
 /// Searching on from an optimum gets this part of the work so far, so that easy tables stay quick.
 const ONWARD_PART: u64 = 3;
-/// Counting the cells of one set takes at least this work, and half a unit for each row.
+/// Counting the cells of one set takes at least this work, and more for each row.
 const WORK_PER_SET: f64 = 100.0;
+const WORK_PER_ROW: f64 = 0.5;
+/// No table lists the terms of a weight that is a fraction.
+const WORK_PER_WEIGHED_ROW: f64 = 12.0;
 const GRACE: Duration = Duration::from_millis(250);
 
 pub struct Rounds<'a> {
@@ -255,8 +258,11 @@ impl<'a> Rounds<'a> {
         }
         let (variables, work) = (varying(table), self.budget.to_list(UNLIMITED_SHARE, control));
         let sets = score::family_count(variables, plan.max_parents) / variables.max(1) as f64;
+        let mut weights = table.design.weights.iter().flat_map(|weights| &weights.of_row);
+        let is_weighed = weights.any(|weight| weight.fract() != 0.0);
+        let per_row = if is_weighed { WORK_PER_WEIGHED_ROW } else { WORK_PER_ROW };
         let is_hopeless = plan.function.score.definition().visits_rows
-            && sets * (WORK_PER_SET + table.rows() as f64 / 2.0) > work as f64;
+            && sets * (WORK_PER_SET + per_row * table.rows() as f64) > work as f64;
         if is_hopeless || !may_go_unlimited(plan) {
             return Ok(None);
         }
