@@ -27,6 +27,8 @@ const FIRST_PASS_SHARE: f64 = 0.75;
 const UNLIMITED_SHARE: f64 = 0.45;
 const LISTING_SHARE: f64 = 0.5;
 const SOLVER_SHARE: f64 = 0.9;
+/// A proof below the least limit says little of a graph with more parents.
+const TOKEN_SHARE: f64 = 0.2;
 const ONWARD_SHARE: f64 = 0.6;
 /// Searching on from an optimum gets this part of the work so far, so that easy tables stay quick.
 const ONWARD_PART: u64 = 3;
@@ -117,7 +119,7 @@ impl<'a> Rounds<'a> {
             if is_proved && rounds.limit() == Some(plan.max_parents) {
                 break;
             }
-            rounds.search_on(is_proved)?;
+            rounds.search_on(is_proved && rounds.covers(wanted.min(LEAST_LIMIT)))?;
             let rises = is_proved && rounds.covers(wanted) && !rounds.covers(rounds.needed_limit());
             listed = if rises { rounds.list()? } else { None };
         }
@@ -175,6 +177,10 @@ impl<'a> Rounds<'a> {
         is_small(self.table, self.plan) && self.budget.whole.is_some()
     }
 
+    fn is_analysed(&self) -> bool {
+        self.plan.top.is_some() || self.plan.edge_support
+    }
+
     /// A gain within a proof's tolerance is rounding, and no reason to leave a graph.
     fn offer(&mut self, graph: Option<(Dag, f64)>) {
         let known = self.best.as_ref().map(|best| best.1);
@@ -213,14 +219,14 @@ impl<'a> Rounds<'a> {
         Ok(())
     }
 
-    /// From the optimum within the limit, or failing one, from the best graph.
-    fn search_on(&mut self, is_proved: bool) -> Result<()> {
+    /// From the optimum within the limit, or from the best graph if there is no such start.
+    fn search_on(&mut self, is_good_start: bool) -> Result<()> {
         let Self { plan, control, .. } = *self;
         let optimum = self
             .solved
             .as_ref()
             .and_then(|solved| solved.solution.best.as_ref())
-            .filter(|_| is_proved);
+            .filter(|_| is_good_start);
         let Some((start, _)) = optimum.or(self.best.as_ref()) else { return Ok(()) };
         let most_work =
             self.budget.share(ONWARD_SHARE, control).min(self.budget.spent / ONWARD_PART);
@@ -230,8 +236,7 @@ impl<'a> Rounds<'a> {
 
     /// Where no proof is to be had, the rest of a time limit can still find a better graph.
     fn use_spare_time(&mut self) -> Result<()> {
-        let is_needed = self.plan.top.is_some() || self.plan.edge_support;
-        if self.budget.whole.is_some() || is_needed || self.covers(self.needed_limit()) {
+        if self.budget.whole.is_some() || self.is_analysed() || self.covers(self.needed_limit()) {
             return Ok(());
         }
         let start = self.best.as_ref().map(|(dag, _)| dag.clone());
@@ -329,9 +334,13 @@ impl<'a> Rounds<'a> {
             problem.start = own;
         }
         let is_budgeted = self.budget.whole.is_some() && !self.is_owed();
-        problem.most_work = is_budgeted.then(|| self.budget.share(SOLVER_SHARE, control));
+        let is_token = limit.is_some_and(|limit| limit < self.needed_limit().min(LEAST_LIMIT))
+            && !self.is_analysed()
+            && plan.certificate.is_none();
+        let share = if is_token { TOKEN_SHARE } else { SOLVER_SHARE };
+        problem.most_work = is_budgeted.then(|| self.budget.share(share, control));
 
-        let limits = self.budget.with_memory(table, &control.share_of_time(SOLVER_SHARE));
+        let limits = self.budget.with_memory(table, &control.share_of_time(share));
         let mut solved = Solved::search(Source::Table(table), plan, limit, prepared, &limits)?;
         let solution = &mut solved.solution;
         if solution.stop == Some(Stop::MemoryLimit)
