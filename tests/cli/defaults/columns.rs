@@ -194,7 +194,7 @@ fn traits_of_a_few_subjects_make_no_edge() {
         assert_eq!(json_of(scratch, &format!("solve s.csv {flags}"))["score"], result["score"]);
         assert_eq!(json_of(scratch, "evaluate r.json t.csv")["score"], result["score"]);
         assert_eq!(
-            json_of(scratch, &format!("cv t.csv --folds 3 {flags}"))["trials"][0]["edges"],
+            json_of(scratch, &format!("cv t.csv --folds 12 {flags}"))["trials"][0]["edges"],
             0.0
         );
     }
