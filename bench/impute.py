@@ -130,7 +130,7 @@ def blanked(bench: Bench, file: str) -> Problem:
 
 
 def compare(bench: Bench, problem: Problem) -> list[list[float | None]]:
-    """For states and for numbers, the error of imset, scikit-learn and bnlearn."""
+    """For states and for numbers, the error of each method, in the order of the page."""
     whole = written(bench.work / "whole.csv", problem.names, problem.whole)
     gapped = written(bench.work / "gapped.csv", problem.names, problem.gapped)
     result, out = bench.work / "result.json", bench.work / "filled.csv"
@@ -149,8 +149,8 @@ def compare(bench: Bench, problem: Problem) -> list[list[float | None]]:
     ours = errors(bench.call("impute", result, gapped, "-o", out, "--threads", 1))
     codings = [sklearn(coding) for coding in (["codes", "indicators"] if states else ["codes"])]
     best = [min(filter(None, kind), default=None) for kind in zip(*codings, strict=True)]
-    bnlearn = errors(in_r(bench, BNLEARN, whole, gapped, out, *states))
-    return [list(kind) for kind in zip(ours, best, bnlearn, strict=True)]
+    bnlearn = [errors(in_r(bench, BNLEARN, rows, gapped, out, *states)) for rows in (gapped, whole)]
+    return [list(kind) for kind in zip(ours, best, *bnlearn, strict=True)]
 
 
 def measure(bench: Bench) -> str:
@@ -166,8 +166,8 @@ def measure(bench: Bench) -> str:
             if found[0] is not None:
                 lines.append([name, kind, *(NONE if x is None else f"{x:{digits}}" for x in found)])
                 print(lines[-1], file=sys.stderr)
-                shown = [float(cell) for cell in lines[-1][2:] if cell != NONE]
+                shown = [float(cell) for cell in lines[-1][2:5] if cell != NONE]
                 behind += [f"{name}, {kind}"] if shown[0] > min(shown) else []
-    heading = ["Table", "Error", "imset", "scikit-learn", "bnlearn"]
+    heading = ["Table", "Error", "imset", "scikit-learn", "bnlearn", "bnlearn, told the cells"]
     verdict = bench.verdict("imset is at least as accurate as both", not behind, behind)
     return f"{table(heading, lines)}\n\n{verdict}"

@@ -147,7 +147,7 @@ fn a_cell_that_was_set_says_nothing_of_its_cause() {
 #[test]
 fn draws_vary_by_what_is_unknown_of_the_parameters_too() {
     let (shell, mut next) = (Shell::new(), uniform());
-    let (seen, blanks, draws) = (30, 60, 150);
+    let (seen, blanks, draws) = (30, 60, 600);
     let values = (0..seen).map(|_| next() - 0.5).collect_vec();
     write_rows(&shell, "draw,y", seen + blanks, |row| {
         format!("r{row},{}", values.get(row).map_or(String::new(), f64::to_string))
@@ -168,7 +168,7 @@ fn draws_vary_by_what_is_unknown_of_the_parameters_too() {
     let means = rows[1..].chunks(90).enumerate().map(mean_of_blanks).collect_vec();
     let ratio = variance(&means) / (variance(&values) * (1.0 / 30.0 + 1.0 / 60.0));
     assert!((0.7..1.35).contains(&ratio), "{ratio}");
-    let two = command.replace("150", "2");
+    let two = command.replace("600", "2");
     assert!(text.starts_with(&shell.ok(&format!("{two} --threads 1"))));
     assert_ne!(shell.ok(&two), shell.ok(&format!("{two} --seed 1")));
 }
