@@ -26,6 +26,8 @@ const NEGLIGIBLE_ROUNDING: f64 = 1e-7;
 /// What is tried on a problem that is too large unless pruning does much, before it is refused.
 const TRIAL_WORK: u64 = 100_000_000_000;
 const TRIAL_BYTES: usize = 1500 << 20;
+/// About two million families, which is more than a solver can bound well among 28 variables or more.
+const USEFUL_BYTES: usize = 600 << 20;
 
 /// Scores and prunes parent sets. At a limit it returns some of those that it has; but if the request
 /// limits the work, and that or the memory is short, only the least. The table must have passed
@@ -41,12 +43,27 @@ pub fn score_families(table: &Table, request: &Request, control: &Control) -> Re
         )));
     }
     let is_limited = control.remaining().is_some() || request.most_work.is_some();
-    let Some(refusal) = (!is_limited).then(|| check_size(table, request).err()).flatten() else {
+    if is_limited {
+        return candidates(table, request, &with_useful_memory(table, request, control));
+    }
+    let Err(refusal) = check_size(table, request) else {
         return candidates(table, request, control);
     };
     let control = control.clone().with_memory_limit(control.memory_limit().min(TRIAL_BYTES));
     let found = candidates(table, &Request { most_work: Some(TRIAL_WORK), ..*request }, &control)?;
     if is_out_of_room(found.cut_short) { Err(refusal) } else { Ok(found) }
+}
+
+/// Wide measurements with no parent limit can fill any memory in seconds. A run that must end is
+/// better spent on a bound that needs no list, unless the user has asked for more memory.
+fn with_useful_memory(table: &Table, request: &Request, control: &Control) -> Control {
+    let limit = control.memory_limit();
+    let is_raised = limit > TRIAL_BYTES && limit != Control::default().memory_limit();
+    let is_vast = request.max_parents.is_none()
+        && !request.function.score.definition().visits_rows
+        && check_size(table, request).is_err();
+    let most = if is_vast && !is_raised { USEFUL_BYTES } else { limit };
+    control.clone().with_memory_limit(limit.min(most))
 }
 
 fn is_out_of_room(stop: Option<Stop>) -> bool {
