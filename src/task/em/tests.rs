@@ -66,12 +66,11 @@ fn any_budget_gives_a_checked_result_and_is_kept() {
         let spent = found.stats.work;
         let outcome = conclude(found, Source::Table(&table), &plan, control).unwrap();
         assert!(outcome.status == Status::Heuristic && !outcome.em().unwrap().converged);
-        assert!(
-            outcome
-                .notes
-                .iter()
-                .any(|note| note.contains("no room") || note.contains("nothing for"))
-        );
+        let is_exact = |edge: &EdgeSupport| matches!(edge.if_absent, Loss::Exact(_));
+        let is_whole = work > 0 && outcome.edge_support().unwrap().iter().all(is_exact);
+        let tells =
+            |note: &Note| note.kind() == NoteKind::Unfinished || note.contains("not the one shown");
+        assert!(is_whole || outcome.notes.iter().any(tells), "{work}: {:?}", outcome.notes);
         spent
     });
     assert!(spent[1] <= spent[0] + 4 * 100_000_000, "{spent:?}");
