@@ -267,7 +267,7 @@ fn lags_are_not_scored_and_patterns_are_read() {
         format!("p{},{},{x},{y},{:.2},{:.2}", at / 20, at % 20, x + y, noise(random))
     };
     scratch.write("t.csv", format!("who,day,x,y,total,z\n{}\n", (0..200).map(row).join("\n")));
-    scratch.write("known.txt", "forbid z* -> y\ntier 1: *\ntier 2: ?\ntier 1: x\n");
+    scratch.write("known.txt", "forbid z* -> y\ntier 1: *\ntier 2: z*\ntier 1: z_lag1\n");
     for known in ["", "--knowledge known.txt"] {
         let certificate =
             scratch.solve(&format!("t.csv --lags 1 --time day --cluster who {known}"));
@@ -281,7 +281,7 @@ fn lags_are_not_scored_and_patterns_are_read() {
         let forged = certificate.replace(&format!("{line}\n"), "");
         scratch.assert_rejected(&forged, "--table saved.csv", "but is listed with");
     }
-    scratch.write("other.txt", "forbid z* -> y\ntier 1: *\ntier 2: ?\n");
+    scratch.write("other.txt", "forbid z* -> y\ntier 1: *\ntier 2: z*\n");
     scratch.assert_rejected(&scratch.certificate(), "--knowledge other.txt", "`forbid ");
 }
 
