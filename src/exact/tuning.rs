@@ -146,8 +146,6 @@ pub mod lp {
     /// Nonbasic families kept: this many for each row, and a few more.
     pub const COLUMNS_PER_ROW: f64 = 0.6;
     pub const EXTRA_COLUMNS: usize = 40;
-    /// Fewer updates of cells are over too soon to pay for waking another thread.
-    pub const UPDATES_TO_SHARE: usize = 600_000;
 }
 
 pub mod cuts {

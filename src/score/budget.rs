@@ -1,6 +1,7 @@
 //! The work and the memory that a listing may take, shared by its threads.
 
 use crate::run::{Control, Stop};
+use statrs::function::factorial::binomial;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -108,4 +109,11 @@ impl<'a> Budget<'a> {
     pub(super) fn bytes_left(&self) -> usize {
         self.most_bytes.saturating_sub(self.bytes.load(Relaxed))
     }
+}
+
+/// How many subsets have up to `largest` members.
+pub fn subsets(items: usize, largest: usize) -> f64 {
+    // Past this size, a term of the sum is infinite already.
+    const MOST_SUMMED: usize = 1100;
+    (0..=items.min(largest).min(MOST_SUMMED)).map(|size| binomial(items as u64, size as u64)).sum()
 }

@@ -1,10 +1,10 @@
 //! How much scoring a request would take, known before any is done.
 
 use super::Request;
+use super::budget::subsets;
 use crate::data::Table;
 use crate::run::{Error, Result, Setting, message};
 use itertools::Itertools;
-use statrs::function::factorial::binomial;
 
 /// With more parent sets than this, too many survive pruning for a proof to be in reach.
 const MOST_FAMILIES: f64 = 2e9;
@@ -14,13 +14,6 @@ const MOST_ROW_VISITS: f64 = 5e13;
 /// How many families there are before pruning. It can exceed 2^64.
 pub fn family_count(variables: usize, max_parents: Option<usize>) -> f64 {
     variables as f64 * subsets(variables.saturating_sub(1), max_parents.unwrap_or(usize::MAX))
-}
-
-/// How many subsets have up to `largest` members.
-pub fn subsets(items: usize, largest: usize) -> f64 {
-    // Past this size, a term of the sum is infinite already.
-    const MOST_SUMMED: usize = 1100;
-    (0..=items.min(largest).min(MOST_SUMMED)).map(|size| binomial(items as u64, size as u64)).sum()
 }
 
 /// The refusal that scoring gives without a limit on its time or work, if the problem is too large

@@ -7,7 +7,7 @@
 
 use super::shelf::Shelf;
 use crate::graph::VarSet;
-use crate::score::size::subsets;
+use crate::score::budget::subsets;
 use crate::stats::{Aim, Grouped, Intercepts, Softmax, Solution, Split};
 use itertools::Itertools;
 
