@@ -91,11 +91,11 @@ pub(crate) struct Calendar {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum DateOrder {
     #[serde(rename = "dmy")]
-    DayFirst,
+    Day,
     #[serde(rename = "mdy")]
-    MonthFirst,
+    Month,
     #[serde(rename = "ymd")]
-    YearFirst,
+    Year,
 }
 
 /// A variable's place in the past.

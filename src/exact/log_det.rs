@@ -346,8 +346,9 @@ mod tests {
                     value,
                 };
                 let point = drawn.iter().map(weighted).collect_vec();
-                let is_live =
-                    |family: usize| family % 3 > 0 || drawn.iter().any(|own| own.0 == family);
+                let is_live = |family: usize| {
+                    !family.is_multiple_of(3) || drawn.iter().any(|own| own.0 == family)
+                };
                 for LogDetCut { coefficients, limit } in
                     search.violated_cuts(&start, families, &point, is_live)
                 {

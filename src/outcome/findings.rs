@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// What one method or analysis found.
 #[derive(Debug, Clone)]
+#[allow(clippy::large_enum_variant, reason = "a result has a handful")]
 pub enum Finding {
     /// The incumbent and the bound over time.
     Trace(Vec<TracePoint>),

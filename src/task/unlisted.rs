@@ -98,7 +98,7 @@ mod tests {
             let Some(best) = brute_force(4, score) else { continue };
             let gap = |work| bound(&table, &plan, work, control).unwrap().score - best;
             let [none, some, all] = [0, 30_000, u64::MAX].map(gap);
-            assert!(none >= some && some >= 0.0 && all >= -1e-9 && all < 1e-5, "seed {seed}");
+            assert!(none >= some && some >= 0.0 && (-1e-9..1e-5).contains(&all), "seed {seed}");
             between += usize::from(all + 1e-3 < some && some < none);
         }
         assert!(between > 30, "{between}");

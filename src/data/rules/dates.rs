@@ -79,10 +79,10 @@ fn date(text: &str, order: DateOrder) -> Option<i64> {
             (in_full(year)?, month, day)
         }
         [first @ Number(a, 1 | 2), Number(b, 1 | 2), last @ Number(c, digits)] => match order {
-            DateOrder::DayFirst => (in_full(last)?, b, a),
-            DateOrder::MonthFirst => (in_full(last)?, a, b),
-            DateOrder::YearFirst if digits == 2 && text.contains('-') => (in_full(first)?, b, c),
-            DateOrder::YearFirst => return None,
+            DateOrder::Day => (in_full(last)?, b, a),
+            DateOrder::Month => (in_full(last)?, a, b),
+            DateOrder::Year if digits == 2 && text.contains('-') => (in_full(first)?, b, c),
+            DateOrder::Year => return None,
         },
         _ => return None,
     };
@@ -187,11 +187,11 @@ mod tests {
             "2024-03-31 20:30 -0330",
             "1/4/2024 12:00 AM",
         ] {
-            assert_eq!(days(cell, DateOrder::DayFirst), Some(19_814.0), "{cell}");
+            assert_eq!(days(cell, DateOrder::Day), Some(19_814.0), "{cell}");
         }
-        assert_eq!(days("4/1/2024 6:00:00 p.m.", DateOrder::MonthFirst), Some(19_814.75));
-        assert_eq!(days("24-04-01", DateOrder::YearFirst), Some(19_814.0));
-        assert_eq!(days("06:00", DateOrder::DayFirst), Some(0.25));
+        assert_eq!(days("4/1/2024 6:00:00 p.m.", DateOrder::Month), Some(19_814.75));
+        assert_eq!(days("24-04-01", DateOrder::Year), Some(19_814.0));
+        assert_eq!(days("06:00", DateOrder::Day), Some(0.25));
     }
 
     #[test]
@@ -207,7 +207,7 @@ mod tests {
         for cell in
             ["2024", "2024.5e3", "0.25", "123456", "2023-02-29", "2024Q5", "May 5", "é:", ":"]
         {
-            assert_eq!(days(cell, DateOrder::DayFirst), None, "{cell}");
+            assert_eq!(days(cell, DateOrder::Day), None, "{cell}");
         }
     }
 }

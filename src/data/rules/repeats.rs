@@ -20,9 +20,9 @@ pub fn find_subjects(sheet: &Sheet, settings: &[ColumnSettings], roles: &Roles) 
     let is_free = |column: &&Census| {
         let own = &settings[column.position];
         let is_named = |role: &String| composed(role.trim()) == composed(&column.name);
-        !(own.describes_a_variable() || own.predates_judging || own.unit.is_some())
-            && !(column.overflowed || column.arity.is_some() || column.is_ordered)
-            && !taken.into_iter().flatten().any(is_named)
+        let is_described = own.describes_a_variable() || own.predates_judging || own.unit.is_some();
+        let is_typed = column.overflowed || column.arity.is_some() || column.is_ordered;
+        !(is_described || is_typed || taken.into_iter().flatten().any(is_named))
     };
     let times = sheet.columns.iter().filter(|column| is_time(column)).collect_vec();
     let is_identifier = |column: &&Census| {

@@ -82,9 +82,9 @@ pub fn place_rows(
     let (depth, calendar) = (rules.lags.unwrap_or(1), times.calendar);
     let timing = Timing { depth, time: column.name.clone(), step, calendar, is_shadowed: false };
     let order = match calendar.filter(|_| times.was_ambiguous).map(|calendar| calendar.order) {
-        Some(DateOrder::DayFirst) => "; its dates are read with the day first",
-        Some(DateOrder::MonthFirst) => "; its dates are read with the month first",
-        Some(DateOrder::YearFirst) => "; its dates are read with the year first",
+        Some(DateOrder::Day) => "; its dates are read with the day first",
+        Some(DateOrder::Month) => "; its dates are read with the month first",
+        Some(DateOrder::Year) => "; its dates are read with the year first",
         None => "",
     };
     let message = format!("is the time, in steps of {}{order}", spelled_step(&timing));

@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 /// Of two ways to read dates, one stands if only it fills this share of its span.
 const FILLED_SHARE: f64 = 0.9;
-const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
+const ORDERS: [DateOrder; 3] = [DateOrder::Day, DateOrder::Month, DateOrder::Year];
 
 pub struct Times {
     pub cells: Labels,

@@ -8,6 +8,9 @@ use crate::run::ErrorKind;
 use crate::run::seeded;
 use nalgebra::DMatrix;
 
+/// A child as a function of three parents.
+type Law = fn([f64; 3]) -> f64;
+
 fn column(name: &str, states: usize, cells: &[u16]) -> Column {
     let states = (0..states).map(|state| format!("{name}{state}")).collect();
     Column::discrete(name, states, cells.to_vec())
@@ -185,7 +188,7 @@ fn a_scored_regression_solves_the_normal_equations_of_its_form() {
     fn cells(row: &[f64; 4]) -> impl Iterator<Item = f64> + Clone {
         (0..8).map(|cell| f64::from(row[0] * 3.0 + row[1] == f64::from(cell)))
     }
-    let cases: [(Form, fn([f64; 3]) -> f64, Columns); 3] = [
+    let cases: [(Form, Law, Columns); 3] = [
         (
             Form::Regression(Intercepts::Additive),
             |[a, b, x]| a - b * b + x,
@@ -234,7 +237,7 @@ fn a_scored_regression_solves_the_normal_equations_of_its_form() {
 #[test]
 fn a_scored_softmax_is_where_its_penalised_likelihood_is_level() {
     let coin = |logit: f64, uniform: f64| f64::from(uniform < 1.0 / (1.0 + (-logit).exp()));
-    let cases: [(Intercepts, fn([f64; 3]) -> f64); 2] = [
+    let cases: [(Intercepts, Law); 2] = [
         (Intercepts::Additive, |[a, b, x]| a - b + x),
         (Intercepts::ByCell, |[a, b, x]| 3.0 * f64::from(a == b) - 1.0 + x),
     ];
@@ -271,7 +274,8 @@ fn a_scored_table_counts_the_quarters_of_a_measured_parent() {
         let (count, ones) =
             (within.clone().count() as f64, within.clone().map(|row| row[3]).sum::<f64>());
         assert!((count - ROWS as f64 / 4.0).abs() <= 12.0);
-        let chance = network.log_density(3, &[0.0, 0.0, within.last().unwrap()[2], 1.0]).exp();
+        let chance =
+            network.log_density(3, &[0.0, 0.0, within.clone().next_back().unwrap()[2], 1.0]).exp();
         assert!((chance - (ones + 0.125) / (count + 0.25)).abs() < 1e-12);
     }
 }
@@ -302,7 +306,7 @@ fn listed_cases_give_the_distribution_of_the_whole_table() {
 
 #[test]
 fn a_derived_variable_is_its_function_informs_its_sources_and_adds_no_likelihood() {
-    let functions: [(&[usize], fn([f64; 3]) -> f64); 4] = [
+    let functions: [(&[usize], Law); 4] = [
         (&[2], |[_, _, x]| 1.8 * x + 32.0),
         (&[0], |[a, _, _]| 100.0 * a * a),
         (&[0, 1], |[a, b, _]| a + 3.0 * b),

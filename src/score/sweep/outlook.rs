@@ -56,7 +56,7 @@ impl Outlook {
         let (mut sets, mut survival, mut work) = (self.sets, self.survival, 0.0);
         for parents in self.parents + 1..=self.most_parents {
             let before = sets;
-            survival *= survival * QUICKENING;
+            survival = QUICKENING * survival.powi(2);
             sets *= survival * self.growth(parents);
             work += sets * self.work;
             if work > DOUBT * most_work as f64 + self.done {
