@@ -70,7 +70,7 @@ impl Effect {
         let curves =
             (!method.curved.is_empty()).then(|| format!("splines of {}", listed(&method.curved)));
         let modifiers = (!method.modifiers.is_empty())
-            .then(|| format!("an effect that may differ by {}", listed(&method.modifiers)));
+            .then(|| format!("an effect that differs by {}", listed(&method.modifiers)));
         let parts = curves.into_iter().chain(modifiers).join(", and ");
         words += &if parts.is_empty() { ".".into() } else { format!(", with {parts}.") };
         if method.imputations > 0 {

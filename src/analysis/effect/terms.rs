@@ -2,8 +2,9 @@
 //!
 //! A straight line in a curved confounder leaves it a confounder, and one coefficient for an effect
 //! that differs by group averages the groups by the wrong weights. So measurements get cubic
-//! splines, discrete variables a term for each cell, and the cause a term for each group. None of
-//! this looks at the response.
+//! splines and discrete variables a term for each cell, whatever the response. The cause gets a term
+//! for each group only where the response calls for it: otherwise a small group's few treated rows
+//! would decide the average.
 
 use super::frame::Frame;
 use crate::data::number::spell;
@@ -176,11 +177,9 @@ impl Planner<'_> {
         };
         let (measured, discrete) = (of_kind(true), of_kind(false));
         let powers = |of: &[usize], n| of.iter().map(|&v| Term::of(v, Shape::Power(n))).collect();
-        let mut is_curved = [false; 2];
-        for rank in 0..2 {
-            is_curved[rank] = offer(powers(&measured[rank], 2));
-            offer(discrete[rank].iter().flat_map(|&v| self.by_group(&self.groups(&[v]))).collect());
-        }
+        let mut is_curved = [0, 1].map(|rank| offer(powers(&measured[rank], 2)));
+        let alone = discrete.iter().flatten();
+        let mut by_group = alone.map(|&v| self.by_group(&self.groups(&[v]))).collect_vec();
         for rank in 0..2 {
             is_curved[rank] = is_curved[rank] && offer(powers(&measured[rank], 3));
         }
@@ -192,7 +191,7 @@ impl Planner<'_> {
             while !cells.is_empty() && !offer(cells.iter().map(|c| c.term.clone()).collect()) {
                 cells.drain(..cells.len().div_ceil(4));
             }
-            offer(self.by_group(&cells));
+            by_group.push(self.by_group(&cells));
         }
         for measured in (0..2).filter(|&rank| is_curved[rank]).map(|rank| &measured[rank]) {
             // Sorting is dear, so knots that could not all enter are not sought.
@@ -201,7 +200,13 @@ impl Planner<'_> {
             self.pieces().filter(may_fit).any(|pieces| offer(knots(pieces)));
         }
         fixed.sort_by_key(|term| self.cause.is_some_and(|cause| term.shape_of(cause).is_some()));
-        Terms { fixed, candidates: self.candidates(&measured, &discrete[0]) }
+        let mut room = MOST_FLEXIBLE;
+        by_group.retain(|block| {
+            let fits = (1..=room).contains(&block.len());
+            room -= if fits { block.len() } else { 0 };
+            fits
+        });
+        Terms { fixed, candidates: [by_group, self.candidates(&measured, &discrete[0])].concat() }
     }
 
     /// A measurement's number, or the indicators of the states seen but for the commonest.

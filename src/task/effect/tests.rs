@@ -136,6 +136,17 @@ fn an_effect_that_differs_is_averaged_over_the_rows() {
 }
 
 #[test]
+fn a_small_groups_few_treated_rows_do_not_decide_an_effect_that_is_alike() {
+    let rows = simulated(1000, |random| {
+        let z = coin(random, 0.4);
+        let x = coin(random, 0.02 + 0.5 * z);
+        [z, x, x + z + normal(random)]
+    });
+    // With an effect for each group, the error would be about 0.18.
+    assert_finds(&drawn(CONFOUNDED, &table("z x y", &rows), x_on_y()).estimates()[0], 1.0, 0.11);
+}
+
+#[test]
 fn an_effect_that_is_largest_where_the_groups_overlap_is_not_overstated() {
     let rows = simulated(3000, |random| {
         let z = 2.0 * random.random::<f64>() - 1.0;
