@@ -197,7 +197,7 @@ fn scoring_cut_short_gives_no_bound() {
 #[test]
 fn the_checker_refuses_each_kind_of_wrong_result() {
     let table = random_table(&mut seeded(1, 0), 6, 300);
-    let plan = usual(6);
+    let plan = Plan { max_parents: Some(3), ..usual(6) };
     let source = Source::Table(&table);
     let sound = solve::find(source, &plan, None, &Control::default()).unwrap();
     let (parent, child) = sound.dag.as_ref().unwrap().arcs().next().unwrap();

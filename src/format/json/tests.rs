@@ -130,8 +130,11 @@ fn a_version_1_result_still_opens_and_its_fields_are_still_written() {
             _ => assert_eq!(old, new),
         }
     }
-    assert_reads_as(VERSION_1, &with_every_part());
-    let written: Value = with_every_part().to_json().parse().unwrap();
+    // It was stored before edges had a price.
+    let mut outcome = with_every_part();
+    outcome.provenance.function.as_mut().unwrap().edge_penalty = 0.0;
+    assert_reads_as(VERSION_1, &outcome);
+    let written: Value = outcome.to_json().parse().unwrap();
     assert_within(&VERSION_1.parse().unwrap(), &written);
 }
 

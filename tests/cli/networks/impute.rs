@@ -41,7 +41,11 @@ fn every_other_byte_stays_and_a_filled_cell_is_spelled_as_its_column_is() {
             format!("{:.1} kg", 3.0 * size + noise()).replace('.', ","),
             format!("{:.0}", 100.0 * size + 30.0 * noise()),
             if row == 7 { "0" } else { ["1,0", "2,50", "1"][row % 3] }.into(),
-            if row.is_multiple_of(9) { String::new() } else { format!(" =note {row}, \"as said\" by one") },
+            if row.is_multiple_of(9) {
+                String::new()
+            } else {
+                format!(" =note {row}, \"as said\" by one")
+            },
         ];
         let blanked = cells.iter().enumerate().map(|(at, cell)| match row % 10 == at + 3 {
             true if (1..5).contains(&at) || row == 7 => ["", "NA", "?"][row / 10 % 3],
