@@ -45,8 +45,10 @@ imset_compare <- function(graph, truth, ...) {
 }
 
 imset_effect <- function(graph, data, cause, outcome, ...) {
-  tables <- list(graph = as_graph(graph, "graph"), data = as_source(data, "data", known_states(graph)))
-  found <- new_figures(run_job("effect", c(tables, options_of(cause = cause, outcome = outcome, ...))))
+  data <- as_source(data, "data", known_states(graph))
+  asked <- options_of(cause = cause, outcome = outcome, ...)
+  reply <- run_job("effect", c(list(graph = as_graph(graph, "graph"), data = data), asked))
+  found <- new_figures(reply)
   found$estimates <- estimate_rows(found$estimates)
   structure(found, class = c("imset_effect", class(found)))
 }

@@ -50,7 +50,7 @@ checked_arguments <- function(arguments) {
 }
 
 plain_argument <- function(value, name) {
-  if (name %in% c("set", "given") && is.atomic(value) && !is.null(names(value))) value <- as.list(value)
+  if (name %in% c("set", "given") && !is.null(names(value))) value <- as.list(value)
   if (is.list(value)) {
     return(lapply(value, plain_argument, name))
   }

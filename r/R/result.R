@@ -102,7 +102,8 @@ print.summary.imset <- function(x, ...) {
   invisible(x)
 }
 
-predict.imset <- function(object, newdata = NULL, target, type = c("distribution", "response"), ...) {
+predict.imset <- function(object, newdata = NULL, target,
+                          type = c("distribution", "response"), ...) {
   type <- match.arg(type)
   found <- imset_predict(object, new = newdata, target = target, ...)
   if (type == "distribution") {
