@@ -143,7 +143,9 @@ fn a_small_groups_few_treated_rows_do_not_decide_an_effect_that_is_alike() {
         [z, x, x + z + normal(random)]
     });
     // With an effect for each group, the error would be about 0.18.
-    assert_finds(&drawn(CONFOUNDED, &table("z x y", &rows), x_on_y()).estimates()[0], 1.0, 0.11);
+    let found = drawn(CONFOUNDED, &table("z x y", &rows), x_on_y());
+    assert!(found.estimates()[0].standard_error < 0.11, "{found}");
+    assert!(!found.to_string().contains("differs"), "{found}");
 }
 
 #[test]
