@@ -22,9 +22,10 @@ const MOST_SPLIT_BYTES: usize = 16 << 20;
 const PER_ROW: f64 = 4.0;
 const PER_TERM: f64 = 1.5;
 const PER_BYTE: f64 = 0.04;
-const CYCLES_PER_WORK: f64 = 3.0;
+/// Fewer than a processor does in a nanosecond: from four parents on, most of the time is waiting for memory.
+const CYCLES_PER_WORK: f64 = 1.2;
 /// Fractional weights make counts wide and terms slow: by this much from corners, and otherwise.
-const WEIGHED_SLOWDOWN: [f64; 2] = [5.0, 12.0];
+const WEIGHED_SLOWDOWN: [f64; 2] = [2.0, 4.8];
 /// A prefix with at least this many rows for each cell is dense, and one with fewer than twice as
 /// many for each filled cell is sparse.
 const ROWS_PER_CELL: usize = 8;

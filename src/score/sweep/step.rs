@@ -17,10 +17,10 @@ type Members<T> = SmallVec<[T; 8]>;
 const MOST_FRUITLESS: usize = 2;
 
 /// The work of a prefix, and of each pair of members in each of its sets, before any is scored.
-const WORK_PER_PREFIX: f64 = 150.0;
-const WORK_PER_PAIR: f64 = 0.5;
+const WORK_PER_PREFIX: f64 = 375.0;
+const WORK_PER_PAIR: f64 = 1.25;
 /// The work of a bound, for each row.
-const WORK_PER_BOUNDED_ROW: f64 = 5.0;
+const WORK_PER_BOUNDED_ROW: f64 = 12.0;
 
 /// Takes one stem through its prefixes.
 pub(super) struct Step<'a> {
