@@ -59,6 +59,9 @@ def reach(result: Any) -> str:
         return "no bound"
     most, gap = result["settings"]["max_parents"], result["bound"] - result["score"]
     ending = "optimal" if result["status"] == "optimal" else f"gap {gap:.1f}"
+    # EM's graph may have more parents than its last round covers.
+    if gap < 0 and result["status"] != "optimal":
+        return f"a bound at {most} parents"
     return f"{ending}, {'no limit' if most is None else f'{most} parents'}"
 
 

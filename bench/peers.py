@@ -24,7 +24,9 @@ open(out, "w").write("\\n".join(["from,to", *arcs]) + "\\n")
 """
 TABU = """
 a <- commandArgs(TRUE)
-d <- read.csv(a[1], colClasses = if (a[3] == "states") "factor" else NA, check.names = FALSE)
+sep <- if (grepl("\\t", readLines(a[1], 1))) "\\t" else ","
+kinds <- if (a[3] == "states") "factor" else NA
+d <- read.csv(a[1], sep = sep, colClasses = kinds, check.names = FALSE)
 d[] <- lapply(d, function(x) if (is.numeric(x)) as.double(x) else factor(x))
 g <- bnlearn::tabu(d[sapply(d, function(x) length(unique(x))) > 1])
 write.csv(bnlearn::arcs(g), a[2], row.names = FALSE)
