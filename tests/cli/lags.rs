@@ -1,6 +1,6 @@
 //! Series and panels.
 
-use crate::support::{Scratch, project_file, solvers, uniform, with_rows, words};
+use crate::support::{Scratch, solvers, uniform, with_rows, words};
 use imset::{Control, ReadOptions, Series, Table};
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
@@ -127,16 +127,6 @@ fn an_autoregression_is_recovered_from_a_panel() {
     for options in ["t.csv --lags 1 --time year", "t.csv --lags 2 --time year --cluster firm"] {
         assert_eq!(arrows(&run(&scratch, format!("solve {options}"))), truth(), "{options}");
     }
-}
-
-#[test]
-fn the_manual_shows_what_the_program_prints() {
-    let page = std::fs::read_to_string(project_file("docs/time.md")).unwrap();
-    let block = |kind: &str| page.split(kind).nth(1).unwrap().split("```").next().unwrap();
-    let (mut line, table) = (words(block("```sh\nimset ")), project_file("data/diary.csv"));
-    line[1] = &table;
-    let out = Scratch::new().ok(&line);
-    assert!(out.contains(&format!("{}\n", block("```text\n"))), "{out}");
 }
 
 #[test]

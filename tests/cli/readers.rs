@@ -7,7 +7,6 @@ mod inspect;
 mod limits;
 mod plain_readings;
 mod roles;
-mod tutorial;
 mod workbooks;
 
 use crate::support::{Scratch, words};
