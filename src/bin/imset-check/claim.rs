@@ -1,4 +1,40 @@
 //! The head of a certificate: the question that was asked, and the answer that is claimed.
+//!
+//! # The format, version 2
+//!
+//! A certificate is text, plain or in gzip members: one record a line, with words between spaces.
+//! Variables count from 0. A *set* lists variables in rising order, up to a `;` or the line's end.
+//! Scores, bounds and duals are exact integers in units of 2⁻⁴⁴. Scores are rounded up, and at most
+//! 2¹⁰⁴ in size.
+//!
+//! The lines come in this order, and those from `column` to `row` only where they apply:
+//!
+//! - `imset-certificate 2`
+//! - `score NAME ESS PENALTY EDGE-PENALTY`, or `score listed`
+//! - `max-parents K`, or `max-parents none`
+//! - `variable STATES NAME`, for each: its declared states, or 0 for a measurement. Names differ,
+//!   and `%20` is a byte in hexadecimal.
+//! - `knowledge SET ; SET ; SET`, for each: required parents, forbidden parents and required
+//!   neighbours.
+//! - `column ROLE NAME`: a column that is no variable, but `counts`, `weights`, `interventions`,
+//!   `subjects` or `unused`.
+//! - `gap CELL`: a cell that marks a gap, beside the usual ones.
+//! - `cuts V X…`: the cut points of V's bins, each closed on the right.
+//! - `levels V NAME…`: V's levels, which count as 1, 2 and so on.
+//! - `derived V SET`: V's sources. V has one state and no arc in the proof.
+//! - `unscored SET`: variables with no parents, which score 0.
+//! - `size M`: what the weights are scaled to sum to, where subjects repeat.
+//! - `row WEIGHT CELL…`: a completed row, with each variable's number or state. Those of one row of
+//!   the table follow one another.
+//! - `given-up G`: the most that rounding and unlisted parent sets add to a DAG's score.
+//! - `parents SET`, for each or for none: the graph, which must be acyclic, listed and allowed.
+//! - `claim optimal` or `claim bound`. Optimal means that BOUND + G is within 1e-6 + 1e-9·|score|
+//!   of the graph's score.
+//! - A problem on all the variables, which has that BOUND: see `proof.rs`.
+//!
+//! Version 1 lacks the lines from `column` to `row`. It has `score NAME ESS PENALTY W I`, where W
+//! and I are the places of the table's columns of weights and interventions, from 0, or `none`. For
+//! it, `--score auto` means `bdeu`, `bic-g` or `dg`, with no price on edges.
 
 use super::lines::{Lines, Result, Words};
 use super::problem::{Problem, SCORE_BITS, is_subset, real};

@@ -1,5 +1,15 @@
 //! Cuts: inequalities Σ coefficient(family) ≤ limit over the families of a solution. Each is built
 //! from its definition, and its limit is derived here.
+//!
+//! In `cut ID KIND LIMIT SET ; …`, the coefficient is 0 outside SET. These are the kinds:
+//!
+//! - `cluster` is followed by k. A family counts 1 if it has k or more parents in SET, and LIMIT is
+//!   at least |SET| − k.
+//! - `weights` is followed by triples: a place in SET, a bit mask of places, and a weight up to
+//!   255. A family counts its child's largest weight whose mask holds only parents, or 0. LIMIT is
+//!   at least the weight of the heaviest DAG on SET, which has at most 12 variables.
+//! - `adjacency` is for a required pair. A family counts −1 if it has the other as a parent, and
+//!   LIMIT is at least −1.
 
 use super::lines::{Result, Words};
 use super::problem::{Family, Problem};

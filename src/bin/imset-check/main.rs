@@ -1,4 +1,4 @@
-//! Checks a certificate that `imset solve --certificate` wrote; docs/certificates.md has the format.
+//! Checks a certificate that `imset solve --certificate` wrote; `claim` and `proof` have the format.
 //!
 //! This program shares no code with the solver, and believes nothing that the solver says. The
 //! proof is checked in whole numbers, whose sizes are limited on reading so that no sum overflows.

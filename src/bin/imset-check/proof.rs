@@ -3,6 +3,43 @@
 //! Invariant: every solution that scores above the target lies in an open node. At first one node
 //! holds all solutions, and each step keeps the invariant. So once no node is open, the bound holds.
 //! A step on a node that is not open has nothing left to do.
+//!
+//! # The format
+//!
+//! ```text
+//! problem BOUND MEMBERS
+//! family CHILD SCORE PARENTS
+//! …
+//! steps
+//! …
+//! end
+//! ```
+//!
+//! Within a problem, variables are numbered by their place in MEMBERS. The steps prove that no
+//! solution scores above BOUND, the target. A BOUND of `none` says that there is no solution, and
+//! stands for one unit below the sum of the worst families. A *node* is a set of *live* families,
+//! and node 0 starts with all of them. These are the steps:
+//!
+//! - `cut ID KIND LIMIT SET ; …` defines or redefines Σ a(family) ≤ LIMIT, within this problem: see
+//!   `cuts.rs`.
+//! - `price NODE ID Y ID Y …` gives cuts their duals Y ≥ 0. Let r = score − Σ Y·a, and let U be Σ
+//!   Y·LIMIT plus each variable's best live r. It closes the node if U ≤ BOUND, and otherwise
+//!   removes each family with U − (best − r) ≤ BOUND.
+//! - `branch NODE P C A B` replaces the node by A, where C lacks the parent P, and B, where C has
+//!   it and P lacks C. It propagates both.
+//! - `split NODE K`, followed by K problems, propagates the node and closes it by parts.
+//! - `subsets PATTERN…` closes all nodes, by dynamic programming: see `subsets.rs`.
+//! - At `end`, each open node must close by propagation and a `price` with no duals.
+//!
+//! To *propagate*, call an arc certain if all its child's live families have it. Remove the
+//! families with a parent that descends from their child by certain arcs. Then, for each required
+//! adjacency where no live family of a has b, remove those of b without a. A node in which a
+//! variable has no live family is closed.
+//!
+//! Parts share no variable. Each live family of a member needs a *stand-in* in the part: a family
+//! that scores no less, has only parents that it has, and keeps those that are required neighbours
+//! within the part. The parts' bounds, plus the best live score of each other variable, must sum to
+//! at most BOUND. A restart is a split with one part.
 
 use super::cuts::Cut;
 use super::lines::{Lines, Result, Words};

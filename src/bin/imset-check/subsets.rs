@@ -6,6 +6,9 @@
 //! cost, plus a lower bound on the rest, fills the room. The bound holds if no state gets to the end.
 //!
 //! The certificate chooses only the groups that the lower bounds come from, and any groups are valid.
+//!
+//! In `subsets PATTERN…`, a pattern is a count and then that many disjoint groups, each ended by
+//! `;`. A group's bound on a subset is its best score with the parents outside that subset free.
 
 use super::lines::{Result, Words};
 use super::problem::Problem;
