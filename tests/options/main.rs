@@ -14,13 +14,15 @@ use std::path::Path;
 
 #[test]
 fn files_made_from_the_table_are_current() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let page = std::fs::read_to_string(root.join("docs/options.md")).unwrap();
     for (name, text) in [
         ("python/imset/options.py", python::module()),
         ("r/R/options.R", r::source()),
         ("r/man/imset-options.Rd", r::page()),
-        ("docs/options.md", reference::page()),
+        ("docs/options.md", reference::page(&page)),
     ] {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+        let path = root.join(name);
         if std::env::var_os("IMSET_WRITE_OPTIONS").is_some() {
             std::fs::write(&path, &text).unwrap();
         }
