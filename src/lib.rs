@@ -52,7 +52,7 @@ pub use exact::model::Formulation;
 pub use format::table::ReadOptions;
 pub use heuristic::{Algorithm, Test};
 pub use outcome::{Outcome, Status};
-pub use run::{Control, Error, ErrorKind, Event, Result, write_atomically};
+pub use run::{Control, Error, ErrorKind, Event, Result, shell_word, write_atomically};
 pub use run::{Draft, Hint, Message, Note, NoteKind, Profile, Setting, reword};
 pub use score::{Candidates, Score};
 pub use task::bootstrap::{BootstrapOptions, bootstrap, bootstrap_shard};

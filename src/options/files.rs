@@ -21,8 +21,7 @@ pub fn check_files<'a>(
         if let Some(cause) = obstacle(output) {
             return refuse(ErrorKind::Input, &cause);
         }
-        let is_twin =
-            |other: &&Path| is_same_file(output, other) || resolved(output) == resolved(other);
+        let is_twin = |other: &&Path| is_same_file(output, other) || is_same_name(output, other);
         if outputs[..place].iter().any(is_twin) {
             return refuse(ErrorKind::Usage, "two outputs name the same file");
         }
@@ -36,6 +35,8 @@ fn obstacle(path: &Path) -> Option<String> {
         Ok(found) if found.is_dir() => Some("it is a folder".into()),
         Ok(found) if !found.is_file() => Some("it is not a regular file".into()),
         Ok(found) if found.permissions().readonly() => Some("it is read-only".into()),
+        #[cfg(windows)]
+        Ok(_) if is_held(path) => Some("another program has it open".into()),
         Err(error) if error.kind() != io::ErrorKind::NotFound => Some(error.to_string()),
         _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
             Some("it names a folder".into())
@@ -47,6 +48,22 @@ fn obstacle(path: &Path) -> Option<String> {
             .err()
             .map(|error| error.kind().to_string()),
     }
+}
+
+/// Windows cannot replace a file that a program such as Excel has open.
+#[cfg(windows)]
+fn is_held(path: &Path) -> bool {
+    use std::os::windows::fs::OpenOptionsExt;
+    use windows_sys::Win32::{Foundation::ERROR_SHARING_VIOLATION, Storage::FileSystem::DELETE};
+    let opened = fs::File::options().access_mode(DELETE).open(path);
+    opened.is_err_and(|error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32))
+}
+
+/// The usual disks of Windows and macOS ignore the case of letters.
+fn is_same_name(one: &Path, other: &Path) -> bool {
+    let [one, other] = [one, other].map(resolved);
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    one == other || cfg!(any(windows, target_os = "macos")) && folded(&one) == folded(&other)
 }
 
 fn folder(path: &Path) -> &Path {
@@ -62,10 +79,12 @@ fn resolved(path: &Path) -> PathBuf {
 /// Sees through symbolic and hard links, and through standard input that is redirected from a file.
 #[cfg(unix)]
 fn is_same_file(output: &Path, input: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let input = if input.as_os_str() == "-" { Path::new("/dev/stdin") } else { input };
-    let identity = |path: &Path| fs::metadata(path).ok().map(|found| (found.dev(), found.ino()));
-    identity(output).is_some_and(|file| Some(file) == identity(input))
+    use std::os::{fd::AsFd, unix::fs::MetadataExt};
+    // Not by /dev/stdin, which on macOS is on a device of its own.
+    let of_stdin = || fs::File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata();
+    let input = if input.as_os_str() == "-" { of_stdin() } else { fs::metadata(input) };
+    let identity = |found: io::Result<fs::Metadata>| found.ok().map(|it| (it.dev(), it.ino()));
+    identity(fs::metadata(output)).is_some_and(|file| Some(file) == identity(input))
 }
 
 #[cfg(not(unix))]

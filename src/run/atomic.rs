@@ -38,7 +38,11 @@ pub fn write_atomically(
         write(&mut buffered)?;
         let file = buffered.into_inner().map_err(|error| error.into_error())?;
         if_supported(file.as_file().sync_data())?;
-        file.persist(&target).map(drop).map_err(|error| error.error)
+        // Not `persist`, which on Windows fails for a long path, or while the old file is being read.
+        let mut closed = file.into_temp_path();
+        fs::rename(&closed, &target)?;
+        closed.disable_cleanup(true);
+        Ok(())
     };
     attempt().map_err(|error| {
         error.downcast().unwrap_or_else(|error| {

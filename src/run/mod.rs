@@ -8,6 +8,7 @@ pub mod memory;
 mod message;
 mod note;
 mod profile;
+mod shell;
 mod vector;
 
 pub use self::message::{Draft, Message, reword};
@@ -21,6 +22,7 @@ pub use note::{Note, NoteKind};
 pub(crate) use profile::Phase;
 pub use profile::Profile;
 use rand::SeedableRng;
+pub use shell::shell_word;
 pub(crate) use vector::vectorised;
 
 /// The one generator, chosen because its output is the same on every platform.

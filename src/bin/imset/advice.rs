@@ -1,7 +1,8 @@
 //! The command that is running, and commands to run next that are made from it.
 
 use super::flags::flag;
-use imset::Setting;
+use imset::{Setting, shell_word};
+use itertools::Itertools;
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
@@ -40,8 +41,6 @@ pub fn command(start: &[&str], dropped: &[Setting], added: &[(Setting, String)])
     quoted(&words)
 }
 
-/// For a POSIX shell.
 fn quoted(words: &[String]) -> String {
-    let arguments = shlex::try_join(words.iter().map(String::as_str));
-    format!("imset {}", arguments.expect("an argument cannot hold a NUL"))
+    format!("imset {}", words.iter().map(|word| shell_word(word)).join(" "))
 }

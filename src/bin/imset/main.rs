@@ -13,6 +13,8 @@ mod output;
 mod scores;
 mod signals;
 mod solve;
+#[cfg(windows)]
+mod windows;
 
 use imset::options::{Options, Task};
 use imset::{Algorithm, Control, Error, ErrorKind, Result};
@@ -25,6 +27,13 @@ fn main() -> ExitCode {
 
 /// Runs the program, once in a process, and returns its exit status. `words` begin with its name.
 pub fn run(words: Vec<OsString>) -> u8 {
+    #[cfg(windows)]
+    return windows::with_large_stack(|| run_here(words));
+    #[cfg(not(windows))]
+    run_here(words)
+}
+
+fn run_here(words: Vec<OsString>) -> u8 {
     advice::remember(&words);
     let matches = flags::program().get_matches_from(words);
     let result = match flags::task(&matches) {
@@ -44,6 +53,8 @@ pub fn run(words: Vec<OsString>) -> u8 {
 }
 
 fn run_task(mut options: Options) -> Result<()> {
+    #[cfg(windows)]
+    windows::expand_wildcards(&mut options.shards);
     if options.task == Task::Relax {
         options.algorithm = Some(Algorithm::Relax);
     }

@@ -2,8 +2,8 @@
 
 use crate::exact::model::Model;
 use crate::format::ilp::StartFormat;
-use crate::run::{Error, Result};
-use std::path::{Path, PathBuf};
+use crate::run::{Error, Result, shell_word};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 /// What follows the model's file name in that of its map.
 pub const MAP: &str = ".json";
@@ -42,6 +42,13 @@ impl<'a> Files<'a> {
         let scip_start = if_start(self.scip("read", StartFormat::Miplib.ending()));
         let (scip_read, scip_write) = (self.scip("read", ""), self.scip("write solution", ".sol"));
         let gurobi_start = if_start(format!(" InputFile={gurobi_start}"));
+        let scip_gap = shell_word("set limits gap 0");
+        // HiGHS takes its gap only from a file, and Windows cannot make one of a command's output.
+        let (before_highs, highs_options) = if cfg!(windows) {
+            ("cmd /c \">no-gap.txt echo mip_rel_gap=0\"\n  ", "no-gap.txt")
+        } else {
+            ("", "<(echo mip_rel_gap=0)")
+        };
         let glpk_format = if self.is_mps { "--freemps" } else { "--lp" };
         format!(
             "Wrote {file} ({} columns, {} rows) and {map}.
@@ -50,8 +57,8 @@ The score of a solution is {} less its objective.
 A solver's default gap is no proof. These commands close it:
   cbc {file}{cbc_start} ratioGap 0 increment 1e-7 solve solution {answer}
   glpsol {glpk_format} {file} --mipgap 0 -w {answer}
-  highs {file}{highs_start} --options_file <(echo mip_rel_gap=0) --solution_file {answer}
-  scip{scip_read}{scip_start} -c 'set limits gap 0' -c optimize{scip_write} -c quit
+  {before_highs}highs {file}{highs_start} --options_file {highs_options} --solution_file {answer}
+  scip{scip_read}{scip_start} -c {scip_gap} -c optimize{scip_write} -c quit
   gurobi_cl MIPGap=0{gurobi_start} ResultFile={answer} {file}
 Then:
   imset import {map} {answer}
@@ -64,14 +71,14 @@ Then:
 
     /// SCIP splits its command into words again, so a path with a blank needs quotes of its own.
     fn scip(&self, command: &str, ending: &str) -> String {
-        let path = self.beside(ending).to_string_lossy().replace('\\', r"\\").replace('"', r#"\""#);
+        let path = self.beside(ending).to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let path = path.replace('\\', r"\\").replace('"', r#"\""#);
         let is_plain = !path.contains(|c: char| c.is_whitespace() || "'\"\\".contains(c));
         let word = if is_plain { path } else { format!("\"{path}\"") };
-        format!(" -c '{command} {}'", word.replace('\'', r"'\''"))
+        format!(" -c {}", shell_word(&format!("{command} {word}")))
     }
 }
 
 fn quoted(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
+    shell_word(&path.to_string_lossy())
 }
