@@ -5,6 +5,7 @@
 
 mod cells;
 mod coding;
+mod counting;
 mod effort;
 mod factor;
 mod forms;
@@ -15,6 +16,7 @@ mod softmax;
 
 pub use cells::Cells;
 pub use coding::{Coding, Flaw, codes};
+pub use counting::Masked;
 pub use effort::Effort;
 pub use factor::Factor;
 pub use forms::{

@@ -7,7 +7,7 @@
 
 use super::rows::Rows;
 use super::terms::Tally;
-use crate::stats::Cells;
+use crate::stats::{Cells, Masked};
 use std::ops::{AddAssign, Sub};
 
 /// Lanes are added in blocks of this many.
@@ -67,8 +67,7 @@ macro_rules! count {
                             let cell = visits.cell_of.get(row as usize).map_or(0, |&cell| cell as usize * visits.lanes) + lane as usize;
                             let masks = masks[row as usize * stride..][..blocks * BLOCK].as_chunks::<BLOCK>().0;
                             for (sums, masks) in sums[cell * blocks..][..blocks].iter_mut().zip(masks) {
-                                // A mask of −1 widens to all ones.
-                                *sums = std::array::from_fn(|l| sums[l].wrapping_add(masks[l] as $kind & weight));
+                                Masked::add_masked(sums, masks, weight);
                                 // Or the compiler vectorises across blocks, with shuffles.
                                 std::hint::black_box(());
                             }
