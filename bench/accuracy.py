@@ -15,8 +15,6 @@ from .simulate import Network
 
 STATES = [(f"{name}.bif", (400, 2500)) for name in ("child", "insurance", "alarm", "hepar2")]
 MEASURED = [(f"{name}.json", (300, 1200)) for name in ("ecoli70", "magic-niab", "magic-irri")]
-# The summed distances of version 0.1.1 on other samples, for a run with no baseline.
-EARLIER = {"states": 332, "measurements": 431}
 # One network's distance can swing by 10, so a few would measure luck.
 MIXED_NETWORKS, MIXED_VARIABLES, MIXED_ROWS = 48, 10, (300, 1500)
 FOLDS, LEAST_R_SQUARED = 5, 0.33
@@ -104,12 +102,12 @@ def networks(bench: Bench, kind: str) -> str:
     ]
     samples = [(network, rows) for network, sizes in sources for rows in sizes]
     text, total = distance_table(dict(bench.each(line, samples)))
-    own, before = total["imset"], total.get("baseline", EARLIER[kind])
+    own, before = total["imset"], total["baseline"]
     share, words = (4 / 5, "a fifth") if are_states else (3 / 5, "two fifths")
     lines = [
         text,
         "",
-        bench.verdict(f"The sum falls by {words} from {before:.0f}", own <= share * before),
+        bench.verdict(f"The sum is {words} below the baseline's", own <= share * before),
     ]
     if are_states:
         is_near = total["imset, coded"] <= 1.1 * own

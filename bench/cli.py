@@ -5,77 +5,73 @@ import os
 import shutil
 import sys
 import tempfile
+import time
+import traceback
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from .harness import Bench, StudyError
-from .markdown import machine, rewrite
+from . import conditions
+from .harness import Bench, Solved, StudyError
+from .markdown import rewrite
 
 PAGES = Path(__file__).resolve().parent
 ROOT = PAGES.parent
+# The seconds from which a study that sets no limit reckons when to kill a run.
+NO_LIMIT = 100
 
 
 class Study(NamedTuple):
-    """A function from a `Bench` to Markdown, imported only when it runs, and its usual limit."""
+    """A function from a `Bench` to Markdown, imported only when it runs."""
 
     module: str
     function: str = "measure"
-    limit: float = 100
+    limit: float | None = None
+    # The environment's variables that name its peers, or the baseline, or matplotlib.
+    needs: tuple[str, ...] = ()
+    # Whether its runs take several threads, and so go one at a time whatever `--jobs` says.
+    is_alone: bool = False
 
 
+LEARNERS = ("RSCRIPT", "FLOP_PYTHON")
+# The most important come first, so that a run of all which is cut short loses least.
 STUDIES = {
-    "suite": Study("suite", "measure_suite"),
-    "fresh": Study("suite", "measure_fresh"),
-    "csv": Study("scaling", "from_csv", 600),
-    "anytime": Study("scaling", "anytime", 60),
-    "unlimited": Study("scaling", "unlimited", 600),
-    "threads": Study("scaling", "threads"),
-    "growth": Study("scaling", "growth"),
-    "analyses": Study("scaling", "analyses"),
-    "formulations": Study("formulations", limit=15),
-    "reading": Study("reading"),
-    "relax": Study("relax"),
-    "limits": Study("limits", limit=2),
+    "headline": Study("headline", limit=20, needs=("GOBNILP", "ELSA", "FLOP_PYTHON", "matplotlib")),
+    "target-measurements": Study("targets", "measurements", 60, ("FLOP_PYTHON",)),
     "hard": Study("proofs", "hard", 60),
-    "twins": Study("proofs", "twins", 60),
-    "largest": Study("proofs", "largest", 600),
-    "scoring": Study("proofs", "scoring", 60),
-    "top": Study("proofs", "top", 60),
     "regression": Study("proofs", "regression", 60),
-    "unseen": Study("proofs", "unseen", 60),
-    "elsa": Study("elsa", limit=60),
-    "gaussian": Study("gaussian", "proofs"),
-    "gaussian-rows": Study("gaussian", "rows", 60),
-    "weights": Study("designs", "weights", 30),
-    "interventions": Study("designs", "interventions", 60),
-    "certificates": Study("certificates", limit=60),
-    "em": Study("em", limit=60),
-    "orders": Study("orders", limit=60),
-    "default-answers": Study("accuracy", "answers"),
-    "default-states": Study("accuracy", "states"),
-    "default-measurements": Study("accuracy", "measurements"),
-    "default-mixed": Study("accuracy", "mixed"),
-    "default-ratings": Study("accuracy", "ratings"),
-    "default-alarm": Study("defaults", "alarm"),
-    "default-endings": Study("defaults", "endings"),
-    "default-small": Study("defaults", "small"),
-    "default-interfaces": Study("defaults", "interfaces", 2),
+    "target-threads": Study("targets", "threads", 60, is_alone=True),
+    "unseen": Study("proofs", "unseen", 20),
+    "certificates": Study("certificates", limit=10),
+    "weights": Study("designs", "weights", 5),
+    "growth": Study("scaling", "growth", 20),
+    "analyses": Study("scaling", "analyses"),
+    "reading": Study("reading"),
+    "formulations": Study("formulations", limit=5),
+    "limits": Study("limits", limit=2, is_alone=True),
+    "orders": Study("orders", limit=10, needs=(*LEARNERS, "BLIP_JAR")),
+    "relax": Study("relax", needs=("RSCRIPT",)),
+    "interventions": Study("designs", "interventions"),
+    "impute": Study("impute", needs=("RSCRIPT", "SKLEARN_PYTHON")),
+    "em": Study("em", needs=("RSCRIPT",)),
+    "effect-large": Study("effects", "large", is_alone=True),
+    "default-answers": Study("accuracy", "answers", needs=LEARNERS),
+    "default-states": Study("accuracy", "states", needs=("RSCRIPT", "--baseline")),
+    "default-measurements": Study("accuracy", "measurements", needs=(*LEARNERS, "--baseline")),
+    "default-mixed": Study("accuracy", "mixed", needs=("RSCRIPT",)),
+    "default-ratings": Study("accuracy", "ratings", needs=LEARNERS),
+    "default-small": Study("defaults", "small", needs=LEARNERS),
+    "default-endings": Study("defaults", "endings", needs=LEARNERS),
+    "default-interfaces": Study(
+        "defaults", "interfaces", 0.2, ("IMSET_EXAMPLE", "IMSET_PYTHON", "RSCRIPT")
+    ),
     "effect-coverage": Study("effects", "coverage"),
-    "effect-large": Study("effects", "large"),
-    "impute": Study("impute", limit=120),
-    "target-niab": Study("targets", "niab", 20),
-    "target-irri": Study("targets", "irri", 30),
-    "target-dense": Study("targets", "dense", 30),
-    "target-three": Study("targets", "three", 60),
-    "target-wide": Study("targets", "wide", 300),
-    "target-wide-fresh": Study("targets", "wide_fresh", 300),
-    "target-wdbc": Study("targets", "wdbc", 60),
-    "target-threads": Study("targets", "threads", 60),
 }
 GROUPS = {
+    "all": list(STUDIES),
+    "targets": ["target-measurements", "hard", "regression", "target-threads", "unseen"],
     "defaults": [name for name in STUDIES if name.startswith("default-")],
-    "targets": [*(name for name in STUDIES if name.startswith("target-")), "hard", "regression"],
 }
 
 
@@ -89,34 +85,26 @@ def program(name: str) -> Path:
 def arguments(words: list[str]) -> argparse.Namespace:
     shared = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
     built = os.environ.get("IMSET", str(ROOT / "target/release/imset"))
+    names = [*GROUPS, *STUDIES]
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
-    add(
-        "studies",
-        nargs="*",
-        metavar="STUDY",
-        help=f"{', '.join([*STUDIES, *GROUPS])} [default: suite]",
-    )
-    add("--parts", nargs="+", default=[], metavar="STUDY", help="more studies")
+    add("studies", nargs="+", choices=names, metavar="STUDY", help=", ".join(names))
+    add("--skip", nargs="+", choices=names, default=[], metavar="STUDY", help="leave these out")
     add("--data", type=Path, default=shared / "data", help="the folder of benchmark data")
-    add("--suite", type=Path, help="the suite's tables [default: DATA/suite]")
-    add("--networks", type=Path, help="the true networks [default: DATA/networks]")
     add("--imset", type=program, default=built, help="[default: $IMSET, or the release build]")
     add("--baseline", type=program, help="another imset, to measure in the same run")
     add("--checker", type=program, help="[default: imset-check, beside imset]")
-    add("--gobnilp", type=program, help="GOBNILP's executable")
-    add("--elsa", type=program, help="ELSA's executable, search64")
     add("--only", nargs="+", metavar="NAME", help="these instances, named as in the tables")
-    add("--limit", "--time-limit", type=float, help="seconds for each run [default: the study's]")
+    add("--limit", type=float, help="seconds for each run [default: the study's]")
     add("--seed", type=int, default=2026, help="of the samples that are drawn [default: 2026]")
-    add("--jobs", type=int, default=1, help="one-thread measurements at a time")
+    add("--jobs", type=int, default=1, help="one-thread runs at a time")
     add("--write", action="store_true", help="also put the tables into the pages in bench/")
     args = parser.parse_args(words)
-    named = args.studies + args.parts or ["suite"]
-    args.studies = [study for name in named for study in GROUPS.get(name, [name])]
-    for name in args.studies:
-        if name not in STUDIES:
-            parser.error(f"there is no study `{name}`; there are {', '.join(STUDIES)}")
+    named, skipped = (
+        [study for name in given for study in GROUPS.get(name, [name])]
+        for given in (args.studies, args.skip)
+    )
+    args.studies = [name for name in dict.fromkeys(named) if name not in skipped]
     if args.write and args.only:
         parser.error("--write would replace whole tables with the rows of --only")
     if args.jobs < 1 or (args.limit is not None and args.limit <= 0):
@@ -124,28 +112,38 @@ def arguments(words: list[str]) -> argparse.Namespace:
     return args
 
 
-def run_study(name: str, args: argparse.Namespace) -> list[str]:
+def is_at_hand(need: str, args: argparse.Namespace) -> bool:
+    if need == "--baseline":
+        return args.baseline is not None
+    if need == "matplotlib":
+        return find_spec(need) is not None
+    named = os.environ.get(need, "")
+    return bool(shutil.which(named)) or Path(named).is_file()
+
+
+def run_study(name: str, args: argparse.Namespace, solved: Solved) -> list[str]:
     """Prints the study's tables, and returns its faults."""
     study = STUDIES[name]
     measure = getattr(import_module(f"bench.{study.module}"), study.function)
+    load = conditions.Load()
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(
             imset=args.imset,
             baseline=args.baseline,
-            gobnilp=args.gobnilp,
-            elsa=args.elsa,
             checker=args.checker or args.imset.with_name("imset-check"),
             data=args.data.resolve(),
-            suite=(args.suite or args.data / "suite").resolve(),
-            networks=(args.networks or args.data / "networks").resolve(),
             work=Path(work),
-            limit=args.limit or study.limit,
-            jobs=args.jobs,
+            limit=args.limit or study.limit or NO_LIMIT,
+            jobs=1 if study.is_alone else args.jobs,
             only=args.only,
             seed=args.seed,
             write=args.write,
+            solved=solved,
         )
-        text = f"{measure(bench)}\n\nOn {machine()}."
+        text = measure(bench)
+    baseline = bench.baseline if "baseline" in text else None
+    stamp = conditions.stamp(bench.imset, baseline, study.limit and bench.limit, bench.jobs)
+    text = f"{text}\n\n{stamp}{load.remark()}"
     print(f"## {name}\n\n{text}\n", flush=True)
     if args.write and not any(rewrite(page, name, text) for page in sorted(PAGES.glob("*.md"))):
         bench.faults.append(f"no page in {PAGES} has the mark <!-- bench {name} -->")
@@ -153,16 +151,27 @@ def run_study(name: str, args: argparse.Namespace) -> list[str]:
 
 
 def main(words: list[str]) -> int:
-    """The exit status. A study that fails does not cost the others."""
+    """The exit status. A study that fails, or lacks a peer, does not cost the others."""
     args = arguments(words)
-    status = 0
+    ready = []
     for name in args.studies:
+        if lacking := [need for need in STUDIES[name].needs if not is_at_hand(need, args)]:
+            print(f"error: {name} is skipped: it needs {', '.join(lacking)}", file=sys.stderr)
+        else:
+            ready.append(name)
+    status = int(ready != args.studies)
+    solved: Solved = {}
+    for name in ready:
+        started = time.monotonic()
         try:
-            faults = run_study(name, args)
+            faults = run_study(name, args, solved)
         except (StudyError, OSError) as error:
-            faults = [str(error)]
+            faults = [f"its page is unchanged: {error}"]
+        except Exception:
+            faults = [f"its page is unchanged: {traceback.format_exc()}"]
         except KeyboardInterrupt:
             return 130
+        print(f"ended: {name}, in {(time.monotonic() - started) / 60:.1f} min", file=sys.stderr)
         for fault in faults:
             print(f"error: {name}: {fault}", file=sys.stderr)
             status = 1

@@ -20,7 +20,7 @@ MOST_SECONDS, MOST_MEGABYTES = 60, 2048
 SMALL_VARIABLES, SMALL_ROWS = 12, 10_000
 # The share of measurements, and the mean number of parents.
 SMALL_NETWORKS = {"states": (0, 3), "measured": (1, 3), "mixed": (0.5, 1.5), "dense": (0.5, 3)}
-ALARM_SECONDS = 0.5
+EASY, EASY_SECONDS = "suite/alarm1000", 0.5
 
 # The files that cannot be read without being told how.
 READING = {
@@ -49,7 +49,6 @@ PEER_VARIABLES, PEER_ROWS, PEER_LIMIT = 70, 10_000, 1
 
 # The runs so far, so that the studies of one command share them.
 SOLVED: dict[Path, Run] = {}
-BESIDE: dict[Path, list[str]] = {}
 
 
 def name_of(data: Path) -> str:
@@ -88,31 +87,35 @@ def costs(run: Run) -> list[str]:
     return [f"{run.cpu:.1f}", f"{run.megabytes:.0f}"]
 
 
+def has_no_limit(run: Run) -> bool:
+    return run.succeeded and reach(run.result).endswith("optimal, no limit")
+
+
 def beside(bench: Bench, data: Path) -> list[str]:
     """For each peer, how far its graph scores below imset's, and its CPU seconds."""
     run, cells = solve(bench, data), dict.fromkeys(PEERS, NONE)
-    if data in BESIDE:
-        return BESIDE[data]
     if run.succeeded and is_within(data, PEER_VARIABLES, PEER_ROWS) and "em" not in run.result:
         score, brief = run.result["settings"]["score"], bench.with_limit(PEER_LIMIT)
         suited = PEERS if score == "bic-g" else PEERS[:1]
         each = learners(brief, are_states=score == "bdeu")
-        found = learn_all(brief, {own: each[own] for own in suited if own in each}, data)
+        found = learn_all(brief, {own: each[own] for own in suited}, data)
         for label, learned in found.items():
             command = [bench.imset, "evaluate", learned and learned.graph, *arguments(data)]
             if learned and (scored := time_once([*command, "--threads", 1], brief.cap)).succeeded:
                 loss = round(run.result["score"] - scored.result["score"], 1) or 0.0
                 cells[label] = f"{loss} ({learned.run.cpu:.1f} s)"
-    return BESIDE.setdefault(data, list(cells.values()))
+    return list(cells.values())
 
 
 def endings(bench: Bench) -> str:
-    costly, beaten = [], []
+    costly, beaten, unproved = [], [], []
 
     def line(data: Path) -> list[object]:
         name, run = name_of(data), solve(bench, data)
         if not run.succeeded or run.cpu > MOST_SECONDS or run.megabytes > MOST_MEGABYTES:
             costly.append(name)
+        if is_within(data, SMALL_VARIABLES, SMALL_ROWS) and not has_no_limit(run):
+            unproved.append(name)
         if not run.succeeded:
             return [name, duration(run), NONE, *costs(run), NONE, *beside(bench, data)]
         result = run.result
@@ -123,14 +126,17 @@ def endings(bench: Bench) -> str:
         ending = [f"`{result['settings']['score']}`", reach(result), *costs(run)]
         return [name, *ending, f"{round(gain, 2) or 0:.2f}", *beside(bench, data)]
 
-    # The slowest come last; starting with them keeps all jobs busy to the end.
-    lines = bench.each(line, reversed(tables(bench, FOLDERS)))[::-1]
+    lines = bench.each(line, tables(bench, FOLDERS))
     heading = ["table", "score", "what was proved", "CPU s", "MB", "above `orders`"]
     heading += [f"above {peer}" for peer in PEERS]
     verdicts = [
         bench.verdict("Each has a result within a minute and 2 GB", not costly, costly),
         bench.verdict("None scores below `orders`", not beaten, beaten),
+        bench.verdict("Each small table is proved with no parent limit", not unproved, unproved),
     ]
+    if easy := SOLVED.get(bench.data / f"{EASY}.csv"):
+        claim = f"{EASY} takes under {EASY_SECONDS} s"
+        verdicts.append(bench.verdict(claim, easy.cpu < EASY_SECONDS))
     return "\n".join([table(heading, lines), "", *verdicts])
 
 
@@ -140,7 +146,7 @@ def small(bench: Bench) -> str:
     def line(data: Path) -> list[object]:
         run = solve(bench, data)
         ending = reach(run.result) if run.succeeded else duration(run)
-        if not ending.endswith("optimal, no limit"):
+        if not has_no_limit(run):
             unproved.append(name_of(data))
         return [name_of(data), ending, *costs(run), *beside(bench, data)]
 
@@ -149,27 +155,12 @@ def small(bench: Bench) -> str:
     simulated = [
         Network(bench.seed, SMALL_VARIABLES, *shape).write(folder / f"{name}.csv", SMALL_ROWS)
         for name, shape in SMALL_NETWORKS.items()
-        if bench.wants(f"simulated/{name}") or bench.wants("simulated")
+        if bench.wants(f"simulated/{name}")
     ]
-    stored = [own for own in tables(bench, FOLDERS) if is_within(own, SMALL_VARIABLES, SMALL_ROWS)]
-    lines = bench.each(line, [*simulated[::-1], *stored])
+    lines = bench.each(line, simulated)
     heading = ["table", "what was proved", "CPU s", "MB", *(f"above {peer}" for peer in PEERS)]
     verdict = bench.verdict("Each is proved with no parent limit", not unproved, unproved)
     return f"{table(heading, lines)}\n\n{verdict}"
-
-
-def alarm(bench: Bench) -> str:
-    data = bench.suite / "alarm1000.csv"
-    own = bench.solve(data)
-    others = learners(bench, are_states=True)
-    del others["imset"]
-    runs = {label: it.run for label, it in learn_all(bench, others, data).items() if it}
-    lines = [
-        [label, f"{run.cpu:.2f}", f"{run.megabytes:.0f}"]
-        for label, run in ({"imset": own} | runs).items()
-    ]
-    verdict = bench.verdict(f"It takes under {ALARM_SECONDS} s", own.cpu < ALARM_SECONDS)
-    return f"{table(['learner', 'CPU s', 'MB'], lines)}\n\n- imset: {reach(own.result)}.\n{verdict}"
 
 
 def is_same(a: Any, b: Any) -> bool:
@@ -198,27 +189,24 @@ def through(bench: Bench, interface: str, data: Path) -> Any:
 
 def interfaces(bench: Bench) -> str:
     """Of the tables that the shell solves within the limit."""
-    named = [interface for interface, variable in INTERFACES.items() if variable in os.environ]
 
     def differing(data: Path) -> list[str] | None:
         shell = solve(bench, data)
         if not shell.succeeded or shell.cpu > bench.limit:
             return None
-        found = {own: through(bench, own, data) for own in named}
+        found = {own: through(bench, own, data) for own in INTERFACES}
         return [own for own, it in found.items() if it is None or not is_same(it, shell.result)]
 
     chosen = [own for own in tables(bench, ["defaults", *FOLDERS]) if name_of(own) not in READING]
     outcomes = dict(zip(map(name_of, chosen), bench.each(differing, chosen), strict=True))
     tried = {name: own for name, own in outcomes.items() if own is not None}
     odd = [f"{name} in {interface}" for name, own in tried.items() for interface in own]
-    lines = [[own, len(tried), sum(own not in it for it in tried.values())] for own in named]
+    lines = [[own, len(tried), sum(own not in it for it in tried.values())] for own in INTERFACES]
     return "\n".join(
         [
             table(["interface", "tables", "with the shell's answer"], lines),
             "",
-            f"- Left out, as slower than {bench.limit:g} s: {len(outcomes) - len(tried)}.",
-            bench.verdict(
-                "All four give one answer", not odd and len(named) == len(INTERFACES), odd
-            ),
+            f"- Left out, as slower than the limit: {len(outcomes) - len(tried)}.",
+            bench.verdict("All four give one answer", not odd, odd),
         ]
     )

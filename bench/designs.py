@@ -3,25 +3,31 @@
 import random
 import re
 from collections import Counter
+from itertools import product
 from typing import Any
 
 from .derived import derive
 from .harness import Bench, Instance
-from .markdown import NONE, duration, proof, ratios, table
+from .markdown import listed, proof, ratios, table
 
 WEIGHT = "survey_weight"
 # Log-normal weights of this spread leave an effective size of about 78% of the rows.
 SPREAD = 0.5
+# A weighted solve has this many times the limit, so that a slow one is measured too.
+PATIENCE = 4
 SCORES = ["bdeu", "bic-g", "bge"]
 TARGETS = {"without": ("--exclude", "targets"), "with": ("--interventions", "targets")}
 ERRORS = ["reversed", "lines", "extra", "missing"]
 
 
 def weights(bench: Bench) -> str:
-    programs = bench.programs()
-    costs = []
+    patient = bench.with_limit(PATIENCE * bench.limit)
+    whole, scoring, unproved = [], [], []
 
-    def line(instance: Instance) -> list[object]:
+    def weigh(instance: Instance) -> None:
+        plain = bench.proof_of(instance)
+        if plain is None:
+            return
         draw = random.Random(bench.seed)
         copy = derive(
             bench,
@@ -30,22 +36,22 @@ def weights(bench: Bench) -> str:
             header=lambda names: [*names, WEIGHT],
             row=lambda cells: [*cells, f"{draw.lognormvariate(0, SPREAD):.4f}"],
         )
-        runs = [program.prove(*instance.arguments) for program in programs.values()]
-        bench.cross_check(instance, runs)
-        plain, weighted = runs[0], bench.prove(*copy.arguments, "--weights", WEIGHT)
-        whole = scoring = NONE
-        if plain.proved and weighted.proved:
-            costs.append(weighted.seconds / plain.seconds)
-            whole = f"{weighted.seconds / plain.seconds:.2f}"
-        if plain.succeeded and weighted.succeeded:
-            before, after = (run.result["stats"]["seconds"]["scoring"] for run in (plain, weighted))
-            scoring = f"{after / before:.2f}" if before else NONE
-        return [instance.name, *map(proof, runs), proof(weighted), whole, scoring]
+        weighted = patient.prove(*copy.arguments, "--weights", WEIGHT)
+        if not weighted.proved:
+            unproved.append(instance.name)
+            return
+        before, after = (run.result["stats"]["seconds"]["scoring"] for run in (plain, weighted))
+        whole.append(weighted.seconds / plain.seconds)
+        scoring.append(after / before)
 
-    lines = bench.each(line, bench.chosen(bench.instances().values()))
-    heading = ["instance", *programs, "weighted", "ratio", "ratio of scoring"]
-    summary = f"- Weighted over unweighted, where both prove in {bench.limit:g} s: {ratios(costs)}."
-    return f"{table(heading, lines)}\n\n{summary}"
+    bench.each(weigh, bench.chosen(bench.instances().values()))
+    return "\n".join(
+        [
+            f"- The whole solve, weighted over plain: {ratios(whole)}.",
+            f"- Its scoring alone: {ratios(scoring)}.",
+            f"- Not proved with weights in {patient.limit:g} s: {listed(unproved)}.",
+        ]
+    )
 
 
 def tally(graph: Any, arcs: set[tuple[str, str]]) -> Counter[str]:
@@ -64,19 +70,12 @@ def interventions(bench: Bench) -> str:
     consensus = (bench.data / "formats" / "sachs.2005.ground.truth.graph.txt").read_text()
     arcs = set(re.findall(r"(\w+) --> (\w+)", consensus))
 
-    def line(score: str, targets: str, label: str, program: Bench) -> list[object]:
-        run = program.prove(cells, "--score", score, "--max-parents", "none", *TARGETS[targets])
-        start = [f"`{score}`", targets, label]
-        if not run.succeeded:
-            return [*start, duration(run), *[NONE] * (len(ERRORS) + 2)]
+    def line(case: tuple[str, str]) -> list[object]:
+        score, targets = case
+        run = bench.solve(cells, "--score", score, "--max-parents", "none", *TARGETS[targets])
         found = tally(run.result["essential_graph"], arcs)
         errors = [found[kind] for kind in ERRORS]
-        return [*start, proof(run), found["right"], *errors, sum(errors)]
+        return [f"`{score}`", targets, proof(run), found["right"], *errors, sum(errors)]
 
-    lines = (
-        line(score, targets, *program)
-        for score in filter(bench.wants, SCORES)
-        for targets in TARGETS
-        for program in bench.programs().items()
-    )
-    return table(["score", "targets", "program", "seconds", "right", *ERRORS, "distance"], lines)
+    lines = bench.each(line, product(filter(bench.wants, SCORES), TARGETS))
+    return table(["score", "targets", "seconds", "right", *ERRORS, "distance"], lines)

@@ -138,11 +138,15 @@ DESIGNS = {
 }
 
 
-def write(path: Path, rows: list[Row]) -> None:
+def write(path: Path, rows: Iterable[Row]) -> None:
     def line(cells: Iterable[float | str]) -> str:
         return ",".join(f"{cell:.5f}" if isinstance(cell, float) else str(cell) for cell in cells)
 
-    path.write_text("\n".join([line(rows[0]), *(line(row.values()) for row in rows), ""]))
+    with path.open("w") as out:
+        for number, row in enumerate(rows):
+            if number == 0:
+                print(line(row), file=out)
+            print(line(row.values()), file=out)
 
 
 def call(program: object, *arguments: object) -> Any:
@@ -215,7 +219,7 @@ def large(bench: Bench) -> str:
         return {**cells}
 
     rows, graph, tiers = (bench.work / name for name in ("rows.csv", "graph.txt", "tiers.txt"))
-    write(rows, [row() for _ in range(100_000)])
+    write(rows, (row() for _ in range(100_000)))
     graph.write_text("".join(f"{a} -> {b}\n" for b in names for a in parents[b]))
     tiers.write_text(f"tier 1: {', '.join(names[:-2])}\ntier 2: x\ntier 3: y\n")
     asked = ["effect", graph, rows, "--cause", "x", "--outcome", "y", "--format", "json"]

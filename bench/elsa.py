@@ -1,19 +1,20 @@
-"""imset beside ELSA, on the same score files."""
+"""ELSA, whose search64 ELSA names, on a score file."""
 
+import os
 import re
 from pathlib import Path
 
-from .harness import Bench, Instance, StudyError
-from .markdown import NONE, proof, ratios, seconds, table
-from .timer import time_process
+from .timer import Cap, Run, time_once
 
 # The sizes of its pattern databases and the restarts of its local search, as in its manual's
 # example. With decision trees it is wrong on other instances than without.
 SETTINGS = (20, 20, 15, 30, "-nodtrees")
 # It rounds each local score to five decimals.
 ROUNDING = 1e-5
-# The summary is of the instances on which it needs at least this many seconds.
-SLOW = 1
+# What its clock prints as 0.0 counts as this.
+LEAST_SECONDS = 0.025
+# Before its clock starts it clears a table of over a gigabyte, which grows with the build's width.
+START_SECONDS, START_SECONDS_PER_VARIABLE = 5, 0.025
 
 
 def numbered(scores: Path) -> Path:
@@ -37,52 +38,24 @@ def numbered(scores: Path) -> Path:
     return copy
 
 
-def build_for(elsa: Path, variables: int) -> Path | None:
-    """ELSA is built once for each size, as search64, search128 and so on."""
-    if variables < 64:
-        return elsa
-    builds = (elsa.with_name(f"search{size}") for size in (128, 256, 512, 1024) if variables < size)
-    return next((build for build in builds if build.exists()), None)
+def solve(scores: Path, variables: int, limit: float) -> Run | None:
+    """None if no build is wide enough. ELSA has one for each size: search64, search128 and on."""
+    smallest = Path(os.environ["ELSA"])
+    wider = [smallest.with_name(f"search{n}") for n in (128, 256, 512, 1024) if variables < n]
+    build = smallest if variables < 64 else next(filter(Path.exists, wider), None)
+    if build is None:
+        return None
+    cap = Cap(limit + START_SECONDS + START_SECONDS_PER_VARIABLE * variables)
+    return time_once([build, scores, limit, *SETTINGS], cap)
 
 
-def measure(bench: Bench) -> str:
-    return compare(bench)[0]
+def seconds(run: Run) -> float:
+    """By its own clock, which leaves out its start and has one decimal."""
+    found = re.search(r"total time = (\S+)", run.output)
+    return (float(found[1]) or LEAST_SECONDS) if found else run.seconds
 
 
-def compare(bench: Bench) -> tuple[str, list[float]]:
-    """The table, and ELSA's times over ours where it is right and slow."""
-    elsa = bench.elsa
-    if elsa is None:
-        raise StudyError("give --elsa the path of ELSA's search64")
-    programs = bench.programs()
-    gains = []
-
-    def line(instance: Instance) -> list[object]:
-        scores = numbered(bench.score(instance)[1])
-        runs = [program.prove(scores) for program in programs.values()]
-        bench.cross_check(instance, runs)
-        own, cells = runs[0], [instance.name, *map(proof, runs)]
-        with scores.open() as lines:
-            variables = int(next(lines))
-        build = build_for(elsa, variables)
-        if build is None:
-            return [*cells, NONE, "no build of this size", NONE]
-        peer = time_process([build, scores, bench.limit, *SETTINGS], bench.cap)
-        claim = re.search(r"OPTIMUM, nodes = \d+, cost = (\S+)", peer.output)
-        if claim is None:
-            return [*cells, NONE, "none" if peer.succeeded or peer.killed else "failed", NONE]
-        if not own.proved:
-            return [*cells, seconds(peer), "not checked", NONE]
-        shortfall = own.result["score"] + float(claim[1])
-        if abs(shortfall) > ROUNDING * (variables + 1):
-            if shortfall < 0:
-                bench.faults.append(f"{instance.name}: ELSA is {-shortfall} above our optimum")
-            return [*cells, seconds(peer), f"off by {-shortfall:+.4f}", NONE]
-        if peer.seconds >= SLOW:
-            gains.append(peer.seconds / own.seconds)
-        return [*cells, seconds(peer), "the same", f"{peer.seconds / own.seconds:.1f}"]
-
-    lines = bench.each(line, bench.chosen(bench.instances().values()))
-    heading = ["instance", *programs, "ELSA", "its optimum", "ratio"]
-    summary = f"- Ratio where ELSA is right and needs {SLOW} s or more: {ratios(gains)}."
-    return f"{table(heading, lines)}\n\n{summary}", gains
+def optimum(run: Run) -> float | None:
+    """The score that it calls optimal."""
+    found = re.search(r"OPTIMUM, nodes = \d+, cost = (\S+)", run.output)
+    return -float(found[1]) if found else None

@@ -2,23 +2,22 @@
 
 import csv
 import json
-import os
 import random
 import statistics
-import sys
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from .harness import Bench, StudyError
-from .markdown import NONE, seconds, table
-from .timer import Run, time_once
+from .harness import Bench
+from .markdown import table
+from .peers import in_r, required
+from .timer import Run
 
 BLOCK = 4
 # A block's chance of being blank where the first column has its commonest state, and elsewhere.
 BLANK = (0.15, 0.075)
 SETTINGS = ["--max-parents", 3, "--format", "json", "--threads", 1]
-METHODS = ["Complete table", "`drop-rows`", "bnlearn", "`em`"]
+METHODS = ["complete table", "`drop-rows`", "bnlearn", "`em`"]
 
 BNLEARN = """
 suppressMessages(library(bnlearn))
@@ -80,58 +79,43 @@ def blank_blocks(whole: Path, gapped: Path, is_measured: bool, seed: int) -> Non
         csv.writer(file).writerows([names, *rows])
 
 
-def distance(bench: Bench, run: Run, truth: Path) -> int:
-    learned = bench.work / "learned"
+def distance(bench: Bench, run: Run, learned: Path, truth: Path) -> int:
     learned.write_text(run.output)
     return int(bench.call("compare", learned, truth, "--format", "json").result["shd"])
 
 
-def bnlearn(bench: Bench, gapped: Path, is_measured: bool) -> Run | None:
-    if "R_ENV" not in os.environ:
-        return None
-    script = bench.work / "em.R"
-    script.write_text(BNLEARN)
-    rscript = Path(os.environ["R_ENV"]) / "bin/Rscript"
-    run = time_once([rscript, script, gapped, "numeric" if is_measured else "factor"])
-    if not run.succeeded:
-        raise StudyError(f"bnlearn failed: {run.errors}")
-    return run
-
-
-def fresh_sample(bench: Bench, source: Source, seed: int) -> list[tuple[int, float] | None]:
-    """Each method's distance and CPU seconds."""
-    truth, is_measured = true_network(bench, source), source.variables is not None
-    whole, gapped = bench.work / "whole.csv", bench.work / "gapped.csv"
+def fresh_sample(bench: Bench, source: Source, truth: Path, seed: int) -> list[float]:
+    """Each method's distance, and then the CPU seconds of the two that use EM."""
+    is_measured = source.variables is not None
+    whole, gapped, learned = (
+        bench.work / f"{source.name}-{seed}-{own}" for own in ("whole.csv", "gaps.csv", "graph")
+    )
     bench.call("sample", truth, "--rows", source.rows, "--seed", seed, "-o", whole)
     blank_blocks(whole, gapped, is_measured, seed)
     options = ["--score", "bic-g" if is_measured else "bdeu", *SETTINGS]
     runs = [
         bench.call("solve", whole, *options),
         bench.call("solve", gapped, *options, "--missing", "drop-rows"),
-        bnlearn(bench, gapped, is_measured),
+        required(in_r(bench, BNLEARN, gapped, "numeric" if is_measured else "factor"), "bnlearn"),
         bench.call("solve", gapped, *options, "--missing", "em"),
     ]
-    print(f"{source.name}, seed {seed}", file=sys.stderr)
-    return [(distance(bench, run, truth), run.cpu) if run else None for run in runs]
+    return [*(distance(bench, run, learned, truth) for run in runs), *(run.cpu for run in runs[2:])]
 
 
-def means(label: str, samples: list[list[tuple[int, float] | None]]) -> list[object]:
-    def cell(method: int, figure: int) -> str:
-        found = [pair[figure] for sample in samples if (pair := sample[method])]
-        return f"{statistics.mean(found):.1f}" if found else NONE
-
-    return [label, len(samples), *(cell(m, 0) for m in range(len(METHODS))), cell(2, 1), cell(3, 1)]
+def means(label: str, samples: list[list[float]]) -> list[object]:
+    columns = zip(*samples, strict=True)
+    return [label, len(samples), *(f"{statistics.mean(column):.1f}" for column in columns)]
 
 
 def fresh_samples(bench: Bench) -> str:
-    lines, everything = [], []
-    for source in (source for source in SOURCES if bench.wants(source.name)):
-        seeds = range(bench.seed, bench.seed + source.samples)
-        samples = [fresh_sample(bench, source, seed) for seed in seeds]
-        lines.append(means(f"{source.name}, {source.rows} rows", samples))
-        everything += samples
-    heading = ["Mean SHD", "Samples", *METHODS, "bnlearn, CPU s", "`em`, CPU s"]
-    return table(heading, [*lines, means("All", everything)])
+    truths = {own: true_network(bench, own) for own in SOURCES if bench.wants(own.name)}
+    cases = [(own, truths[own], bench.seed + n) for own in truths for n in range(own.samples)]
+    found = bench.each(lambda case: fresh_sample(bench, *case), cases)
+    groups: dict[str, list[list[float]]] = {}
+    for (source, _, _), figures in zip(cases, found, strict=True):
+        groups.setdefault(f"{source.name}, {source.rows} rows", []).append(figures)
+    heading = ["mean SHD", "samples", *METHODS, "bnlearn, CPU s", "`em`, CPU s"]
+    return table(heading, [*(means(*group) for group in groups.items()), means("all", found)])
 
 
 def stored_tables(bench: Bench) -> str:
@@ -142,10 +126,11 @@ def stored_tables(bench: Bench) -> str:
             bench.call("solve", gapped, "--score", "bdeu", "--missing", how, *SETTINGS)
             for how in ("state", "drop-rows", "em")
         ]
-        return [name, *(distance(bench, run, truth) for run in runs), seconds(runs[-1])]
+        distances = [distance(bench, run, bench.work / name, truth) for run in runs]
+        return [name, *distances, f"{runs[-1].cpu:.1f}"]
 
-    heading = ["SHD", "`state`", "`drop-rows`", "`em`", "`em`, seconds"]
-    return table(heading, map(line, filter(bench.wants, ["alarm3000", "child2000"])))
+    heading = ["SHD", "`state`", "`drop-rows`", "`em`", "`em`, CPU s"]
+    return table(heading, bench.each(line, filter(bench.wants, ["child2000", "alarm3000"])))
 
 
 def measure(bench: Bench) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from .harness import SAME_SCORE, Bench, Instance, StudyError
-from .markdown import table
+from .markdown import NONE, proof, table
 from .timer import Run, time_once
 
 PARENT_LIMITS = {"coronary": 5, "asia5000": 3, "mildew1000": 3, "water1000": 3, "insurance1000": 3}
@@ -23,7 +23,7 @@ def verify(run: Run, optimum: float, case: str) -> None:
 def ending(run: Run) -> str:
     if run.proved:
         return f"{run.result['stats']['seconds']['solving']:.2f}"
-    return f"gap {run.result['bound'] - run.result['score']:.1f}"
+    return proof(run)
 
 
 def formulation_row(bench: Bench, instance: Instance, form: str, optimum: float) -> list[object]:
@@ -34,9 +34,9 @@ def formulation_row(bench: Bench, instance: Instance, form: str, optimum: float)
             verify(run, optimum, f"{instance.name}, {form} on {solver}")
     facts = runs[0].result["settings"]
     bounds = [facts.get(key) for key in ("bound_without_cuts", "root_bound")]
-    figures = ["-" if bound is None else f"{bound:.1f}" for bound in bounds]
-    size = [facts.get("columns", "-"), facts.get("rows", "-")]
-    return [instance.name, f"{optimum:.1f}", f"`{form}`", *size, *figures, *map(ending, runs)]
+    figures = [NONE if bound is None else f"{abs(bound - optimum):.1f}" for bound in bounds]
+    size = [facts.get("columns", NONE), facts.get("rows", NONE)]
+    return [instance.name, f"`{form}`", *size, *figures, *map(ending, runs)]
 
 
 def stock_cbc_row(bench: Bench, instance: Instance, optimum: float) -> list[object]:
@@ -54,17 +54,16 @@ def stock_cbc_row(bench: Bench, instance: Instance, optimum: float) -> list[obje
 
 
 def measure(bench: Bench) -> str:
-    solves, exports = [], []
-    for name in filter(bench.wants, PARENT_LIMITS):
-        instance = Instance(name, bench.suite / f"{name}.csv", PARENT_LIMITS[name])
-        optimum = solve(bench, instance).result["score"]
-        solves += [formulation_row(bench, instance, form, optimum) for form in FORMULATIONS]
-        exports.append(stock_cbc_row(bench, instance, optimum))
-    heading = ["instance", "optimum", "formulation", "columns", "rows", "bound, no cuts"]
+    names = filter(bench.wants, PARENT_LIMITS)
+    instances = [Instance(own, bench.suite / f"{own}.csv", PARENT_LIMITS[own]) for own in names]
+    optima = {own: solve(bench, own).result["score"] for own in instances}
+    cases = [(own, form, optima[own]) for own in instances for form in FORMULATIONS]
+    solves = bench.each(lambda case: formulation_row(bench, *case), cases)
+    exports = bench.each(lambda own: stock_cbc_row(bench, own, optima[own]), optima)
+    heading = ["instance", "formulation", "columns", "rows", "gap, no cuts", "gap at the root"]
     return "\n\n".join(
         [
-            f"One thread, with a limit of {bench.limit:g} s.",
-            table([*heading, "root bound", "HiGHS (s)", "CBC (s)"], solves),
+            table([*heading, "HiGHS", "CBC"], solves),
             "The `cbc` program, with its default settings, on the default export:",
             table(["instance", "columns", "rows", "seconds"], exports),
         ]

@@ -14,6 +14,10 @@ from .timer import Cap, Run, time_once, time_process
 Item = TypeVar("Item")
 Out = TypeVar("Out")
 SAME_SCORE = 1e-4
+# A command that has no limit of its own has hung after this long.
+HUNG = Cap(seconds=300)
+# By program and instance: a solve that a study has made, and its limit.
+Solved = dict[tuple[Path, "Instance"], tuple[Run, float]]
 
 
 class StudyError(Exception):
@@ -22,7 +26,9 @@ class StudyError(Exception):
 
 def checked(run: Run, *arguments: object) -> Run:
     if not run.succeeded:
-        raise StudyError(f"`imset {' '.join(map(str, arguments))}` failed: {run.errors}")
+        raise StudyError(
+            f"`imset {' '.join(map(str, arguments))}` failed: {run.errors or 'killed'}"
+        )
     return run
 
 
@@ -45,20 +51,25 @@ class Instance:
 class Bench:
     imset: Path
     baseline: Path | None
-    gobnilp: Path | None
-    elsa: Path | None
     checker: Path
     data: Path
-    suite: Path
-    networks: Path
     work: Path
     limit: float
     jobs: int
     only: list[str] | None
     seed: int
     write: bool
+    solved: Solved
     # What went wrong without ending the study. Any of them makes the exit status 1.
     faults: list[str] = field(default_factory=list)
+
+    @property
+    def suite(self) -> Path:
+        return self.data / "suite"
+
+    @property
+    def networks(self) -> Path:
+        return self.data / "networks"
 
     def programs(self) -> dict[str, "Bench"]:
         """This bench, and one for the baseline if there is one, by their columns' headings."""
@@ -92,10 +103,12 @@ class Bench:
             return list(csv.DictReader(file))
 
     def each(self, measure: Callable[[Item], Out], items: Iterable[Item]) -> list[Out]:
+        """It starts from the last item. Lists put their slowest there, so no job ends alone."""
+        last_first = list(items)[::-1]
         if self.jobs == 1:
-            return list(map(measure, items))
+            return list(map(measure, last_first))[::-1]
         with ThreadPoolExecutor(self.jobs) as pool:
-            return list(pool.map(measure, items))
+            return list(pool.map(measure, last_first))[::-1]
 
     def verdict(self, claim: str, holds: bool, exceptions: Iterable[str] = ()) -> str:
         """A line of the page. A claim that does not hold is a fault."""
@@ -106,14 +119,15 @@ class Bench:
 
     def call(self, *arguments: object) -> Run:
         """One run of a command that must succeed."""
-        return checked(time_once([self.imset, *arguments]), *arguments)
+        return checked(time_once([self.imset, *arguments], HUNG), *arguments)
 
     def run(self, *arguments: object, threads: int = 1) -> Run:
         """A timed command that must succeed."""
-        return checked(time_process([self.imset, *arguments, "--threads", threads]), *arguments)
+        run = time_process([self.imset, *arguments, "--threads", threads], HUNG)
+        return checked(run, *arguments)
 
-    def solve(self, *arguments: object, threads: int = 1) -> Run:
-        return self.run("solve", *arguments, "--format", "json", threads=threads)
+    def solve(self, *arguments: object) -> Run:
+        return self.run("solve", *arguments, "--format", "json")
 
     def attempt(self, *arguments: object, threads: int = 1) -> Run:
         """A timed command that may fail, and is killed soon after the limit."""
@@ -130,6 +144,14 @@ class Bench:
         limits = ["--time-limit", self.limit, "--format", "json"]
         return self.attempt("solve", *arguments, *limits, threads=threads)
 
+    def proof_of(self, instance: Instance) -> Run | None:
+        """A proof within the limit, if there is one. An earlier study's solve is not repeated."""
+        run, limit = self.solved.get((self.imset, instance), (None, 0))
+        if run is None or (limit < self.limit and not run.proved):
+            run = self.prove(*instance.arguments)
+            self.solved[self.imset, instance] = run, self.limit
+        return run if run.proved and run.seconds <= self.limit else None
+
     @property
     def cap(self) -> Cap:
         return Cap(seconds=1.1 * self.limit + 5)
@@ -143,10 +165,6 @@ class Bench:
         bounds = known + [result["bound"] for result in results if result["bound"] is not None]
         if scores and bounds and max(scores) > min(bounds) + SAME_SCORE + 1e-9 * abs(max(scores)):
             self.faults.append(f"{instance.name}: score {max(scores)} is above bound {min(bounds)}")
-
-    def score(self, instance: Instance, threads: int = 1) -> tuple[Run, Path]:
-        scores = self.work / f"{instance.name}.jkl"
-        return self.run("scores", *instance.arguments, "-o", scores, threads=threads), scores
 
     def sample(self, network: str, rows: int, max_parents: int = 3) -> Instance:
         name = sample_name(network, rows)

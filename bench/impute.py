@@ -5,17 +5,20 @@ import math
 import os
 import random
 import statistics
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from .harness import Bench, StudyError
+from .harness import Bench
 from .markdown import NONE, table
-from .peers import ONE_THREAD, cap, in_r
+from .peers import ONE_THREAD, cap, in_r, required
 from .timer import Run, time_once
 
 Rows = list[list[str]]
 BLANK = 0.1
+# bnlearn fills one row at a time, so a longer table gives a sample of its rows.
+MOST_ROWS = 1000
+# Each kind of error, and its decimals.
+ERRORS = {"% of states wrong": 2, "RMSE": 3}
 STORED = ["child2000", "alarm3000"]
 MEASURED = [
     "measured/marks.csv",
@@ -114,14 +117,16 @@ def written(path: Path, names: list[str], rows: Rows) -> Path:
 
 def stored(bench: Bench, name: str) -> Problem:
     names, *whole = read(bench.data / f"gaps/{name}.csv")
-    return Problem(names, whole, read(bench.data / f"gaps/{name}-gaps.csv")[1:], {}, set())
+    _, *gapped = read(bench.data / f"gaps/{name}-gaps.csv")
+    return Problem(names, whole[:MOST_ROWS], gapped[:MOST_ROWS], {}, set())
 
 
 def blanked(bench: Bench, file: str) -> Problem:
     names, *whole = (row for row in read(bench.data / file) if all(row))
+    generator = random.Random(bench.seed)
+    whole = generator.sample(whole, min(len(whole), MOST_ROWS))
     measured = (at for at, cell in enumerate(whole[0]) if not cell[0].isalpha())
     numbers = {at: [float(row[at]) for row in whole] for at in measured}
-    generator = random.Random(bench.seed)
     gapped = [["" if generator.random() < BLANK else cell for cell in row] for row in whole]
     rows = [pair for pair in zip(whole, gapped, strict=True) if any(pair[1])]
     spreads = {at: statistics.stdev(column) for at, column in numbers.items()}
@@ -129,16 +134,16 @@ def blanked(bench: Bench, file: str) -> Problem:
     return Problem(names, [row[0] for row in rows], [row[1] for row in rows], spreads, integers)
 
 
-def compare(bench: Bench, problem: Problem) -> list[list[float | None]]:
+def compare(bench: Bench, folder: Path, problem: Problem) -> list[list[float | None]]:
     """For states and for numbers, the error of each method, in the order of the page."""
-    whole = written(bench.work / "whole.csv", problem.names, problem.whole)
-    gapped = written(bench.work / "gapped.csv", problem.names, problem.gapped)
-    result, out = bench.work / "result.json", bench.work / "filled.csv"
+    folder.mkdir()
+    whole = written(folder / "whole.csv", problem.names, problem.whole)
+    gapped = written(folder / "gapped.csv", problem.names, problem.gapped)
+    result, out = folder / "result.json", folder / "filled.csv"
     states = [name for at, name in enumerate(problem.names) if at not in problem.spreads]
 
     def errors(run: Run) -> list[float | None]:
-        if not run.succeeded:
-            raise StudyError(f"a peer failed: {run.errors}")
+        required(run, f"a peer on {folder.name}")
         return problem.errors(read(out)[1:])
 
     def sklearn(coding: str) -> list[float | None]:
@@ -154,20 +159,22 @@ def compare(bench: Bench, problem: Problem) -> list[list[float | None]]:
 
 
 def measure(bench: Bench) -> str:
-    if not {"SKLEARN_PYTHON", "RSCRIPT"} <= os.environ.keys():
-        raise StudyError("it needs SKLEARN_PYTHON and RSCRIPT")
-    problems = {name: stored(bench, name) for name in STORED if bench.wants(name)}
-    names = {Path(file).name.split(".")[0]: file for file in MEASURED}
-    problems |= {name: blanked(bench, file) for name, file in names.items() if bench.wants(name)}
-    lines, behind = [], []
-    for name, problem in problems.items():
-        kinds = [("% of states wrong", ".2f"), ("RMSE", ".3f")]
-        for (kind, digits), found in zip(kinds, compare(bench, problem), strict=True):
-            if found[0] is not None:
-                lines.append([name, kind, *(NONE if x is None else f"{x:{digits}}" for x in found)])
-                print(lines[-1], file=sys.stderr)
-                shown = [float(cell) for cell in lines[-1][2:5] if cell != NONE]
-                behind += [f"{name}, {kind}"] if shown[0] > min(shown) else []
-    heading = ["Table", "Error", "imset", "scikit-learn", "bnlearn", "bnlearn, told the cells"]
+    files = {Path(file).name.split(".")[0]: file for file in MEASURED}
+    behind = []
+
+    def lines(name: str) -> list[list[str]]:
+        problem = blanked(bench, files[name]) if name in files else stored(bench, name)
+        found = compare(bench, bench.work / name, problem)
+        rows = []
+        for (kind, digits), errors in zip(ERRORS.items(), found, strict=True):
+            if errors[0] is not None:
+                cells = [NONE if error is None else f"{error:.{digits}f}" for error in errors]
+                rivals = [float(cell) for cell in cells[:3] if cell != NONE]
+                behind.extend([f"{name}'s {kind}"] if rivals[0] > min(rivals) else [])
+                rows.append([name, kind, *cells])
+        return rows
+
+    found = bench.each(lines, filter(bench.wants, [*files, *STORED]))
+    heading = ["table", "error", "imset", "scikit-learn", "bnlearn", "bnlearn, told the cells"]
     verdict = bench.verdict("imset is at least as accurate as both", not behind, behind)
-    return f"{table(heading, lines)}\n\n{verdict}"
+    return f"{table(heading, (row for rows in found for row in rows))}\n\n{verdict}"

@@ -1,7 +1,6 @@
 """imset with no options, and the learners that it is set beside. Each leaves a graph in a file."""
 
 import csv
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,9 +9,6 @@ from pathlib import Path
 from . import peers
 from .harness import Bench
 from .timer import Run, time_once
-
-# What FLOP's manual calls typical.
-FLOP_PENALTY = 2.0
 
 
 @dataclass(frozen=True)
@@ -49,12 +45,11 @@ def peer(search: Callable[[Path, Path], Run]) -> Learner:
 
 
 def learners(bench: Bench, are_states: bool = False) -> dict[str, Learner]:
-    """By their columns' headings. A peer that is not named is left out."""
+    """By their columns' headings."""
     found = {label: solver(program) for label, program in bench.programs().items()}
-    if "RSCRIPT" in os.environ:
-        found["`tabu`"] = peer(partial(peers.tabu, bench, are_states=are_states))
-    if "FLOP_PYTHON" in os.environ and not are_states:
-        found["FLOP"] = peer(partial(peers.flop, bench, penalty=FLOP_PENALTY))
+    found["`tabu`"] = peer(partial(peers.tabu, bench, are_states=are_states))
+    if not are_states:
+        found["FLOP"] = peer(partial(peers.flop, bench, penalty=peers.FLOP_PENALTY))
     return found
 
 

@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -86,38 +87,30 @@ def ending(run: Run, work: Path) -> str:
     if run.output.startswith("{") and run.status in (RESULT, INTERRUPTED):
         return f"`{run.result.get('status', 'result')}`"
     cause = run.errors.rpartition("error: ")[2].replace(f"{work}/", "")
-    return cause.partition("\n")[0][:90]
-
-
-def lines(bench: Bench, name: str) -> Iterator[list[object]]:
-    words, megabytes = CASES[name]
-    arguments = [argument(bench, word) for word in words.split()]
-    arguments += ["--memory-limit", f"{megabytes}M", "--format", "json"]
-    stops = [
-        ("time limit", bench.limit, ["--time-limit", str(bench.limit)], math.inf),
-        ("Ctrl-C", bench.limit / 2, [], bench.limit / 2),
-    ]
-    for label, program in bench.programs().items():
-        for stop, deadline, options, interrupt_after in stops:
-            cap = Cap(deadline + CAP_SECONDS_LATE, CAP_MEGABYTES)
-            run = time_once([program.imset, *arguments, *options], cap, interrupt_after)
-            broken = ", ".join(breaches(run, deadline, megabytes))
-            if broken:
-                program.faults.append(f"{name}, under {stop}: {broken}")
-            figures = [seconds(run), f"{run.megabytes:.0f} of {megabytes}"]
-            verdict = f"**no**: {broken}" if broken else "yes"
-            yield [
-                name,
-                label,
-                f"{stop} at {deadline:g} s",
-                *figures,
-                verdict,
-                ending(run, bench.work),
-            ]
+    return textwrap.shorten(cause.partition("\n")[0], 80, placeholder=" …")
 
 
 def measure(bench: Bench) -> str:
-    heading = ["case", "program", "stop", "seconds", "MB", "holds", "ending"]
-    return table(
-        heading, (line for name in CASES if bench.wants(name) for line in lines(bench, name))
-    )
+    broken: list[str] = []
+    stops = {
+        "time limit": (bench.limit, ["--time-limit", str(bench.limit)], math.inf),
+        "Ctrl-C": (bench.limit / 2, [], bench.limit / 2),
+    }
+
+    def line(name: str) -> list[object]:
+        words, megabytes = CASES[name]
+        arguments = [argument(bench, word) for word in words.split()]
+        arguments += ["--memory-limit", f"{megabytes}M", "--format", "json"]
+        runs = []
+        for stop, (deadline, options, interrupt_after) in stops.items():
+            cap = Cap(deadline + CAP_SECONDS_LATE, CAP_MEGABYTES)
+            run = time_once([bench.imset, *arguments, *options], cap, interrupt_after)
+            broken.extend(f"{name} at {stop}: {own}" for own in breaches(run, deadline, megabytes))
+            runs.append(run)
+        memory = f"{max(run.megabytes for run in runs):.0f} of {megabytes}"
+        endings = dict.fromkeys(ending(run, bench.work) for run in runs)
+        return [name, *map(seconds, runs), memory, " / ".join(endings)]
+
+    lines = [line(name) for name in CASES if bench.wants(name)]
+    heading = ["case", *(f"{stop} at {own[0]:g} s" for stop, own in stops.items()), "MB", "ending"]
+    return f"{table(heading, lines)}\n\n{bench.verdict('The limits hold', not broken, broken)}"

@@ -1,7 +1,5 @@
 """The one table writer, the cells that studies share, and the marked places of the pages."""
 
-import os
-import platform
 import re
 import statistics
 from collections.abc import Iterable, Sequence
@@ -21,11 +19,7 @@ def table(heading: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)
 
 
-def seconds(run: Run | None, finished: bool = True) -> str:
-    if run is None:
-        return ""
-    if not finished:
-        return NONE
+def seconds(run: Run) -> str:
     return f"{run.seconds:.{3 if run.seconds < 0.1 else 2 if run.seconds < 10 else 1}f}"
 
 
@@ -65,18 +59,20 @@ def reach(result: Any) -> str:
     return f"{ending}, {'no limit' if most is None else f'{most} parents'}"
 
 
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(sorted(names)) or "none"
+
+
+def ratio(value: float) -> str:
+    return f"{value:,.{2 if value < 3 else 1 if value < 20 else 0}f}"
+
+
 def ratios(values: Sequence[float]) -> str:
     if not values:
-        return "not measured"
-    mean = statistics.geometric_mean(values)
-    spread = f"from {min(values):.2f} to {max(values):.2f}"
-    return f"{mean:.2f} in geometric mean over {len(values)}, {spread}"
-
-
-def machine() -> str:
-    info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return f"{os.cpu_count()} cores of {found[1] if found else platform.machine()}"
+        return "no instance"
+    spread = f"from {ratio(min(values))} to {ratio(max(values))}"
+    mean = ratio(statistics.geometric_mean(values))
+    return f"{mean} in geometric mean over {len(values)}, {spread}"
 
 
 def rewrite(page: Path, name: str, text: str) -> bool:

@@ -1,11 +1,6 @@
-"""The search over orders beside FLOP, bnlearn's tabu search and BLIP, at equal time.
-
-The peers are named by FLOP_PYTHON (a Python with flopsearch), RSCRIPT (an Rscript with bnlearn)
-and BLIP_JAR. One that is not named is left out. `imset evaluate` scores every graph.
-"""
+"""The search over orders beside FLOP, bnlearn's tabu search and BLIP, at equal time."""
 
 import csv
-import gzip
 import os
 import random
 import re
@@ -13,15 +8,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import peers
-from .harness import Bench, StudyError
+from .harness import Bench
 from .markdown import NONE, seconds, table
 from .timer import Run, time_once
 
 ROWS = 1000
 MEASURED = ["ecoli70-1000", "magic-niab-1000", "magic-irri-1000", "arth150-1000"]
-DISCRETE = ["suite/andes1000.csv", "suite/pigs1000.csv", "hard/msweb-test.csv.gz"]
-# FLOP's restarts. On 500 variables its first search alone takes seconds.
-RESTARTS = {"small": peers.RESTARTS, "large": 1}
+DISCRETE = ["andes1000", "pigs1000"]
+# By their variables. On the first, one search of FLOP's takes seconds; it sits out the second.
+RANDOM = (500, 2000)
 # BLIP's own division of its time between scoring and search.
 BLIP_SCORING_SHARE = 0.8
 
@@ -37,7 +32,7 @@ def tabu(bench: Bench, data: Path, arcs: Path) -> list[Run]:
 
 
 def blip(bench: Bench, data: Path, arcs: Path) -> list[Run]:
-    numbered, scores, result = (bench.work / f"blip.{kind}" for kind in ("dat", "jkl", "res"))
+    numbered, scores, result = (arcs.with_suffix(f".{kind}") for kind in ("dat", "jkl", "res"))
     with data.open(newline="") as file:
         names, *rows = csv.reader(file)
     states = [sorted(set(column)) for column in zip(*rows, strict=True)]
@@ -79,59 +74,44 @@ def draw(bench: Bench, variables: int) -> Path:
     return path
 
 
-def unpacked(bench: Bench, path: Path) -> Path:
-    if path.suffix != ".gz":
-        return path
-    plain = bench.work / path.stem
-    plain.write_bytes(gzip.decompress(path.read_bytes()))
-    return plain
-
-
 def ours(bench: Bench, data: Path, *options: object) -> str:
     command = ["learn", data, "--algorithm", "orders", "--threads", 1, "--format", "json"]
     run = bench.call(*command, *options)
     return f"{run.result['score']:.2f} ({seconds(run)} s, {run.megabytes:.0f} MB)"
 
 
-def beside(bench: Bench, variable: str, peer: Peer, data: Path, *options: object) -> list[str]:
+def beside(bench: Bench, name: str, peer: Peer, data: Path, *options: object) -> list[str]:
     """The peer's score, and ours when limited to the time that it took."""
-    if variable not in os.environ:
-        return [NONE, NONE]
-    arcs = bench.work / "arcs.csv"
+    arcs = bench.work / f"{data.stem}.arcs.csv"
     runs = peer(bench, data, arcs)
     spent = sum(run.seconds for run in runs)
     if any(run.killed for run in runs):
         return [f"none in {spent:.0f} s", NONE]
     for run in runs:
-        if not run.succeeded:
-            raise StudyError(f"{variable} failed on {data.name}: {run.errors}")
+        peers.required(run, f"{name} on {data.name}")
     score = bench.call("evaluate", arcs, data, *options, "--format", "json").result["score"]
     limit = f"{min(spent, bench.limit):.2f}"
     return [f"{score:.2f} ({spent:.1f} s)", ours(bench, data, *options, "--time-limit", limit)]
 
 
-def line(bench: Bench, data: Path, options: list[str], named: dict[str, Peer]) -> list[str]:
-    pairs = (beside(bench, variable, peer, data, *options) for variable, peer in named.items())
-    return [data.stem, ours(bench, data, *options), *(cell for pair in pairs for cell in pair)]
-
-
 def measure(bench: Bench) -> str:
-    gaussian, discrete = ["--score", "bic-g"], ["--score", "bic", "--raw"]
-    small, large = ({"FLOP_PYTHON": flop(RESTARTS[size])} for size in ("small", "large"))
-    measured = [
-        line(bench, bench.data / f"measured/{name}.csv", gaussian, small)
-        for name in filter(bench.wants, MEASURED)
-    ]
-    if bench.wants("random-500"):
-        measured.append(line(bench, draw(bench, 500), gaussian, large))
-    if bench.wants("random-2000"):
-        measured.append([*line(bench, draw(bench, 2000), gaussian, {}), NONE, NONE])
-    counted = [
-        line(bench, unpacked(bench, path), discrete, {"RSCRIPT": tabu, "BLIP_JAR": blip})
-        for path in (bench.data / name for name in DISCRETE)
-        if bench.wants(path.name.split(".")[0])
-    ]
-    start, equal = ["Table", "`orders`"], "`orders` in that time"
+    def line(name: str) -> list[str]:
+        options = ["--score", "bic-g"]
+        if name in DISCRETE:
+            data, options = bench.suite / f"{name}.csv", ["--score", "bic", "--raw"]
+            named: dict[str, Peer] = {"tabu": tabu, "BLIP": blip}
+        elif name in MEASURED:
+            data, named = bench.data / f"measured/{name}.csv", {"FLOP": flop(peers.RESTARTS)}
+        else:
+            data = draw(bench, drawn[name])
+            named = {"FLOP": flop(1)} if drawn[name] == RANDOM[0] else {}
+        cells = [cell for own in named.items() for cell in beside(bench, *own, data, *options)]
+        return [name, ours(bench, data, *options), *(cells or [NONE, NONE])]
+
+    drawn = {f"random-{variables}": variables for variables in RANDOM}
+    lines = bench.each(line, filter(bench.wants, [*MEASURED, *DISCRETE, *drawn]))
+    measured, counted = ([own for own in lines if (own[0] in DISCRETE) == it] for it in (0, 1))
+    start, equal = ["table", "`orders`"], "`orders` in that time"
     return "\n\n".join(
         [
             table([*start, "FLOP", equal], measured),

@@ -4,11 +4,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from .harness import Bench
+from .harness import Bench, StudyError
 from .timer import Cap, Run, time_once
 
 ONE_THREAD = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "RAYON_NUM_THREADS=1"]
 RESTARTS = 20
+# What FLOP's manual calls typical.
+FLOP_PENALTY = 2
 
 # It prints the seconds of the search alone.
 FLOP = """
@@ -36,6 +38,12 @@ write.csv(bnlearn::arcs(g), a[2], row.names = FALSE)
 def cap(bench: Bench) -> Cap:
     """A peer may overrun, since each finishes its first search whatever the limit."""
     return Cap(seconds=2 * bench.limit + 20)
+
+
+def required(run: Run, peer: str) -> Run:
+    if not run.succeeded:
+        raise StudyError(f"{peer} failed: {run.errors or 'no result in time'}")
+    return run
 
 
 def flop(bench: Bench, data: Path, arcs: Path, penalty: float, restarts: int = RESTARTS) -> Run:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .harness import Bench
-from .markdown import table
+from .markdown import seconds, table
 
 COLUMNS = 30
+SIZES = (100_000, 1_000_000)
 ANSWERS = ["Strongly agree", "Agree", "Neutral", "Disagree", "Strongly disagree"]
 MakeRow = Callable[[random.Random], list[str]]
 ROWS: dict[str, MakeRow] = {
@@ -25,17 +26,13 @@ def write_table(path: Path, rows: int, make_row: MakeRow) -> None:
 
 
 def measure(bench: Bench) -> str:
-    path = bench.work / "table.csv"
-
     def line(name: str) -> list[object]:
-        best = []
-        for rows in (100_000, 1_000_000):
+        path, runs = bench.work / f"{name}.csv", []
+        for rows in SIZES:
             write_table(path, rows, ROWS[name])
-            runs = [bench.call("inspect", path) for _ in range(2)]
-            best.append(min(runs, key=lambda run: run.seconds))
-        short, long = best
-        times = [f"{run.seconds:.2f} s" for run in best]
-        return [name, *times, f"{long.seconds / short.seconds:.1f}", f"{long.megabytes:.0f} MB"]
+            runs.append(bench.run("inspect", path))
+        path.unlink()
+        return [name, *map(seconds, runs), f"{runs[-1].megabytes:.0f}"]
 
-    heading = ["Cells", "100,000 rows", "1,000,000 rows", "Ratio", "Peak memory"]
+    heading = ["cells", *(f"{rows:,} rows" for rows in SIZES), "MB"]
     return table(heading, map(line, filter(bench.wants, ROWS)))

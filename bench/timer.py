@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -108,19 +108,6 @@ def time_process(command: Sequence[object], cap: Cap = NO_CAP) -> Run:
     if first.seconds >= SHORT or not first.succeeded:
         return first
     return median([first, time_once(command, cap), time_once(command, cap)])
-
-
-def in_turns(
-    measures: Sequence[Callable[[], Run]], rounds: int = 3, first: Sequence[Run] = ()
-) -> list[Run]:
-    """Each measure's median. They take turns, so that a slow spell of the machine falls on all.
-
-    `first` is a round that has been made already.
-    """
-    runs = [first] if first else []
-    while len(runs) < rounds:
-        runs.append([measure() for measure in measures])
-    return [median(column) for column in zip(*runs, strict=True)]
 
 
 def median(runs: Sequence[Run]) -> Run:

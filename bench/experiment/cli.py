@@ -10,6 +10,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from .. import conditions
 from ..harness import StudyError
 from . import design, report, runner
 
@@ -58,10 +59,11 @@ def run(args: argparse.Namespace) -> None:
     work = runner.Runner(str(args.imset), args.networks, args.work, args.time_limit)
     work.run(samples, args.parts, args.jobs)
     results = work.results(samples)
+    stamp = conditions.stamp(Path(args.imset), None, args.time_limit, args.jobs)
     if args.doc:
-        report.rewrite(args.doc, results)
+        report.rewrite(args.doc, results, stamp)
     else:
-        print(report.as_text(results))
+        print(report.as_text(results, stamp))
     picture = args.doc.with_suffix(".svg") if args.doc else args.work / "experiment.svg"
     try:
         from .plot import draw

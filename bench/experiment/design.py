@@ -14,8 +14,8 @@ SIZES = {
 }
 QUICK_SIZES = (500, 5000)
 PUBLISHED_ROWS = 5000
-# Powerplant is left out: one run on it takes over 100 s.
-PUBLISHED_RUNS = {"alarm": 1, "insurance": 1, "powerplant": 0, "water": 5, "random": 5}
+# Powerplant is left out: one run on it takes minutes.
+PUBLISHED_RUNS = {"alarm": 1, "insurance": 1, "powerplant": 0, "water": 2, "random": 2}
 HELD_OUT_ROWS = 10000
 # Score gaps are measured under it.
 PARENT_LIMIT = 3

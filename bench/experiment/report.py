@@ -1,5 +1,6 @@
 """The tables of the study, as Markdown."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean, median
@@ -178,16 +179,42 @@ TABLES: list[Callable[[Results], Rows]] = [
 ]
 
 
-def tables(results: Results) -> Iterator[tuple[str, str]]:
+def findings(results: Results) -> str:
+    def average(network: str, method: str, measure: str) -> float:
+        return fmean([r[measure] for (r,) in together(results, network, method)] or [math.nan])
+
+    def where(holds: Callable[[str], bool]) -> str:
+        return markdown.listed(network.title() for network in SIZES if holds(network))
+
+    def leads(network: str) -> bool:
+        return max(HEURISTICS, key=lambda own: average(network, own, "compelled_f")) == "relax"
+
+    def is_nearer(network: str) -> bool:
+        return average(network, "exact", "shd") < average(network, "relax", "shd")
+
+    pairs = [pair for network in SIZES for pair in together(results, network, "exact", "relax")]
+    gaps = [a["score"] - b["limited_score"] for a, b in pairs if a["status"] == "optimal"]
+    return "\n".join(
+        [
+            f"- Of the heuristics, RELAX has the highest mean compelled F on: {where(leads)}.",
+            f"- It finds the optimum on {sum(gap < TIE for gap in gaps)} of the {len(gaps)} samples"
+            " on which that was proved.",
+            f"- The exact solver has a lower mean SHD than RELAX on: {where(is_nearer)}.",
+        ]
+    )
+
+
+def blocks(results: Results, stamp: str) -> Iterator[tuple[str, str]]:
+    yield "findings", f"{findings(results)}\n\n{stamp}"
     for table in TABLES:
         heading, *rows = table(results)
         yield table.__name__, markdown.table(heading, rows)
 
 
-def as_text(results: Results) -> str:
-    return "\n\n".join(f"## {name}\n\n{text}" for name, text in tables(results))
+def as_text(results: Results, stamp: str) -> str:
+    return "\n\n".join(f"## {name}\n\n{text}" for name, text in blocks(results, stamp))
 
 
-def rewrite(page: Path, results: Results) -> None:
-    for name, text in tables(results):
+def rewrite(page: Path, results: Results, stamp: str) -> None:
+    for name, text in blocks(results, stamp):
         markdown.rewrite(page, name, text)
