@@ -8,6 +8,7 @@ imset: imset
 
 # Options of both `imset scores` and `imset bootstrap`: how to read and score the table. Any of
 # --score, --max-parents, --missing, --counts, --weights, --interventions and the like goes here.
+# Snakemake's --config drops a closing quote, so give options that have quotes in a --configfile.
 options: ""
 # The column that names each row's subject, or nothing. The bootstrap resamples whole subjects.
 cluster:

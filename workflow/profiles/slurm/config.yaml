@@ -3,11 +3,14 @@
 executor: slurm
 jobs: 100
 latency-wait: 60
-# A bootstrap shard that is pre-empted or runs out of time goes on from its journal.
+# With sacct, the plugin (2.8) waits for ever for a cancelled job, whose state reads "CANCELLED by UID".
+slurm-status-command: squeue
+# A bootstrap shard that is killed or runs out of time goes on from its journal.
 retries: 3
 
 default-resources:
-  runtime: 120 # minutes
+  # In minutes. A shard of scores starts again, so each try gets longer.
+  runtime: 120 * attempt
 
 set-threads:
   score_shard: 4
