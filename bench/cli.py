@@ -56,13 +56,13 @@ STUDIES = {
     "impute": Study("impute", needs=("RSCRIPT", "SKLEARN_PYTHON")),
     "em": Study("em", needs=("RSCRIPT",)),
     "effect-large": Study("effects", "large", is_alone=True),
+    "default-endings": Study("defaults", "endings", needs=LEARNERS),
     "default-answers": Study("accuracy", "answers", needs=LEARNERS),
     "default-states": Study("accuracy", "states", needs=("RSCRIPT", "--baseline")),
     "default-measurements": Study("accuracy", "measurements", needs=(*LEARNERS, "--baseline")),
     "default-mixed": Study("accuracy", "mixed", needs=("RSCRIPT",)),
     "default-ratings": Study("accuracy", "ratings", needs=LEARNERS),
     "default-small": Study("defaults", "small", needs=LEARNERS),
-    "default-endings": Study("defaults", "endings", needs=LEARNERS),
     "default-interfaces": Study(
         "defaults", "interfaces", 0.2, ("IMSET_EXAMPLE", "IMSET_PYTHON", "RSCRIPT")
     ),

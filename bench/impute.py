@@ -24,7 +24,6 @@ MEASURED = [
     "measured/marks.csv",
     "measured/gaussian-test.csv",
     "measured/magic-niab-1000.csv",
-    "measured/ecoli70-1000.csv",
     "measured/clgaussian-test.csv",
     "measured/sangiovese-2000.csv",
     "measured/abalone.txt",

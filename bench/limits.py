@@ -109,7 +109,7 @@ def measure(bench: Bench) -> str:
             runs.append(run)
         memory = f"{max(run.megabytes for run in runs):.0f} of {megabytes}"
         endings = dict.fromkeys(ending(run, bench.work) for run in runs)
-        return [name, *map(seconds, runs), memory, " / ".join(endings)]
+        return [name, *map(seconds, runs), memory, " / ".join(filter(None, endings))]
 
     lines = [line(name) for name in CASES if bench.wants(name)]
     heading = ["case", *(f"{stop} at {own[0]:g} s" for stop, own in stops.items()), "MB", "ending"]

@@ -35,4 +35,4 @@ def measure(bench: Bench) -> str:
         return [name, *map(seconds, runs), f"{runs[-1].megabytes:.0f}"]
 
     heading = ["cells", *(f"{rows:,} rows" for rows in SIZES), "MB"]
-    return table(heading, map(line, filter(bench.wants, ROWS)))
+    return table(heading, bench.each(line, filter(bench.wants, ROWS)))

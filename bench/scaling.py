@@ -6,7 +6,7 @@ from .derived import narrowed
 from .harness import Bench, Instance
 from .markdown import proof, ratio, seconds, table
 
-ANALYSES = ["solve", "solve --top 10", "solve --edge-support", "bootstrap --replicates 100"]
+ANALYSES = ["solve", "solve --top 10", "solve --edge-support", "bootstrap --replicates 20"]
 
 
 def growth(bench: Bench) -> str:

@@ -187,7 +187,8 @@ def findings(results: Results) -> str:
         return markdown.listed(network.title() for network in SIZES if holds(network))
 
     def leads(network: str) -> bool:
-        return max(HEURISTICS, key=lambda own: average(network, own, "compelled_f")) == "relax"
+        own = average(network, "relax", "compelled_f")
+        return all(own >= average(network, other, "compelled_f") for other in HEURISTICS)
 
     def is_nearer(network: str) -> bool:
         return average(network, "exact", "shd") < average(network, "relax", "shd")
