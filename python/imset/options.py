@@ -268,6 +268,11 @@ class _Missing(TypedDict, total=False):
     missing: Missing | str | None
 
 
+class _Path(TypedDict, total=False):
+    #: Also write a report of the effect and the graph.
+    path: Path | None
+
+
 class Solve(
     _Score,
     _MaxParents,
@@ -377,6 +382,7 @@ class Effect(
     _Seed,
     _Raw,
     _Missing,
+    _Path,
     total=False,
 ):
     """For `effect`."""
@@ -396,6 +402,7 @@ class Impute(
     _TimeLimit,
     _Seed,
     _Raw,
+    _Path,
     total=False,
 ):
     """For `impute`."""
@@ -403,8 +410,6 @@ class Impute(
     #: Draw this many completed tables, for multiple imputation, in place of the best guess. It is
     #: from 1 to 10000.
     draws: int | None
-    #: The file to write.
-    path: Path | None
 
 
 class Compare(

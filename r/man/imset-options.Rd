@@ -428,7 +428,8 @@ They are added to the file that \code{knowledge} names.}
 }}
 \section{Output}{\describe{
 \item{\code{path}}{
-  The file to write. For \code{imset_export}, \code{imset_impute}.
+  Also write a report of the effect and the graph. For \code{imset_export}, \code{imset_effect},
+  \code{imset_impute}.
 }
 \item{\code{save_network}}{
   Also write the network: as .json, .net or .xdsl if the name ends so, and otherwise as BIF. For

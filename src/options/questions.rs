@@ -8,12 +8,13 @@ use crate::data::{NewRows, Table};
 use crate::format::table::ReadOptions;
 use crate::network::Network;
 use crate::outcome::Outcome;
-use crate::run::{Control, Error, Result, Setting, message, quoted};
+use crate::run::{Control, Error, Result, Setting, message, quoted, write_atomically};
 use crate::task::effect::{Effect, EffectOptions, effect};
 use crate::task::evaluate::{Evaluation, evaluate};
 use crate::task::impute::{Imputation, Original, impute};
 use crate::task::predict::{Prediction, fit};
 use crate::task::sample::{RandomNetwork, Sample, sample};
+use crate::task::write::Format;
 
 impl Options {
     /// Scores the graph on the table, and on any held-out rows.
@@ -49,14 +50,24 @@ impl Options {
         network.predict(&rows, target, self.seed.unwrap_or_default(), control)
     }
 
-    /// Estimates the effect from the table, adjusted as the graph says.
+    /// Estimates the effect from the table, adjusted as the graph says, and writes any report.
     pub fn effect(&mut self, control: &Control) -> Result<Effect> {
         let cause = Setting::Cause.needed(self.cause.as_ref())?;
         let outcome = Setting::Outcome.needed(self.outcome.as_ref())?;
         let asked = self.apply(EffectOptions::new(cause, outcome))?;
+        let page = self.output.clone().or_else(|| self.path.clone());
+        if let Some(path) = page.as_ref().filter(|path| Format::of(path).ok() != Some(Format::Html))
+        {
+            return Err(Error::usage("an effect's report must end in .html").about(path.display()));
+        }
         let (graph, table, settings) = self.graph_on_table(control)?;
         self.save(&table)?;
-        effect(&graph, &table, &asked, &settings, control)
+        let found = effect(&graph, &table, &asked, &settings, control)?;
+        if let Some(path) = page {
+            let report = found.to_html(&graph, &table, &settings, control)?;
+            write_atomically(&path, |out| out.write_all(report.as_bytes()))?;
+        }
+        Ok(found)
     }
 
     /// Fills the blanks of the new rows, or else of the table that the graph is fitted to.

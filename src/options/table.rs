@@ -287,16 +287,18 @@ options! {
                 "Also learn from all rows with the best setting, and write that result here; may be repeated");
         /// The file to write
         Output(output: Option<PathBuf>)
-            => row(INSPECT | SCORES | EXPORT | PREDICT | IMPUTE | SAMPLE, "FILE")
+            => row(INSPECT | SCORES | EXPORT | PREDICT | EFFECT | IMPUTE | SAMPLE, "FILE")
             .written().needed(EXPORT).in_packages(NONE)
             .worded(INSPECT, "FILE.toml", "Write a first draft of the file for --columns")
+            .worded(EFFECT, "FILE.html", "Also write a report of the effect and the graph")
             .worded(SCORES, "F.jkl", "The file to write [default: standard output]")
             .worded(EXPORT, "FILE", "The model, as .lp or .mps; FILE.json names its columns")
             .worded(PREDICT | IMPUTE | SAMPLE, "FILE",
                 "The file to write: .csv or .tsv, with .gz or without [default: standard output]");
         /// The file to write
         Path(path: Option<PathBuf>)
-            => row(EXPORT | IMPUTE | WRITE, "FILE").written().needed(EXPORT).in_shell(NONE);
+            => row(EXPORT | EFFECT | IMPUTE | WRITE, "FILE").written().needed(EXPORT).in_shell(NONE)
+            .worded(EFFECT, "FILE.html", "Also write a report of the effect and the graph");
         /// Draw only this variable and its neighbourhood
         Focus(focus: Option<String>) => row(RESULTS | WRITE, "NAME").in_packages(WRITE);
         /// Also write the network: as .json, .net or .xdsl if the name ends so, and otherwise as BIF

@@ -2,12 +2,13 @@
 //! [`Outcome`].
 
 use super::check::{Truth, check};
-use super::{ArcStrength, Finding, Found, Marks, Provenance, Record};
+use super::{ArcStrength, Assumed, Finding, Found, Marks, Provenance, Record, resting_on};
 use crate::data::{Reading, Schema};
 use crate::graph::{Dag, Pdag, VarSet};
 use crate::knowledge::Restrictions;
 use crate::run::{Control, Phase, Result};
 use crate::score::directed_by_scores;
+use rustc_hash::FxHashSet;
 
 /// A learned network, with what is known about its quality.
 #[derive(Debug, Clone)]
@@ -80,6 +81,11 @@ pub fn finish(found: Found, question: Question, control: &Control) -> Result<Out
     marks.knowledge_arrows = implied(stated);
     let is_unexplained = |arrow: &(usize, usize)| !marks.knowledge_arrows.contains(arrow);
     marks.model_arrows = implied(knowledge).into_iter().filter(is_unexplained).collect();
+    if !knowledge.is_empty() {
+        let mut shown = essential.clone();
+        marks.directed_lines().for_each(|(from, to)| shown.set_arrow(from, to));
+        marks.assumed = Some(assumed(&shown, regimes, unscored, stated, knowledge));
+    }
     if let Some(dag) = dag {
         marks.required_edges = dag.arcs().filter(|&(a, b)| stated.requires_edge(a, b)).collect();
         marks.experiment_arrows = experiment_arrows(dag, essential, regimes, unscored);
@@ -105,6 +111,25 @@ fn direct_by_time(record: &mut Record, unscored: &VarSet) {
         if let Finding::Ranking(ranking) = finding {
             ranking.classes.iter_mut().for_each(|class| class.essential.direct_away_from(unscored));
         }
+    }
+}
+
+/// Each of time, the stated knowledge and the model's holds those before it.
+fn assumed(
+    shown: &Pdag,
+    regimes: &[VarSet],
+    unscored: &VarSet,
+    stated: &Restrictions,
+    with_model: &Restrictions,
+) -> Assumed {
+    let mut seen = FxHashSet::default();
+    let mut further = |allows: &dyn Fn(usize, usize) -> bool| {
+        resting_on(shown, regimes, allows).into_iter().filter(|&arrow| seen.insert(arrow)).collect()
+    };
+    Assumed {
+        time: further(&|_, to| !unscored.contains(to)),
+        knowledge: further(&|from, to| stated.allows_arc(from, to)),
+        model: further(&|from, to| with_model.allows_arc(from, to)),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Why an edge is there, or points as it does, when the data alone do not say so.
 
+use super::Assumed;
+
 /// Pairs of variables, each as `(from, to)`.
 type Pairs = Vec<(usize, usize)>;
 
@@ -7,6 +9,9 @@ type Pairs = Vec<(usize, usize)>;
 pub struct Marks {
     /// Lines of the essential graph that the knowledge directs.
     pub knowledge_arrows: Pairs,
+    /// Every arrow shown that an assumption decided, of the essential graph or not. `None` if there
+    /// were no assumptions, or the result was stored without this.
+    pub assumed: Option<Assumed>,
     /// Lines that a score file directs, because equivalent DAGs score differently in it.
     pub score_arrows: Pairs,
     /// Lines that the score's model directs: no measurement is a parent of a discrete variable.

@@ -1,5 +1,6 @@
 //! The result of a run, and the checker that stands between it and the user.
 
+mod assumed;
 mod check;
 mod findings;
 mod finish;
@@ -11,6 +12,7 @@ mod record;
 mod status;
 mod view;
 
+pub use assumed::{Assumed, resting_on};
 pub use check::Truth;
 pub use findings::*;
 pub use finish::{Outcome, Question, finish};

@@ -16,15 +16,6 @@ pub enum Change {
 }
 
 impl Change {
-    /// In one word.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Directed => "directed",
-            Self::Opened => "undirected",
-            _ => self.words(),
-        }
-    }
-
     pub fn words(self) -> &'static str {
         match self {
             Self::Added => "added",
@@ -77,6 +68,8 @@ pub struct LimitCost {
     pub gain: f64,
     /// The least parent limit that admits the better graph.
     pub parents_needed: usize,
+    /// The essential graphs of the result and of the better graph.
+    pub graphs: [Pdag; 2],
     pub changes: Vec<ChangedEdge>,
 }
 
@@ -85,10 +78,12 @@ impl LimitCost {
         let BeyondLimit { score, dag } = outcome.beyond_limit()?;
         // A direction that only an experiment gave to the result is no difference between them.
         let result = outcome.dag.as_ref().map(Pdag::essential)?;
+        let better = Pdag::essential(dag);
         Some(Self {
             gain: score - outcome.score?,
             parents_needed: dag.families().map(|(_, parents)| parents.len()).max()?,
-            changes: changes(&result, &Pdag::essential(dag)),
+            changes: changes(&result, &better),
+            graphs: [result, better],
         })
     }
 }

@@ -63,9 +63,9 @@ fn rival(outcome: &Outcome, limit: Option<usize>) -> String {
     format!("network with {parents}{knowledge}")
 }
 
-/// How many columns were taken each way, and how they may depend on each other.
-pub fn model(outcome: &Outcome) -> Option<String> {
-    let (function, schema) = outcome.provenance.function.zip(outcome.schema.as_ref())?;
+/// How many columns were taken each way.
+pub fn columns(outcome: &Outcome) -> Option<String> {
+    let schema = outcome.schema.as_ref()?;
     let derived = &outcome.provenance.derived;
     let searched = schema.variables.iter().enumerate();
     let searched = searched.filter(|(v, _)| derived.iter().all(|derived| derived.variable != *v));
@@ -82,6 +82,12 @@ pub fn model(outcome: &Outcome) -> Option<String> {
         0 => format!("{} {how}", counted(count, "column")),
         _ => format!("{count} {how}"),
     });
+    Some(kinds.join(", "))
+}
+
+/// The same, and how they may depend on each other.
+pub fn model(outcome: &Outcome) -> Option<String> {
+    let (function, schema) = outcome.provenance.function.zip(outcome.schema.as_ref())?;
     let relations = match function.score.columns() {
         Columns::States => "a table of probabilities for each",
         Columns::Measurements => "straight-line relations",
@@ -92,5 +98,5 @@ pub fn model(outcome: &Outcome) -> Option<String> {
         .lags
         .as_ref()
         .map(|timing| format!("; each time given {} before it", counted(timing.depth, "time")));
-    Some(format!("{}; {relations}{}", kinds.join(", "), past.unwrap_or_default()))
+    Some(format!("{}; {relations}{}", columns(outcome)?, past.unwrap_or_default()))
 }

@@ -1,6 +1,6 @@
 //! The essential graph for Graphviz.
 
-use super::edges::{Edge, OnMissing, Sign};
+use super::edges::Edge;
 use super::notation::display_name;
 use super::plain::{one_line, quoted};
 use super::scene::Scene;
@@ -35,24 +35,31 @@ pub fn digraph(outcome: &Outcome, scene: &Scene) -> String {
             dot += &format!("  {{ rank={rank}; {members}; }}\n");
         }
     }
-    for sign in [None, Some(Sign::Positive), Some(Sign::Negative)] {
-        let mut edges = scene.edges.iter().filter(|edge| edge.sign == sign).peekable();
-        if let Some(sign) = sign.filter(|_| edges.peek().is_some()) {
-            dot += &format!("  edge [label=\" {}\"];\n", sign.symbol());
+    let mut defaults = None;
+    for edge in &scene.edges {
+        // An edge's own line then says only what kind it is, which keeps it easy to search for.
+        let label = edge.signed_strength().map_or(String::new(), |strength| format!(" {strength}"));
+        let own = Some(format!(
+            "  edge [label=\"{label}\", penwidth={:.2}];
+",
+            edge.width()
+        ));
+        if own != defaults {
+            dot.extend(own.clone());
+            defaults = own;
         }
-        for edge in edges {
-            dot += &statement(&format!("{} -> {}", id(edge.from), id(edge.to)), attributes(edge));
-        }
+        dot += &statement(&format!("{} -> {}", id(edge.from), id(edge.to)), attributes(edge));
     }
     dot + "}\n"
 }
 
-fn attributes(edge: &Edge) -> [Option<String>; 5] {
+fn attributes(edge: &Edge) -> [Option<String>; 4] {
     let head = match edge.head() {
         None => Some("dir=none"),
         Some(Head::Solid) => None,
         Some(Head::Hollow) => Some("arrowhead=empty"),
         Some(Head::Double) => Some("arrowhead=normalnormal"),
+        Some(Head::Faint) => Some("arrowsize=0.5"),
         Some(Head::Notched) => Some("arrowhead=vee"),
     };
     let pattern = match edge.pattern() {
@@ -68,8 +75,7 @@ fn attributes(edge: &Edge) -> [Option<String>; 5] {
         head.map(String::from),
         pattern.map(String::from),
         colour,
-        edge.support.map(|_| format!("penwidth={:.2}", edge.width())),
-        (edge.on_missing == Some(OnMissing::Direction)).then(|| "headlabel=\"?\"".into()),
+        edge.is_queried().then(|| "headlabel=\"?\"".into()),
     ]
 }
 

@@ -1,17 +1,24 @@
 //! The edges of a result as every format shows them. All is looked up by hashing, so that a view
 //! takes time in proportion to the edges.
 
-use crate::outcome::{Loss, Outcome};
+use crate::outcome::{Assumed, Loss, Outcome, resting_on};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
+
+/// A bootstrap's direction below this is nearer to a half than to certainty.
+pub const FIRM_DIRECTION: f64 = 0.75;
 
 /// Whether an edge has a direction, and what gave it one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
-    /// Every DAG of the class has this arrow.
+    /// Every DAG of the class has this arrow, and no assumption decided it.
     Arrow,
     /// It would be a line without the experiments.
     ExperimentArrow,
     KnowledgeArrow,
+    /// It follows from the order in time of lagged variables.
+    TimeArrow,
     /// The score's model allows only this direction.
     ModelArrow,
     /// It leads to a column that its sources determine.
@@ -49,6 +56,14 @@ pub enum Sign {
     Negative,
 }
 
+/// How an edge of one network stands in another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Compared {
+    Same,
+    Absent,
+    OtherDirection,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Edge {
     pub from: usize,
@@ -58,12 +73,34 @@ pub struct Edge {
     pub required: bool,
     pub on_missing: Option<OnMissing>,
     pub support: Option<Support>,
+    /// From 0 to 1, with the child's other parents held fixed.
+    pub strength: Option<f64>,
     pub sign: Option<Sign>,
+    /// Only in a picture of two networks.
+    pub compared: Option<Compared>,
 }
 
 impl Edge {
     pub fn is_directed(&self) -> bool {
         self.kind != Kind::Line
+    }
+
+    /// Whether it has a direction that the data did not give it.
+    pub fn is_assumed(&self) -> bool {
+        use Kind::*;
+        matches!(self.kind, KnowledgeArrow | TimeArrow | ModelArrow | DerivedArrow)
+    }
+
+    /// Whether it is an arrow that a bootstrap's replicates hardly favour over its reverse.
+    pub fn is_in_doubt(&self) -> bool {
+        let is_split = matches!(self.support,
+            Some(Support::Frequency { direction, .. }) if direction < FIRM_DIRECTION);
+        is_split && self.is_directed() && !self.is_assumed()
+    }
+
+    /// Whether it is more than a formula, or a pattern of missing cells.
+    pub fn is_relation(&self) -> bool {
+        self.kind != Kind::DerivedArrow && self.on_missing != Some(OnMissing::Edge)
     }
 
     /// The end that is not `variable`.
@@ -113,6 +150,15 @@ impl Edges {
                 edge.kind = Kind::ExperimentArrow;
             }
         });
+        let Assumed { time, knowledge, model } =
+            marks.assumed.clone().unwrap_or_else(|| assumed_by_tiers(outcome));
+        for (arrows, kind) in
+            [(model, Kind::ModelArrow), (knowledge, Kind::KnowledgeArrow), (time, Kind::TimeArrow)]
+        {
+            edges.mark(&arrows, |edge| {
+                edge.kind = if edge.is_directed() { kind } else { edge.kind }
+            });
+        }
         for derived in &outcome.provenance.derived {
             let arcs = Vec::from_iter(derived.from.iter().map(|from| (from, derived.variable)));
             edges.mark(&arcs, |edge| edge.kind = Kind::DerivedArrow);
@@ -142,6 +188,18 @@ impl Edges {
     /// The variables with no edge.
     pub fn isolated(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.by_variable.len()).filter(|&variable| self.by_variable[variable].is_empty())
+    }
+
+    /// The strongest relations first; without strengths, the best supported.
+    pub fn strongest_first(&self) -> impl ExactSizeIterator<Item = &Edge> + Clone {
+        let key = |edge: &Edge| {
+            let support = edge.support.map_or(0.0, |support| match support {
+                Support::Loss { if_absent, .. } => least_loss(if_absent),
+                Support::Frequency { strength, .. } => strength,
+            });
+            (edge.is_relation(), edge.strength, support)
+        };
+        self.all.iter().sorted_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(Ordering::Equal))
     }
 
     pub fn count(&self, wanted: impl Fn(&Edge) -> bool) -> usize {
@@ -182,6 +240,18 @@ impl Edges {
             }
         }
     }
+}
+
+/// What can still be told of a result that was stored without its assumed arrows.
+fn assumed_by_tiers(outcome: &Outcome) -> Assumed {
+    let tiers = outcome.marks.tiers.iter().enumerate();
+    let tier: FxHashMap<usize, usize> =
+        tiers.flat_map(|(tier, members)| members.iter().map(move |&v| (v, tier))).collect();
+    if tier.is_empty() {
+        return Assumed::default();
+    }
+    let allows = |from, to| tier.get(&from).zip(tier.get(&to)).is_none_or(|(a, b)| a <= b);
+    Assumed { knowledge: resting_on(&outcome.printed(), &[], allows), ..Assumed::default() }
 }
 
 fn pair(a: usize, b: usize) -> (usize, usize) {

@@ -13,24 +13,15 @@ const DIGITS: i32 = 2;
 
 impl Display for Effect {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let measure = match self.scale {
-            Scale::Mean => "the mean",
-            Scale::MeanRank => "the mean level",
-            Scale::Probability => "the probability of each state",
-        };
-        let mut blocks =
-            vec![prose(&format!("Effect of {} on {measure} of {}", self.cause, self.outcome))];
-        if !self.identified {
-            let edges = self.open_edges.iter().map(|(a, b)| format!("{a} -- {b}")).collect_vec();
-            let (count, plural) = (self.methods.len(), if edges.len() > 1 { "s" } else { "" });
-            blocks.push(prose(&format!(
-                "The graph leaves {count} possibilities. The direction{plural} of {} would settle it.",
-                listed(&edges)
-            )));
-        }
-        let possibilities = self.estimates.chunk_by(|a, b| a.possibility == b.possibility);
-        for (estimates, method) in possibilities.zip(&self.methods) {
-            blocks.push(self.possibility(estimates, method.as_ref()));
+        let mut blocks = vec![prose(&format!(
+            "Effect of {} on {} of {}",
+            self.cause,
+            self.measure(),
+            self.outcome
+        ))];
+        blocks.extend(self.unsettled().as_deref().map(prose));
+        for (estimates, method) in self.possibilities() {
+            blocks.push(self.possibility(estimates, method));
         }
         blocks.extend(self.over_replicates());
         if self.methods.iter().any(Option::is_some) {
@@ -44,6 +35,30 @@ impl Display for Effect {
 }
 
 impl Effect {
+    pub(super) fn measure(&self) -> &'static str {
+        match self.scale {
+            Scale::Mean => "the mean",
+            Scale::MeanRank => "the mean level",
+            Scale::Probability => "the probability of each state",
+        }
+    }
+
+    pub(super) fn unsettled(&self) -> Option<String> {
+        let edges = self.open_edges.iter().map(|(a, b)| format!("{a} -- {b}")).collect_vec();
+        let (count, plural) = (self.methods.len(), if edges.len() > 1 { "s" } else { "" });
+        (!self.identified).then(|| {
+            format!(
+                "The graph leaves {count} possibilities. The direction{plural} of {} would settle it.",
+                listed(&edges)
+            )
+        })
+    }
+
+    pub(super) fn possibilities(&self) -> impl Iterator<Item = (&[Estimate], Option<&Method>)> {
+        let estimates = self.estimates.chunk_by(|a, b| a.possibility == b.possibility);
+        estimates.zip(self.methods.iter().map(Option::as_ref))
+    }
+
     fn possibility(&self, estimates: &[Estimate], method: Option<&Method>) -> String {
         let (cause, outcome, first) = (&self.cause, &self.outcome, &estimates[0]);
         let opening =
@@ -56,6 +71,17 @@ impl Effect {
             let [estimate, error, low, high] = shown(numbers, e.standard_error);
             [e.contrast.clone(), e.state.clone().unwrap_or_default(), estimate, error, low, high]
         };
+        let (table, words) =
+            (self.table("estimate", estimates.iter().map(row)), self.adjustment(first, method));
+        match self.identified {
+            true => format!("{table}\n\n{}", prose(&words)),
+            false => format!("{}\n{table}\n{}", prose(&opening), prose(&words)),
+        }
+    }
+
+    /// How one possibility was estimated.
+    pub(super) fn adjustment(&self, first: &Estimate, method: &Method) -> String {
+        let (cause, outcome) = (&self.cause, &self.outcome);
         let mut words = match &first.adjust_for[..] {
             [] => "The graph calls for no adjustment.".to_string(),
             names => format!("Adjusted for {}.", listed(names)),
@@ -88,15 +114,21 @@ impl Effect {
                  so this is what the rows say."
             );
         }
-        let table = self.table("estimate", estimates.iter().map(row));
-        match self.identified {
-            true => format!("{table}\n\n{}", prose(&words)),
-            false => format!("{}\n{table}\n{}", prose(&opening), prose(&words)),
-        }
+        words
+    }
+
+    /// What leads to the intervals over replicates, if there are any.
+    pub(super) fn relearning(&self) -> Option<String> {
+        let most = self.relearned.iter().max_by_key(|found| found.replicates)?;
+        Some(format!(
+            "With the graph learned again from each of {}, of which {} identified the effect:",
+            counted(most.replicates, "resampled table"),
+            most.identified
+        ))
     }
 
     fn over_replicates(&self) -> Option<String> {
-        let most = self.relearned.iter().max_by_key(|found| found.replicates)?;
+        let words = self.relearning()?;
         let rows = self.relearned.iter().map(|found| {
             let numbers = [found.standard_error, found.interval[0], found.interval[1]];
             let [error, low, high] = shown(numbers, found.standard_error);
@@ -109,11 +141,6 @@ impl Effect {
                 high,
             ]
         });
-        let words = format!(
-            "With the graph learned again from each of {}, of which {} identified the effect:",
-            counted(most.replicates, "resampled table"),
-            most.identified
-        );
         Some(format!("{}\n{}", prose(&words), self.table("", rows)))
     }
 
@@ -140,7 +167,7 @@ impl Effect {
         rows.iter().map(line).join("\n")
     }
 
-    fn method(&self) -> String {
+    pub(super) fn method(&self) -> String {
         let clustered = self.methods.iter().flatten().find(|method| method.clusters.is_some());
         let errors = match clustered.map(|method| method.is_series) {
             Some(true) => "clustered by stretch of time",
@@ -156,7 +183,7 @@ impl Effect {
         )
     }
 
-    fn assumptions(&self) -> String {
+    pub(super) fn assumptions(&self) -> String {
         let (cause, outcome) = (&self.cause, &self.outcome);
         let gaps = match self.methods.iter().flatten().any(|method| method.has_gaps) {
             true => ", that cells are missing at random",
@@ -176,7 +203,7 @@ impl Effect {
 const UNKNOWN: &str = "-";
 
 /// To the precision that a standard error warrants.
-fn shown<const N: usize>(numbers: [f64; N], error: f64) -> [String; N] {
+pub(super) fn shown<const N: usize>(numbers: [f64; N], error: f64) -> [String; N] {
     numbers.map(|number| match DIGITS - 1 - error.log10().floor().max(-400.0) as i32 {
         _ if number.is_nan() => UNKNOWN.into(),
         decimals @ -9..=8 if error > 0.0 => {

@@ -1,6 +1,6 @@
 //! The parameters that the views show: the result's own network, or else that of its table.
 
-use super::notation::significant;
+use super::notation::told_apart;
 use super::scale::ascending;
 use super::view::View;
 use crate::data::Table;
@@ -16,7 +16,7 @@ pub type Fit<'a> = Result<Fitted<'a>, Message>;
 
 pub struct Fitted<'a> {
     pub network: Network,
-    table: Option<&'a Table>,
+    pub table: Option<&'a Table>,
 }
 
 impl<'a> Fitted<'a> {
@@ -26,7 +26,10 @@ impl<'a> Fitted<'a> {
             return Ok(Self { network, table });
         }
         let dag = outcome.dag.as_ref().ok_or("no choice of directions agrees with these links")?;
-        let rows = table.ok_or("this run did not read the table")?;
+        let rows = table.ok_or(match outcome.provenance.function {
+            Some(_) => "this report was made without the table",
+            None => "the network was found from a file of scores, and not from the table",
+        })?;
         match outcome.provenance.fit(rows, dag, control) {
             Ok(network) => Ok(Self { network, table }),
             Err(error) => Err(error.into()),
@@ -77,11 +80,9 @@ impl<'a> Fitted<'a> {
     }
 }
 
-/// The bins in words, with cuts rounded as far as tells them apart.
+/// The bins in words.
 fn ranges(cuts: &[f64]) -> Vec<String> {
-    let rounded = |digits| cuts.iter().map(|&cut| significant(cut, digits)).collect_vec();
-    let cuts =
-        (4..17).map(rounded).find(|cuts| cuts.iter().all_unique()).unwrap_or_else(|| rounded(17));
+    let cuts = told_apart(cuts, 4);
     let range = |bin: usize| match (bin.checked_sub(1).map(|below| &cuts[below]), cuts.get(bin)) {
         (None, None) => "any".into(),
         (None, Some(high)) => format!("up to {high}"),

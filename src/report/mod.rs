@@ -1,5 +1,6 @@
 //! A result as text, DOT, SVG and HTML.
 
+mod basis;
 mod changes;
 mod claim;
 mod dot;
@@ -10,10 +11,12 @@ mod html;
 mod notation;
 mod picture;
 mod plain;
+mod relation;
 mod remarks;
 mod render;
 mod scale;
 mod scene;
+mod shortfall;
 mod signs;
 mod style;
 mod summary;
@@ -24,4 +27,5 @@ mod text;
 mod view;
 
 pub use render::find_focus;
+pub use summary::GIVEN;
 pub use view::View;

@@ -90,6 +90,18 @@ pub fn significant(number: f64, digits: i32) -> String {
     format!("{number:.*e}", digits as usize - 1)
 }
 
+/// With `digits` significant digits, or as many more as tell them apart. Whole numbers stay whole.
+pub fn told_apart(numbers: &[f64], digits: i32) -> Vec<String> {
+    let rounded = |digits| {
+        let spell = |&x: &f64| match x.fract() == 0.0 && x.abs() < 1e12 {
+            true => x.to_string(),
+            false => significant(x, digits),
+        };
+        numbers.iter().map(spell).collect_vec()
+    };
+    (digits..17).map(rounded).find(|all| all.iter().all_unique()).unwrap_or_else(|| rounded(17))
+}
+
 /// A share as a whole percentage, which is 0 or 100 only if it is so exactly.
 pub fn percent(share: f64) -> String {
     let rounded = (100.0 * share).round();

@@ -1,6 +1,6 @@
 //! What there is to say about one edge, in plain words: on hovering, in a panel and in a table.
 
-use super::edges::{Edge, Kind, OnMissing, Sign, Support};
+use super::edges::{Compared, Edge, Kind, OnMissing, Sign, Support};
 use super::notation::{percent, points};
 use crate::outcome::Loss;
 
@@ -9,13 +9,17 @@ pub const CLOSE_CALL: f64 = 3.0;
 /// A bootstrap's direction this far from a half leans one way, so a line needs its reason.
 const LEANING: f64 = 0.1;
 
+pub const LEFT_OPEN: &str = "direction left open";
+
 impl Edge {
     /// Why it is there, or points as it does, where the data alone do not say so.
     pub fn reasons(&self) -> impl Iterator<Item = &'static str> {
         let direction = match self.kind {
+            _ if self.is_in_doubt() => Some("direction in doubt: the resamples are split on it"),
             Kind::Arrow => None,
             Kind::ExperimentArrow => Some("direction decided by an experiment"),
-            Kind::KnowledgeArrow => Some("direction follows from the prior knowledge"),
+            Kind::KnowledgeArrow => Some("direction assumed: it follows from the prior knowledge"),
+            Kind::TimeArrow => Some("direction assumed: it follows from the order in time"),
             Kind::ModelArrow => Some("direction assumed by the model"),
             Kind::DerivedArrow => {
                 Some("the one is worked out from the other, so this is no finding")
@@ -25,7 +29,7 @@ impl Edge {
                 "a line although the resamples lean one way: with the other links kept, either \
                  direction fits equally well",
             ),
-            Kind::Line => Some("direction left open"),
+            Kind::Line => Some(LEFT_OPEN),
         };
         let on_missing = self.on_missing.map(|part| match part {
             OnMissing::Edge => "rests on missing cells",
@@ -35,10 +39,29 @@ impl Edge {
         [forced, direction, on_missing].into_iter().flatten()
     }
 
-    /// Its sign, its support and its reasons.
+    /// Its sign, its strength, its support and its reasons.
     pub fn remarks(&self) -> Vec<String> {
+        if let Some(compared) = self.compared {
+            return vec![compared.words().into()];
+        }
         let sign = self.sign.map(|sign| sign.words().into());
-        let support = self.support.and_then(|support| match support {
+        let strength = self.strength.map(|s| format!("strength {s:.2} ({})", strength_word(s)));
+        let all = sign.into_iter().chain(strength).chain(self.support_words());
+        all.chain(self.reasons().map(String::from)).collect()
+    }
+
+    /// Such as `−0.42`; as much of that as is known.
+    pub fn signed_strength(&self) -> Option<String> {
+        let size = self.strength.map(|strength| format!("{strength:.2}"));
+        self.sign
+            .map(|sign| sign.symbol().into())
+            .into_iter()
+            .chain(size)
+            .reduce(|a: String, b| a + &b)
+    }
+
+    pub fn support_words(&self) -> Option<String> {
+        self.support.and_then(|support| match support {
             Support::Frequency { strength, direction } => Some(format!(
                 "found in {} of the resamples, {} of them {}",
                 percent(strength),
@@ -47,8 +70,7 @@ impl Edge {
             )),
             Support::Loss { if_absent: Loss::Required, .. } if self.required => None,
             Support::Loss { if_absent, .. } => Some(format!("evidence: {}", evidence(if_absent))),
-        });
-        sign.into_iter().chain(support).chain(self.reasons().map(String::from)).collect()
+        })
     }
 
     fn leans(&self) -> bool {
@@ -57,11 +79,32 @@ impl Edge {
     }
 }
 
+impl Compared {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Same => "the same in both",
+            Self::Absent => "only in this one of the two",
+            Self::OtherDirection => "in both, but the direction differs",
+        }
+    }
+}
+
+/// By Cohen's marks for a correlation, with one more at the top.
+pub fn strength_word(strength: f64) -> &'static str {
+    match (100.0 * strength).round() {
+        ..10.0 => "very weak",
+        ..30.0 => "weak",
+        ..50.0 => "moderate",
+        ..80.0 => "strong",
+        _ => "very strong",
+    }
+}
+
 impl Sign {
     pub fn words(self) -> &'static str {
         match self {
-            Self::Positive => "they rise together",
-            Self::Negative => "one falls as the other rises",
+            Self::Positive => "they rise together, with the others held fixed",
+            Self::Negative => "one falls as the other rises, with the others held fixed",
         }
     }
 

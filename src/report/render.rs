@@ -1,5 +1,6 @@
 //! The entry points: a view in each format.
 
+use super::basis::Basis;
 use super::edges::Edges;
 use super::fitted::{Fit, Fitted};
 use super::picture::Painter;
@@ -31,10 +32,10 @@ impl View<'_> {
 
     /// A picture with its key; of a graph that is too dense to draw, a sentence that says so.
     pub fn to_svg(self) -> Result<String> {
+        let scene = self.scene(&self.control.with_grace(GRACE))?;
         let control = self.control.with_grace(GRACE);
         let mut painter = Painter::new(self.outcome, &control);
-        let picture =
-            painter.svg(&self.scene(&control)?).unwrap_or_else(|why| painter.apology(why));
+        let picture = painter.svg(&scene).unwrap_or_else(|why| painter.apology(why));
         Ok(picture.into_string() + "\n")
     }
 
@@ -42,15 +43,18 @@ impl View<'_> {
     pub fn to_html(self) -> Result<String> {
         let (focus, control) = (self.focused()?, self.control.with_grace(GRACE));
         let fitted = Fitted::of(self, &control);
-        let edges = self.signed_edges(&fitted, &control);
-        Ok(html::Page { view: View { control: &control, ..self }, edges, fitted, focus }.render())
+        let (edges, basis) = self.measured_edges(&fitted, &control);
+        // Measuring may have used up the time, and the picture needs its own.
+        let view = View { control: &control.with_grace(GRACE), ..self };
+        Ok(html::Page::new(view, edges, fitted, basis, focus).render())
     }
 
     fn scene(self, control: &Control) -> Result<Scene> {
         let focus = self.focused()?;
         let edges = match self.outcome.bootstrap() {
+            // An average looks the same whether or not it was merged from shards, which hold no rows.
             Some(_) => Edges::of(self.outcome),
-            None => self.signed_edges(&Fitted::of(self, control), control),
+            None => self.measured_edges(&Fitted::of(self, control), control).0,
         };
         Ok(focus.map_or_else(|| Scene::whole(self.outcome, &edges), |v| Scene::around(v, &edges)))
     }
@@ -59,13 +63,13 @@ impl View<'_> {
         self.focus.map(|name| find_focus(&self.outcome.variables, name)).transpose()
     }
 
-    fn signed_edges(self, fitted: &Fit, control: &Control) -> Edges {
+    fn measured_edges<'a>(self, fitted: &Fit<'a>, control: &Control) -> (Edges, Option<Basis<'a>>) {
         let mut edges = Edges::of(self.outcome);
-        // An average looks the same whether or not it was merged from shards, which hold no rows.
-        if let (Ok(fitted), None) = (fitted, self.outcome.bootstrap()) {
-            signs::add(&mut edges, fitted, control);
-        }
-        edges
+        let Ok(fitted) = fitted else { return (edges, None) };
+        signs::add(&mut edges, fitted, control);
+        let basis = Basis::of(fitted, control);
+        basis.iter().for_each(|basis| basis.add_strengths(&mut edges, fitted, control));
+        (edges, basis)
     }
 }
 

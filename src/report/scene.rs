@@ -1,8 +1,14 @@
-//! The part of a graph that a picture shows: all of it, or one variable's neighbourhood.
+//! The part of a graph that a picture shows: all of it, one variable's neighbourhood, or where two
+//! graphs differ.
 
-use super::edges::{Edge, Edges};
+use super::changes::ChangedEdge;
+use super::edges::{Compared, Edge, Edges, Kind};
+use crate::graph::{Pdag, VarSet};
 use crate::outcome::Outcome;
 use itertools::Itertools;
+
+/// A comparison of no more linked variables than this shows them all.
+const FEW_VARIABLES: usize = 10;
 
 pub struct Scene {
     /// In ascending order.
@@ -38,5 +44,47 @@ impl Scene {
     /// Where a variable stands in `variables`.
     pub fn place(&self, variable: usize) -> Option<usize> {
         self.variables.binary_search(&variable).ok()
+    }
+}
+
+pub struct Comparison {
+    /// With every edge that either graph has among its variables.
+    pub scene: Scene,
+    /// Each of those edges as each graph has it.
+    pub sides: [Vec<Option<Edge>>; 2],
+}
+
+impl Comparison {
+    pub fn of(graphs: [&Pdag; 2], changes: &[ChangedEdge]) -> Self {
+        let around = |variable| graphs[0].around(variable).union(&graphs[1].around(variable));
+        let mut shown: VarSet =
+            (0..graphs[0].variables()).filter(|&v| !around(v).is_empty()).collect();
+        if shown.len() > FEW_VARIABLES {
+            shown = changes.iter().flat_map(|edge| [edge.from, edge.to]).collect();
+        }
+        let later = |a| {
+            around(a).intersection(&shown).iter().filter(|&b| a < b).map(|b| (a, b)).collect_vec()
+        };
+        let pairs = shown.iter().flat_map(later).collect_vec();
+        let ends = |graph: &Pdag, (a, b)| {
+            let (from, to) = if graph.has_arrow(b, a) { (b, a) } else { (a, b) };
+            let kind = if graph.has_line(a, b) { Kind::Line } else { Kind::Arrow };
+            graph.adjacent(a, b).then_some((from, to, kind))
+        };
+        let side = |own: usize| {
+            let edge = |&pair: &(usize, usize)| {
+                let (from, to, kind) = ends(graphs[own], pair)?;
+                let compared = Some(match ends(graphs[1 - own], pair) {
+                    None => Compared::Absent,
+                    Some(other) if other == (from, to, kind) => Compared::Same,
+                    Some(_) => Compared::OtherDirection,
+                });
+                Some(Edge { from, to, kind, compared, ..Edge::default() })
+            };
+            pairs.iter().map(edge).collect()
+        };
+        let edges = pairs.iter().map(|&(from, to)| Edge { from, to, ..Edge::default() }).collect();
+        let scene = Scene { variables: shown.iter().collect(), edges, focus: None };
+        Self { scene, sides: [0, 1].map(side) }
     }
 }

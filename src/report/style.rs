@@ -1,13 +1,15 @@
 //! How an edge is drawn, in SVG and DOT alike. Every colour doubles a difference of shape, so
 //! that a figure loses nothing in grey.
 
-use super::edges::{Edge, Kind, OnMissing, Support, least_loss};
+use super::edges::{Compared, Edge, Kind, OnMissing, Support, least_loss};
 use crate::outcome::Loss;
 
 /// The loss that is drawn at half the full width: a Bayes factor of e⁵ ≈ 150 is very strong
 /// evidence by the usual scale, so the widths tell the doubtful edges apart.
 const HALF_WIDTH_LOSS: f64 = 5.0;
-/// Stroke widths in pixels: with no measure of support, and the range with one.
+/// Between a strength and its square, which is a share of variance and would leave most edges thin.
+const STRENGTH_POWER: f64 = 1.5;
+/// Stroke widths in pixels: with nothing to show by them, and the range otherwise.
 const PLAIN_WIDTH: f64 = 1.5;
 const THINNEST: f64 = 0.7;
 const THICKEST: f64 = 4.5;
@@ -18,6 +20,8 @@ pub const SOFT_INK: &str = "#525c69";
 pub const BLUE: &str = "#0072b2";
 const ORANGE: &str = "#c75300";
 const GREEN: &str = "#007a5a";
+/// For what is in doubt, or beside the point.
+pub const PALE: &str = "#aab3be";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Head {
@@ -25,6 +29,8 @@ pub enum Head {
     Hollow,
     Double,
     Notched,
+    /// Small and pale.
+    Faint,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,10 +45,14 @@ pub enum Pattern {
 impl Edge {
     pub fn width(&self) -> f64 {
         let share = match self.support {
-            _ if self.required => return PLAIN_WIDTH,
-            None | Some(Support::Loss { if_absent: Loss::Between { .. }, .. }) => {
-                return PLAIN_WIDTH;
-            }
+            // Blanks that go together can be overwhelming evidence, of nothing of interest.
+            _ if self.required || !self.is_relation() => return PLAIN_WIDTH,
+            _ if self.compared.is_some_and(|compared| compared != Compared::Same) => 0.6,
+            None => match self.strength {
+                Some(strength) => strength.powf(STRENGTH_POWER),
+                None => return PLAIN_WIDTH,
+            },
+            Some(Support::Loss { if_absent: Loss::Between { .. }, .. }) => return PLAIN_WIDTH,
             Some(Support::Loss { if_absent, .. }) => {
                 1.0 - HALF_WIDTH_LOSS / (least_loss(if_absent) + HALF_WIDTH_LOSS)
             }
@@ -54,9 +64,11 @@ impl Edge {
 
     pub fn colour(&self) -> &'static str {
         match self.kind {
-            _ if self.on_missing.is_some() => ORANGE,
+            _ if self.compared == Some(Compared::Same) => PALE,
+            _ if self.compared == Some(Compared::OtherDirection) => BLUE,
+            _ if self.on_missing.is_some() || self.compared.is_some() => ORANGE,
             _ if self.required => BLUE,
-            Kind::KnowledgeArrow | Kind::ModelArrow | Kind::DerivedArrow => BLUE,
+            Kind::KnowledgeArrow | Kind::TimeArrow | Kind::ModelArrow | Kind::DerivedArrow => BLUE,
             Kind::ExperimentArrow => GREEN,
             Kind::Arrow | Kind::ScoreArrow | Kind::Line => INK,
         }
@@ -64,17 +76,26 @@ impl Edge {
 
     pub fn head(&self) -> Option<Head> {
         match self.kind {
+            _ if self.is_in_doubt() => Some(Head::Faint),
             Kind::Arrow => Some(Head::Solid),
-            Kind::KnowledgeArrow | Kind::ModelArrow | Kind::DerivedArrow => Some(Head::Hollow),
+            Kind::KnowledgeArrow | Kind::TimeArrow | Kind::ModelArrow | Kind::DerivedArrow => {
+                Some(Head::Hollow)
+            }
             Kind::ExperimentArrow => Some(Head::Double),
             Kind::ScoreArrow => Some(Head::Notched),
             Kind::Line => None,
         }
     }
 
+    /// Whether a question mark stands by its head.
+    pub fn is_queried(&self) -> bool {
+        self.is_in_doubt() || self.on_missing == Some(OnMissing::Direction)
+    }
+
     pub fn pattern(&self) -> Pattern {
         match (self.on_missing == Some(OnMissing::Edge), self.is_unmeasured()) {
             _ if self.required => Pattern::Twin,
+            _ if self.compared == Some(Compared::OtherDirection) => Pattern::Dashed,
             (true, true) => Pattern::DashDotted,
             (true, false) => Pattern::Dashed,
             (false, true) => Pattern::Dotted,

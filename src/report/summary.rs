@@ -10,6 +10,20 @@ use crate::score::Odds;
 use itertools::Itertools;
 use serde_json::Value;
 
+/// The method of a graph that was not learned.
+pub const GIVEN: &str = "given";
+pub const UNRECORDED: &str = "this result was stored without a full record of which arrows the \
+    knowledge decided, so some that seem found may be assumed";
+
+pub fn is_given(outcome: &Outcome) -> bool {
+    outcome.provenance.method == GIVEN
+}
+
+/// Whether [`UNRECORDED`] holds.
+pub fn lacks_assumed(outcome: &Outcome) -> bool {
+    outcome.provenance.with_knowledge && outcome.marks.assumed.is_none()
+}
+
 /// The status as JSON spells it.
 pub fn status_word(status: Status) -> String {
     plain(&serde_json::json!(status))
@@ -71,6 +85,7 @@ pub fn parent_limit(limit: Option<usize>) -> String {
 /// What a picture is a picture of.
 pub fn caption(outcome: &Outcome) -> String {
     let claim = match (outcome.bootstrap(), outcome.status) {
+        _ if is_given(outcome) => return "A graph that was given, and not learned".into(),
         (Some(bootstrap), _) => {
             format!("Average over {}", counted(bootstrap.replicates, "resample"))
         }

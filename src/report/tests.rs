@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 static UNLIMITED: LazyLock<Control> = LazyLock::new(Control::default);
 
 fn view(outcome: &Outcome) -> View<'_> {
-    View { outcome, table: None, command: "", focus: None, control: &UNLIMITED }
+    View::of(outcome, &UNLIMITED)
 }
 
 /// A proved result over `v0`, `v1` and so on.
@@ -51,7 +51,7 @@ fn text_shows_every_finding() {
         &[
             "status: time_limit",
             "score: -100.100000\nbound: -99.333333 (gap 0.766667)",
-            "knowledge:\n \"How often do you eat out?\" -> <script>\n",
+            "knowledge):\n \"How often do you eat out?\" -> <script>\n",
             "(rests on missing cells)",
             "Isolated:\n alone\n",
             "2 -102.100000 7.39 yes =1+1 -- ",
@@ -62,7 +62,7 @@ fn text_shows_every_finding() {
     outcome.findings.retain(|found| !matches!(found, Finding::Bootstrap(_)));
     let support = [
         "12.500000 1.000000 to 4.000000",
-        "-> <script> required\n",
+        "-> <script> required assumed\n",
         "at least 3.000000 0.500000\n",
     ];
     let text = &views(view(&outcome))[0];
@@ -152,6 +152,74 @@ fn each_reason_for_a_direction_is_in_every_view() {
 }
 
 #[test]
+fn an_assumed_arrow_of_the_class_is_no_finding_and_has_no_evidence() {
+    let mut outcome = proved(3, [(0, 2), (1, 2)]);
+    let (if_absent, if_not_directed) = (Loss::Exact(9.0), Some(Loss::Exact(77.0)));
+    let support = EdgeSupport { from: 0, to: 2, if_absent, if_not_directed };
+    outcome.findings = vec![Finding::EdgeSupport(vec![support])];
+    outcome.provenance.with_knowledge = true;
+    let recorded = Assumed { knowledge: vec![(0, 2)], ..Assumed::default() };
+    for (assumed, tiers) in [(Some(recorded), vec![]), (None, vec![vec![0], vec![2]])] {
+        let is_old = assumed.is_none();
+        outcome.marks = Marks { assumed, tiers, ..Marks::default() };
+        let [text, dot, svg, page] = views(view(&outcome));
+        assert_holds(
+            &text,
+            &["Arrows:\n v1 -> v2\n\nArrows that are assumed", "9.000000 assumed\n"],
+        );
+        assert_holds(&dot, &["\"v0\" -> \"v2\" [arrowhead=empty", "\"v1\" -> \"v2\";"]);
+        assert_holds(&svg, &["v0 → v2\nevidence: 9.0 points\ndirection assumed"]);
+        assert_holds(&page, &["1 assumed.", "1 found in the data."]);
+        for shown in [text, page] {
+            assert!(!shown.contains("77.0 points") && !shown.contains("77.000000"), "{shown}");
+            assert_eq!(shown.contains("without a full record"), is_old);
+        }
+    }
+}
+
+#[test]
+fn an_arrow_on_which_the_resamples_are_split_is_in_doubt() {
+    let mut outcome = proved(3, [(0, 2), (1, 2)]);
+    let arc = |from, direction| ArcStrength { from, to: 2, strength: 0.9, direction };
+    let strengths = vec![arc(0, 0.55), arc(1, 0.95)];
+    outcome.findings = vec![Finding::Bootstrap(Bootstrap {
+        replicates: 20,
+        proved: 20,
+        threshold: 0.5,
+        strengths,
+    })];
+    let [text, dot, svg, page] = views(view(&outcome));
+    assert_holds(&text, &["v0 -> v2 (direction in doubt)\n v1 -> v2\n"]);
+    assert_holds(&dot, &["\"v0\" -> \"v2\" [arrowsize=0.5, headlabel=", "\"v1\" -> \"v2\";"]);
+    assert_eq!(svg.matches(">?</text>").count(), 2, "one on the edge, and one in the key");
+    assert_holds(&page, &["1 in doubt.", "1 found in the data."]);
+}
+
+#[test]
+fn a_run_without_a_bound_says_why_and_what_to_try() {
+    let mut outcome = proved(200, (0..4).map(|parent| (parent, 4)));
+    (outcome.status, outcome.bound) = (Status::TimeLimit, None);
+    outcome.provenance.max_parents = Some(4);
+    let [text, _, _, page] = views(view(&outcome));
+    // 200 times the 64,684,950 + 1,293,699 + 19,701 + 199 + 1 subsets of the other 199.
+    assert_holds(&text, &["13 billion such sets\nnext: `time_limit=600` ", "`max_parents=2` "]);
+    assert_holds(
+        &page,
+        &["13 billion", "<code>time_limit=600</code>", "<code>max_parents=2</code>"],
+    );
+    outcome.marks.required_edges = vec![(0, 4), (1, 4), (2, 4)];
+    assert!(!view(&outcome).to_text().unwrap().contains("max_parents="));
+}
+
+#[test]
+fn a_result_without_numbers_says_what_it_lacks() {
+    let stored = Outcome::from_json(include_str!("../../tests/stored/result-v1.json")).unwrap();
+    let lacks =
+        ["no strengths or signs here: this report was made without", "without a full record"];
+    assert_holds(&views(view(&stored))[3], &lacks);
+}
+
+#[test]
 fn other_settings_and_em_are_in_the_text_and_the_page() {
     let mut outcome = proved(3, [(0, 2)]);
     let trial = |ess, log_likelihood| Trial {
@@ -179,7 +247,7 @@ fn other_settings_and_em_are_in_the_text_and_the_page() {
         }),
     ];
     let [text, _, _, page] = views(view(&outcome));
-    let cost = ["7.500000 higher: 1 edge added, 1 given a", "limit of 2 would", "added v1 -> v2\n"];
+    let cost = ["7.500000 higher: 1 edge added, 1 given a", "max_parents=auto", "added v1 -> v2\n"];
     assert_holds(&text, &cost);
     assert_holds(
         &text,
@@ -187,7 +255,13 @@ fn other_settings_and_em_are_in_the_text_and_the_page() {
     );
     assert_holds(
         &page,
-        &["7.5 points more", "limit of 2 would", "−3.2500", "9 missing cells", "not yet settled"],
+        &[
+            "7.5 points more",
+            "<code>max_parents=auto</code>",
+            "−3.2500",
+            "9 missing cells",
+            "not yet settled",
+        ],
     );
 }
 

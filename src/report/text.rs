@@ -4,7 +4,8 @@ use super::edges::{Edge, Edges, Kind, OnMissing};
 use super::fitted::Fit;
 use super::notation::Notation;
 use super::plain::{one_line, wrap};
-use super::summary::facts;
+use super::shortfall::{Step, next_steps, reason};
+use super::summary::{UNRECORDED, facts, lacks_assumed};
 use super::tables::{Findings, equations, findings};
 use super::view::View;
 use crate::outcome::Outcome;
@@ -18,7 +19,16 @@ const PROSE_WIDTH: usize = 88;
 /// `fitted` is for a network with measurements, whose equations are short enough to print.
 pub fn text(view: View, fitted: Option<Fit>) -> String {
     let (outcome, edges) = (view.outcome, Edges::of(view.outcome));
-    let facts = facts(view, &edges);
+    let mut facts = facts(view, &edges);
+    let step = |step: &Step| format!("{} {}", view.worded(&step.setting), step.effect);
+    let next = Some(next_steps(outcome).iter().map(step).join("; ")).filter(|all| !all.is_empty());
+    let shortfall = [("why", reason(outcome)), ("next", next)];
+    let after = facts.iter().take_while(|fact| ["status", "proved"].contains(&fact.0)).count();
+    facts.splice(
+        after..after,
+        shortfall.into_iter().filter_map(|(label, fact)| Some((label, fact?))),
+    );
+    facts.extend(lacks_assumed(outcome).then(|| ("arrows", UNRECORDED.into())));
     let width = facts.iter().map(|(label, _)| label.len() + 2).max().unwrap_or(0);
     let fact =
         |(label, fact): &(_, String)| format!("{:width$}{}\n", format!("{label}:"), one_line(fact));
@@ -28,7 +38,7 @@ pub fn text(view: View, fitted: Option<Fit>) -> String {
     if let Some(Ok(fitted)) = fitted {
         sections.extend(equations(&fitted, notation).iter().map(table));
     }
-    sections.extend(findings(outcome, &edges, notation).iter().map(table));
+    sections.extend(findings(view, &edges, notation).iter().map(table));
     sections.join("\n")
 }
 
@@ -37,6 +47,7 @@ fn graph(outcome: &Outcome, edges: &Edges, notation: Notation) -> Vec<String> {
         let mark = match edge.on_missing {
             Some(OnMissing::Edge) => "  (rests on missing cells)",
             Some(OnMissing::Direction) => "  (its direction rests on missing cells)",
+            None if edge.is_in_doubt() => "  (direction in doubt)",
             None => "",
         };
         notation.edge(edge) + mark
@@ -48,7 +59,8 @@ fn graph(outcome: &Outcome, edges: &Edges, notation: Notation) -> Vec<String> {
     let lists = [
         ("Arrows", of_kind(Kind::Arrow)),
         ("Arrows that an experiment decides", of_kind(Kind::ExperimentArrow)),
-        ("Arrows that follow from the knowledge", of_kind(Kind::KnowledgeArrow)),
+        ("Arrows that are assumed (they follow from the knowledge)", of_kind(Kind::KnowledgeArrow)),
+        ("Arrows that are assumed (they follow from the order in time)", of_kind(Kind::TimeArrow)),
         (
             "Arrows that the model assumes (no measurement is a parent of a discrete variable)",
             of_kind(Kind::ModelArrow),

@@ -6,6 +6,7 @@ pub mod bootstrap;
 mod certificate;
 pub mod compare;
 pub mod effect;
+mod effect_report;
 pub mod em;
 pub mod evaluate;
 pub mod export;

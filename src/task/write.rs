@@ -133,7 +133,7 @@ impl<'a> Writer<'a> {
         find_focus(variables, focus).map(drop)
     }
 
-    /// How the notes in JSON name a setting; see [`reword`](crate::reword).
+    /// How the notes in JSON, and advice in the text and the report, name a setting; see [`reword`](crate::reword).
     pub fn wording(self, wording: fn(Hint) -> String) -> Self {
         Self { wording: Some(wording), ..self }
     }
@@ -146,8 +146,8 @@ impl<'a> Writer<'a> {
     /// The result as text, and the notes.
     pub fn render(&self, format: Format) -> Result<(String, Vec<Note>)> {
         self.check_table()?;
-        let Self { outcome, table, ref command, focus, ref control, .. } = *self;
-        let view = View { outcome, table, command, focus, control };
+        let Self { outcome, table, ref command, focus, wording, ref control } = *self;
+        let view = View { table, command, focus, wording, ..View::of(outcome, control) };
         let plain = |text: Result<String>| Ok((text?, Vec::new()));
         let exchange = |format| render(format, outcome);
         match format {

@@ -1,5 +1,6 @@
 //! The program as users run it. One test binary, because each would link HiGHS anew.
 
+mod advice;
 mod bootstrap;
 mod claims;
 mod defaults;

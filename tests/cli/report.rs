@@ -1,8 +1,9 @@
 //! The pictures and the report, from the command line. `scripts/checks/report` uses the page in a browser.
 
 use crate::output::with_data;
-use crate::support::{Scratch, words};
+use crate::support::{Scratch, uniform, with_rows, words};
 use roxmltree::{Document, Node};
+use serde_json::json;
 
 fn groups<'a>(svg: &'a Document, class: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
     svg.descendants().filter(move |node| node.attribute("class") == Some(class))
@@ -10,6 +11,20 @@ fn groups<'a>(svg: &'a Document, class: &'a str) -> impl Iterator<Item = Node<'a
 
 fn title<'a>(group: Node<'a, 'a>) -> &'a str {
     group.first_element_child().and_then(|title| title.text()).unwrap()
+}
+
+/// The words of a page's section, without its markup.
+fn section(page: &str, id: &str) -> String {
+    let own = page.split_once(&format!("<section id=\"{id}\"")).expect(id).1;
+    let pieces = own.split_once("</section>").unwrap().0.split('<');
+    pieces.map(|piece| piece.split_once('>').unwrap().1).collect()
+}
+
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    let places =
+        parts.iter().map(|part| text.find(part).unwrap_or_else(|| panic!("{part} in {text}")));
+    assert!(places.is_sorted(), "{parts:?} in {text}");
 }
 
 fn number(node: Node, attribute: &str) -> f64 {
@@ -89,4 +104,89 @@ fn regressions_weights_and_the_penalty_are_printed() {
         assert!(text.contains(expected), "{expected} in {text}");
     }
     assert!(scratch.read("r.html").contains("the 200 rows stand for 400 cases"));
+}
+
+#[test]
+fn what_tiers_or_time_decide_is_assumed_with_all_that_follows_from_it() {
+    let scratch = with_data("a,b,c,d,e");
+    scratch.write("known.txt", "tier 1: a, b\ntier 2: c\n");
+    let solve = "solve data.csv --exclude e -o r.html";
+    assert!(scratch.json(&words(solve))["assumed_arrows"].is_null());
+    assert_in_order(&section(&scratch.read("r.html"), "directions"), &["3 found in the data"]);
+    let found = scratch.json(&words(&format!("{solve} --knowledge known.txt --edge-support")));
+    assert_eq!(found["assumed_arrows"]["knowledge"], json!([["a", "c"], ["b", "c"], ["c", "d"]]));
+    let told = section(&scratch.read("r.html"), "directions");
+    assert!(told.contains("3 assumed") && !told.contains("found"), "{told}");
+
+    let (mut draw, mut x) = (uniform(), 0.0);
+    let scratch = with_rows("t,x,y", 200, |time| {
+        x = 0.8 * x + draw();
+        format!("{time},{x:.3},{:.3}", x + draw())
+    });
+    let text = scratch.ok(&words("solve t.csv --lags 1 --time t"));
+    assert!(text.contains("order in time):\n  x -> y\n  x_lag1 -> x\n"), "{text}");
+}
+
+#[test]
+fn a_survey_leads_with_its_real_relation_and_not_with_skipped_questions() {
+    let scratch = with_rows("smokes,coughs,age,pay", 400, |row| {
+        let (smokes, place) = (row % 2, row / 2 % 10);
+        let coughs = usize::from(place < [2, 7][smokes]);
+        let [age, pay] = [(20, ["old", "young"]), (40, ["good", "poor"])]
+            .map(|(run, states)| if row < 160 { "" } else { states[row / run % 2] });
+        format!("{},{},{age},{pay}", ["no", "yes"][smokes], ["no", "yes"][coughs])
+    });
+    scratch.ok(&words("solve t.csv --missing state --edge-support -o r.html"));
+    let page = scratch.read("r.html");
+    // The counts give a mutual information of 0.132505 nats, and entropies of 0.688 and 0.693.
+    let parts =
+        ["smokes — coughs +0.56 strong", "The chance that", "Take care with 1 link", "age — pay"];
+    assert_in_order(&section(&page, "findings"), &parts);
+    assert_in_order(&section(&page, "certainty"), &["best supported link is smokes — coughs"]);
+    assert_in_order(&section(&page, "links"), &["smokes — coughs", "blank in the same 160 rows"]);
+}
+
+#[test]
+fn links_are_told_with_the_others_held_fixed_even_from_a_stored_result() {
+    let mut draw = uniform();
+    let scratch = with_rows("z,x,y,ill", 600, |_| {
+        let z = draw();
+        let x = z + 0.5 * draw();
+        // With z free, y would rise with x.
+        let y = 4.0 * z - x + 0.1 * draw();
+        format!("{z:.4},{x:.4},{y:.4},{}", if draw() < 0.02 + 0.96 * z { "yes" } else { "no" })
+    });
+    scratch.write("k.txt", "tier 1: z\ntier 2: x\ntier 3: y, ill\n");
+    scratch.ok(&words("solve t.csv --knowledge k.txt -o r.html -o r.json -o r.dot"));
+    let stored = imset::Outcome::read(scratch.path("r.json")).unwrap();
+    let (without_table, _) = stored.writer().render(imset::Format::Html).unwrap();
+    assert_in_order(&section(&without_table, "findings"), &["drawn from the fitted network"]);
+    for page in [scratch.read("r.html"), without_table] {
+        // The partial correlation is −5 / √26.
+        let parts = ["x → y −0.98", "y falls by ", "(95% interval 0.9", "of x, with z held fixed."];
+        let links = section(&page, "findings");
+        assert_in_order(&links[links.find("x → y").unwrap()..], &parts);
+        assert_in_order(&links, &["The chance that ill is “yes” is "]);
+        assert!(page.contains("come from a logistic curve") && !page.contains("softmax regr"));
+    }
+    assert_in_order(&scratch.read("r.dot"), &["label=\" −0.98\""]);
+}
+
+#[test]
+fn an_effect_has_a_report_from_a_result_or_a_drawn_graph() {
+    let scratch = with_data("a,b,c,d,e");
+    scratch.ok(&words("solve data.csv -o r.json"));
+    for (graph, arrows) in [("r.json", "found in the data"), ("[a][b][c|a:b][d|c][e]", "3 assumed")]
+    {
+        let asked = format!("effect {graph} data.csv --cause c --outcome d -o e.html");
+        let text = scratch.ok(&words(&asked));
+        let row = text.lines().find(|line| line.contains("yes against no  yes")).expect(&text);
+        let [.., estimate, _, low, _, high] = words(row)[..] else { panic!("{row}") };
+        let (page, numbers) = (scratch.read("e.html"), format!("{estimate}{low} to {high}"));
+        assert_in_order(&section(&page, "effect"), &[&numbers, "no hidden common cause"]);
+        assert_in_order(&section(&page, "directions"), &[arrows]);
+    }
+    let (status, _, error) =
+        scratch.run(&words("effect r.json data.csv --cause c --outcome d -o e.svg"));
+    assert!(status == 2 && error.contains("e.svg") && error.contains(".html"), "{error}");
 }

@@ -5,10 +5,12 @@ import struct
 from pathlib import Path
 from xml.etree import ElementTree
 
-from .reader import PHONE, Reader
+from .evidence import POINT_ON
+from .reader import Reader
 from .samples import AWKWARD, MANY_STATES, RAIN, WET
 
 TRAVEL = "How do you travel?"
+REVEAL = "cell => cell.scrollIntoView({ block: 'center', inline: 'center' })"
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -22,8 +24,7 @@ def a_panel_shows_every_state(reader: Reader) -> None:
     assert sum(int(row[-1]) for row in rows) == 500
     assert all(abs(sum(float(cell[:-1]) for cell in row[2:5]) - 100) < 0.2 for row in rows)
     car = reader.find(".open td", "93.6%")
-    if reader.width == PHONE:
-        car.evaluate("cell => cell.scrollIntoView({ block: 'center' })")
+    car.evaluate(REVEAL)
     assert reader.sees(car)
 
     bins = ["<= 4.2", "(4.2, 9.5]", "> 9.5"]
@@ -37,15 +38,15 @@ def a_wide_table_loses_no_column(reader: Reader) -> None:
     reader.pick(AWKWARD[-1])
     cells = reader.find(".open tbody tr").first.locator("td[style]").all()
     assert len(cells) == len(MANY_STATES)
-    cells[7].evaluate("cell => cell.scrollIntoView({ block: 'center' })")
-    assert all(reader.sees(cell) for cell in cells)
-    assert {cell.get_attribute("data-label") for cell in cells} == set(MANY_STATES)
+    for cell in [cells[0], cells[-1]]:
+        cell.evaluate(REVEAL)
+        assert reader.sees(cell)
 
 
 def an_arrow_between_hebrew_names_points_at_the_child(reader: Reader) -> None:
     reader.open("awkward")
     reader.pick(WET)
-    item = reader.find(".open li", RAIN)
+    item = reader.find(".open .ends", RAIN)
     assert item.inner_text().startswith(f"{RAIN} → {WET}")
     parent, child = (item.locator("bdi", has_text=name).bounding_box() for name in [RAIN, WET])
     assert parent["x"] < child["x"]
@@ -79,32 +80,35 @@ def a_variable_of_a_large_graph_comes_into_view(reader: Reader) -> None:
 def the_picture_zooms_and_pans(reader: Reader) -> None:
     reader.open("andes")
     picture, frame, page = reader.find("#viewport svg"), reader.find("#viewport"), reader.page
+    assert ("pinch" if reader.by_touch else "Drag") in reader.text("#moving")
+    assert reader.find("#overview").is_visible()
+    reader.press(reader.find("#zoom-fit"))
     widths = [picture.bounding_box()["width"]]
-    assert widths[0] <= frame.bounding_box()["width"], "the picture overflows at first"
+    assert widths[0] <= frame.bounding_box()["width"] and reader.find("#overview").is_hidden()
     for _ in range(3):
         reader.press(reader.find("#zoom-in"))
         widths.append(picture.bounding_box()["width"])
     assert widths == sorted(set(widths)), widths
 
     frame.scroll_into_view_if_needed()
-    box, start = frame.bounding_box(), frame.evaluate("frame => frame.scrollLeft")
+    box, start = frame.bounding_box(), frame.evaluate("frame => frame.scrollTop")
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     if reader.by_keys:
         reader.tab_to(frame)
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press("ArrowDown")
     elif reader.by_touch:
         touch = page.context.new_cdp_session(page)
         for kind, back in [("touchStart", 0), ("touchMove", 40), ("touchMove", 80)]:
-            points = [{"x": x - back, "y": y}]
+            points = [{"x": x, "y": y - back}]
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     else:
         page.mouse.move(x, y)
         page.mouse.down()
-        page.mouse.move(x - 80, y, steps=2)
+        page.mouse.move(x, y - 80, steps=2)
         page.mouse.up()
     for _ in range(50):
-        if frame.evaluate("frame => frame.scrollLeft") > start + 20:
+        if frame.evaluate("frame => frame.scrollTop") > start + 20:
             break
         reader.settle()
     else:
@@ -114,7 +118,7 @@ def the_picture_zooms_and_pans(reader: Reader) -> None:
     places = [start]
     while len(places) < 5 or len(set(places[-5:])) > 1:
         reader.settle()
-        places.append(frame.evaluate("frame => frame.scrollLeft"))
+        places.append(frame.evaluate("frame => frame.scrollTop"))
     reader.press(reader.find("#zoom-fit"))
     assert picture.bounding_box()["width"] == widths[0], "the picture does not fit again"
 
@@ -130,6 +134,41 @@ def a_focus_opens_on_its_neighbourhood(reader: Reader) -> None:
     else:
         reader.press(reader.node(TRAVEL))
     assert reader.text(".open h3") == TRAVEL and reader.find("#viewport .node").count() == 4
+
+
+def back_undoes_each_selection(reader: Reader) -> None:
+    reader.open("commute")
+    reader.pick(TRAVEL)
+    reader.press(reader.find(".open .ends a", "Often late?"))
+    for expected in [[TRAVEL], []]:
+        reader.page.go_back()
+        reader.settle()
+        assert reader.find(".panel:visible h3").all_text_contents() == expected
+    reader.page.go_forward()
+    assert reader.text(".open h3") == TRAVEL
+
+
+def the_pointer_acts_on_what_it_is_over(reader: Reader) -> None:
+    reader.open("default")
+    for edge in reader.find("#viewport .edge").all():
+        point = edge.evaluate(POINT_ON)
+        reader.settle()
+        reader.page.mouse.move(*point)
+        assert reader.find("#tooltip:visible").text_content() == edge.get_attribute("aria-label")
+    reader.open("andes")
+    node = reader.find(
+        f".node[data-variable='{reader.find('#explorer').get_attribute('data-start')}']"
+    )
+    reader.find("#explorer").evaluate("part => part.scrollIntoView()")
+    reader.find("#viewport").evaluate("frame => frame.scrollBy(40, 40)")
+    name, before = node.get_attribute("aria-label"), node.bounding_box()
+    node.click()
+    assert node.bounding_box() == before, "a box moved from under the pointer"
+    node.dblclick()
+    assert reader.text(".open h3") == name and name in reader.text("#banner")
+    link = reader.find("#links tbody a").nth(5)
+    link.dblclick()
+    assert reader.text(".open h3") == link.inner_text()
 
 
 def the_picture_is_saved(reader: Reader) -> None:
@@ -154,5 +193,6 @@ CHECKS = [
     a_variable_of_a_large_graph_comes_into_view,
     the_picture_zooms_and_pans,
     a_focus_opens_on_its_neighbourhood,
-    the_picture_is_saved,
+    back_undoes_each_selection,
 ]
+BY_MOUSE = [the_pointer_acts_on_what_it_is_over, the_picture_is_saved]

@@ -17,8 +17,8 @@ IN_SIGHT = """element => {
   const sides = [[left + 3, middle], [right - 3, middle]];
   return top >= 0 && bottom <= innerHeight && sides.every(shows);
 }"""
-# The parts of the page that stick out sideways from the window or from a table's frame.
-STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll(".table, .panel")]
+# The parts of the page that stick out sideways from the window or from a panel.
+STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll(".panel.open")]
   .filter((part) => part.scrollWidth > part.clientWidth + 1)
   .map((part) => part.textContent.slice(0, 80))"""
 # Focuses the stop a few before an element, from which the Tab key must then reach it.
@@ -29,11 +29,15 @@ START_BEFORE = """element => {
 }"""
 
 
+def size_for(width: int) -> Any:
+    return {"width": width, "height": 844 if width == PHONE else 800}
+
+
 class Reader:
     def __init__(self, browser: Browser, samples: Samples, width: int, by_keys: bool) -> None:
         self.samples, self.width, self.by_keys = samples, width, by_keys
         self.by_touch = width == PHONE and not by_keys
-        size = {"width": width, "height": 844 if width == PHONE else 800}
+        size = size_for(width)
         self.page = browser.new_context(viewport=size, has_touch=self.by_touch).new_page()
         self.page.set_default_timeout(15_000)
         self.faults: list[str] = []
@@ -71,6 +75,10 @@ class Reader:
     def rows(self, selector: str) -> list[list[str]]:
         cells = "rows => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim()))"
         return list(self.find(f"{selector} tbody tr").evaluate_all(cells))
+
+    def column(self, selector: str, heading: str) -> list[str]:
+        place = self.find(f"{selector} .headings th").all_text_contents().index(heading)
+        return [row[place] for row in self.rows(selector)]
 
     def node(self, name: str) -> Locator:
         return self.find(f"#viewport .node[data-variable='{self.result['variables'].index(name)}']")

@@ -25,6 +25,7 @@ AWKWARD = [
 MANY_STATES = [f"<b>answer {number}" for number in range(14)]
 KNOWLEDGE = """require Satisfaction -- "Distance (km)"
 forbid "Own a car?" -> "Children at home?"
+forbid "How do you travel?" -> "Distance (km)"
 """
 
 
@@ -69,6 +70,8 @@ class Samples:
         alarm = [DATA / "suite/alarm1000.csv", *BINNED, "--max-parents=2"]
         andes = [DATA / "suite/andes1000.csv", *BINNED, "--max-parents=3"]
         measured = DATA / "measured"
+        steak = [DATA / "real/steak-risk-survey.csv", "--header-rows=2"]
+        sachs = [measured / "sachs-interventions.csv", "--interventions=targets"]
         self.commands: dict[str, list[object]] = {
             "commute": ["solve", *COMMUTE],
             "default": ["solve", DATA / "real/penguins.csv"],
@@ -78,7 +81,10 @@ class Samples:
             "bootstrap": ["bootstrap", *COMMUTE, "--replicates", 30, "--ess", 30],
             "awkward": ["solve", awkward, *BINNED, "--max-parents", 2],
             "alarm": ["solve", *alarm, "--edge-support", "--time-limit", 2],
-            "andes": ["solve", *andes, "--time-limit", 3],
+            "andes": ["learn", *andes, "--algorithm=hill-climb"],
+            "stopped": ["solve", alarm[0], *BINNED, "--max-parents=12", "--time-limit", 1],
+            "survey": ["solve", *steak, *BINNED, "--max-parents=2", "--edge-support"],
+            "experiments": ["solve", *sachs, "--score=bic-g", "--max-parents=2"],
             "hard": ["solve", hard, "--edge-support", "--time-limit", 1],
             "mixed": ["solve", measured / "clgaussian-test.csv", "--score=bic-cg"],
             "softmax": ["solve", *penguins, "--score=dg", "--max-parents=3"],
@@ -93,7 +99,7 @@ class Samples:
     def page(self, name: str) -> Path:
         page = self.folder / f"{name}.html"
         if not page.exists():
-            imset(*self.commands[name], "-o", page, "-o", page.with_suffix(".json"))
+            imset(*self.commands[name], "--threads=1", "-o", page, "-o", page.with_suffix(".json"))
         return page
 
     def result(self, name: str) -> Any:

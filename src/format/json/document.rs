@@ -31,6 +31,8 @@ pub struct Document {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub derived: Vec<Derived>,
     pub knowledge_arrows: Vec<Pair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assumed_arrows: Option<Assumed>,
     pub missingness_edges: Vec<Pair>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missingness_directions: Vec<Pair>,
@@ -83,6 +85,14 @@ pub struct Document {
 pub struct Graph {
     pub directed: Vec<Pair>,
     pub undirected: Vec<Pair>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Assumed {
+    pub knowledge: Vec<Pair>,
+    pub time: Vec<Pair>,
+    pub model: Vec<Pair>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use super::document::{self as stored, Document, FORMAT_VERSION, Known, Pair};
 use crate::graph::{Dag, Pdag};
 use crate::network::Network;
 use crate::outcome::{
-    BeyondLimit, Bootstrap, CrossValidation, EdgeSupport, Finding, Loss, Marks, Outcome,
+    Assumed, BeyondLimit, Bootstrap, CrossValidation, EdgeSupport, Finding, Loss, Marks, Outcome,
     Provenance, RankedClass, Ranking, Record, Relaxation, Stats, stored_function,
 };
 use crate::run::{Error, Note, Result};
@@ -101,7 +101,12 @@ impl<'a> Numbers<'a> {
 
     fn marks(&self, document: &Document) -> Result<Marks> {
         let tier = |names: &Vec<String>| names.iter().map(|name| self.variable(name)).collect();
+        let assumed = |stored::Assumed { knowledge, time, model }: &_| -> Result<_> {
+            let [knowledge, time, model] = [knowledge, time, model].map(|pairs| self.pairs(pairs));
+            Ok(Assumed { knowledge: knowledge?, time: time?, model: model? })
+        };
         Ok(Marks {
+            assumed: document.assumed_arrows.as_ref().map(assumed).transpose()?,
             knowledge_arrows: self.pairs(&document.knowledge_arrows)?,
             score_arrows: self.pairs(&document.score_arrows)?,
             model_arrows: self.pairs(&document.model_arrows)?,

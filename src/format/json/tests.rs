@@ -115,7 +115,10 @@ fn assert_reads_as(text: &str, outcome: &Outcome) {
 #[test]
 fn json_loses_nothing() {
     let bare = Outcome::of(&["a".into()], &Dag::empty(1));
-    for outcome in [with_every_part(), bare] {
+    let mut assuming = with_every_part();
+    assuming.marks.assumed =
+        Some(Assumed { time: vec![(0, 2)], knowledge: vec![(3, 0)], model: vec![(1, 2)] });
+    for outcome in [with_every_part(), assuming, bare] {
         assert_reads_as(&outcome.to_json(), &outcome);
     }
 }

@@ -60,6 +60,11 @@ fn document(outcome: &Outcome) -> Document {
         essential_graph: Some(names.graph(&outcome.essential)),
         derived: provenance.derived.iter().map(|found| names.derived(found)).collect(),
         knowledge_arrows: names.pairs(marks.knowledge_arrows.iter().copied()),
+        assumed_arrows: marks.assumed.as_ref().map(|assumed| stored::Assumed {
+            knowledge: names.pairs(assumed.knowledge.iter().copied()),
+            time: names.pairs(assumed.time.iter().copied()),
+            model: names.pairs(assumed.model.iter().copied()),
+        }),
         missingness_edges: names.pairs(marks.missingness_edges.iter().copied()),
         missingness_directions: names.pairs(marks.missingness_directions.iter().copied()),
         score_arrows: names.pairs(marks.score_arrows.iter().copied()),

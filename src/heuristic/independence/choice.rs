@@ -41,9 +41,13 @@ impl Test {
             (Self::FisherZ, _, Some(column)) => ("measurements", column, "discrete"),
             _ => return Ok(self),
         };
-        let unbinned = match measured {
-            None => message!(", or {} to keep numbers unbinned", Setting::Score.to("auto")),
-            Some(_) => Message::default(),
+        // That only helps if it leaves no column discrete.
+        let binned = table.unbinned.as_ref().map_or(0, |unbinned| unbinned.variables.len());
+        let unbinned = match table.columns.iter().filter(|c| c.arity() > 1).count() <= binned {
+            true if measured.is_none() => {
+                message!(", or {} to keep numbers unbinned", Setting::Score.to("auto"))
+            }
+            _ => Message::default(),
         };
         Err(Error::usage(message!(
             "{} needs {needs}, and {} is {is}: use {}{}",

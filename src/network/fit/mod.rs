@@ -7,6 +7,7 @@ mod estimator;
 mod family;
 mod regression;
 mod softmax;
+mod strength;
 mod table;
 #[cfg(test)]
 mod tests;

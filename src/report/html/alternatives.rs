@@ -2,16 +2,23 @@
 
 use super::markup::{Cell, Section, list, number, table};
 use super::page::Page;
+use crate::graph::Pdag;
 use crate::outcome::Status;
 use crate::report::changes::{ChangedEdge, LimitCost, changes, tally};
 use crate::report::notation::{grouped, points};
+use crate::report::picture::Painter;
+use crate::report::scene::Comparison;
+use crate::report::shortfall::beyond_the_limit;
 use crate::report::summary::{kind_of_odds, parent_limit};
 use crate::report::tables::trial_score;
 use crate::score::Odds;
 use maud::{Markup, html};
 
+/// The last rank that gets a picture.
+const MOST_DRAWN: usize = 50;
+
 impl Page<'_> {
-    pub(super) fn runners_up(&self, drawn: bool) -> Option<Section> {
+    pub(super) fn runners_up(&self, painter: &mut Painter) -> Option<Section> {
         let outcome = self.view.outcome;
         let ranking = outcome.ranking()?;
         let best = ranking.classes.first()?;
@@ -20,7 +27,11 @@ impl Page<'_> {
             let changed = changes(&best.essential, &class.essential);
             let difference = match rank {
                 1 => html! { "The network in the picture" },
-                _ => self.difference(&format!("Rank {rank}"), &changed, drawn),
+                _ => {
+                    let graphs =
+                        (rank <= MOST_DRAWN).then_some([&best.essential, &class.essential]);
+                    self.difference(&format!("Rank {rank}"), &changed, graphs, painter)
+                }
             };
             vec![
                 Cell::number(rank as f64, rank.to_string()),
@@ -51,9 +62,10 @@ impl Page<'_> {
         Some(Section { id: "runners-up", title: "Runners-up", body })
     }
 
-    pub(super) fn limit_cost(&self, drawn: bool) -> Option<Section> {
+    pub(super) fn limit_cost(&self, painter: &mut Painter) -> Option<Section> {
         let outcome = self.view.outcome;
-        let LimitCost { gain, parents_needed, changes } = LimitCost::of(outcome)?;
+        let LimitCost { gain, parents_needed, graphs: [result, better], changes } =
+            LimitCost::of(outcome)?;
         let allowed =
             outcome.provenance.max_parents.map_or("only so many arrows".into(), |limit| {
                 format!("at most {}", number(limit, "arrow"))
@@ -62,28 +74,34 @@ impl Page<'_> {
             p {
                 "To make a proof possible, the search allowed " (allowed) " into each variable. A \
                 quick search without that limit found a network that scores "
-                strong { (points(gain)) " points more" } ". A parent limit of " (parents_needed)
-                " would admit it. It is not proved to be the best."
+                strong { (points(gain)) " points more" } ", with up to " (parents_needed)
+                " arrows into a variable. It is not proved to be the best. " (self.step(&beyond_the_limit()))
             }
-            (self.difference("Without the parent limit", &changes, drawn))
+            (self.difference("Without the parent limit", &changes, Some([&result, &better]), painter))
         };
         Some(Section { id: "limit", title: "What the parent limit costs", body })
     }
 
-    /// The changes in sum and one by one. The script draws them from the list.
-    fn difference(&self, title: &str, changes: &[ChangedEdge], drawn: bool) -> Markup {
+    /// The changes in sum and one by one, and a picture of the two graphs for the script to show.
+    fn difference(
+        &self,
+        title: &str,
+        changes: &[ChangedEdge],
+        graphs: Option<[&Pdag; 2]>,
+        painter: &mut Painter,
+    ) -> Markup {
         let item = |&ChangedEdge { change, from, to, directed }: &ChangedEdge| {
-            html! {
-                span data-change=(change.name()) data-from=(from) data-to=(to)
-                    data-directed=(directed.to_string()) {
-                    (change.words()) ": " (self.link(from, to, directed))
-                }
-            }
+            html! { (change.words()) ": " (self.link(from, to, directed)) }
         };
+        let summary = tally(changes, "link");
+        let both = graphs.filter(|_| !changes.is_empty()).map(|both| Comparison::of(both, changes));
         html! {
-            div.difference data-title=(title) {
-                details { summary { (tally(changes, "link")) } (list(changes.iter().map(item))) }
-                @if drawn { button.show { "Show on the picture" } }
+            div.difference {
+                details { summary { (summary) } (list(changes.iter().map(item))) }
+                @if let Some(picture) = both.and_then(|both| painter.comparison(&both, title, &summary)) {
+                    button.show { "Compare the pictures" }
+                    template { (picture) }
+                }
             }
         }
     }

@@ -1,20 +1,27 @@
 //! How a variable depends on its parents, in numbers: a table of chances, or a regression.
 
-use super::markup::{Cell, enumerated, hint, isolated, table};
+use super::markup::{Cell, enumerated, figures, hint, isolated, table};
 use super::notes::clause;
 use super::page::Page;
-use crate::network::{Equation, Local, Node, Regressions, Softmax, Term};
+use crate::data::rules::MISSING_LABEL;
+use crate::network::{Equation, Local, Node, Regressions, RowReader, Term};
+use crate::report::basis::Basis;
 use crate::report::fitted::Fitted;
 use crate::report::notation::{grouped, significant};
-use crate::report::scale::ascending;
+use crate::report::relation::{Level, Profile, interval};
+use crate::report::scale::in_order;
 use itertools::Itertools;
 use maud::{Markup, html};
 use nalgebra::DMatrix;
 
 const DIGITS: i32 = 4;
 const MOST_PARENTS_NAMED: usize = 12;
-const SOFTMAX: &str = "This is a softmax regression. Add up each value's amounts: the higher its \
-                       total, the likelier the value. One more in the total multiplies its odds by 2.72.";
+/// About how many levels of a parent are shown for a softmax.
+const PROFILE_ROWS: usize = 5;
+const CHANCES: &str = "Chance of each value";
+const ENDED: &str = "There are no numbers to show: the run ended first.";
+const AMOUNTS: &str = "Each amount holds with the others held fixed. Beneath it is its 95% interval, \
+                       where the rows give one.";
 const DERIVED: &str = "It is derived: these numbers give it exactly, but for rounding.";
 
 /// One variable's numbers, of which about `most` are shown.
@@ -30,7 +37,7 @@ impl Page<'_> {
     pub(super) fn distribution(&self, variable: usize, most: usize) -> Markup {
         let fitted = match &self.fitted {
             Ok(fitted) if !fitted.has_time(self.view.control) => {
-                return hint("There are no numbers to show: the run ended first.");
+                return hint(ENDED);
             }
             Ok(fitted) => fitted,
             Err(why) => {
@@ -43,17 +50,22 @@ impl Page<'_> {
             Local::Table(chances) => family.chances(chances),
             Local::Regressions(found) if found.given.is_empty() => family.regression(found),
             Local::Regressions(found) => family.regressions(found),
-            Local::Softmax(found) if found.given.is_empty() => family.softmax(found),
-            Local::Softmax(found) => family.softmaxes(found),
+            Local::Softmax(_) => family.profiles(),
         };
         let parents = enumerated(&node.parents, MOST_PARENTS_NAMED, |&v| self.name(v));
         let as_numbers = node.parents.iter().filter(|parent| !node.given().contains(parent));
         let ordinals = [&variable].into_iter().chain(as_numbers).take(MOST_PARENTS_NAMED);
+        let ordinals = ordinals.filter(|_| node.is_measured());
+        let is_set =
+            self.view.table.is_some_and(|t| t.regimes().iter().any(|set| set.contains(variable)));
         html! {
             h4 { @if node.parents.is_empty() { "Its values" } @else { "How it depends on " (parents) } }
             (numbers)
             @for (ordinal, ranks) in ordinals.filter_map(|&v| Some((v, fitted.ranks(v)?))) {
                 p.hint { "The levels of " (self.name(ordinal)) " count as " (isolated(&ranks)) "." }
+            }
+            @if is_set {
+                p.hint { "The rows in which an experiment set it are left out of these numbers." }
             }
             @if self.edges.at(variable).any(|edge| !edge.is_directed()) {
                 p.hint { "For these numbers, each line was given one of the directions that fit." }
@@ -66,15 +78,10 @@ impl Family<'_> {
     fn chances(&self, chances: &DMatrix<f64>) -> Markup {
         let states = in_order(&self.node.states);
         let header = states.iter().map(|&state| isolated(&self.node.states[state])).collect();
-        let cells = |place: usize| {
-            let cell = |&state: &usize| {
-                let chance = chances[(place, state)];
-                Cell::share(chance, format!("{:.1}%", 100.0 * chance))
-            };
-            states.iter().map(cell).collect()
-        };
+        let cells =
+            |place: usize| states.iter().map(|&state| chance(chances[(place, state)])).collect();
         html! {
-            (self.by_case(chances.nrows(), "Chance of each value", header, cells))
+            (self.by_case(chances.nrows(), CHANCES, header, cells))
             p.hint { "Chances that rest on few rows are unsure, and are drawn a little towards even." }
         }
     }
@@ -95,7 +102,7 @@ impl Family<'_> {
                 p.hint { (DERIVED) }
             } @else {
                 p.hint { "This is a linear regression. Actual values scatter around the prediction \
-                          with a standard deviation of " (scatter) "." }
+                          with a standard deviation of " (scatter) ". " (AMOUNTS) }
             }
         }
     }
@@ -114,34 +121,48 @@ impl Family<'_> {
             @if scatters {
                 p.hint { "Each case has a linear equation: add up its amounts to predict the \
                           variable. The scatter is the standard deviation of actual values around \
-                          that." }
+                          that. " (AMOUNTS) }
             } @else {
                 p.hint { (DERIVED) }
             }
         }
     }
 
-    fn softmax(&self, found: &Softmax) -> Markup {
-        let header = [html! { "Value" }].into_iter().chain(self.parts(&found.terms)).collect_vec();
-        let rows = in_order(&self.node.states).into_iter().enumerate().map(|(rank, state)| {
-            let value = Cell::words(isolated(&self.node.states[state])).sorted_by(rank as f64);
-            [value].into_iter().chain(amounts(&found.equations[0][state])).collect()
-        });
+    /// The chances at some values of each parent, since a softmax's coefficients say little.
+    fn profiles(&self) -> Markup {
+        let Some(Basis { rows, .. }) = &self.page.basis else { return hint(ENDED) };
+        let reader = RowReader::new(&self.fitted.network, rows, true);
+        let mut states = in_order(&self.node.states);
+        states.retain(|&state| self.node.states[state] != MISSING_LABEL);
+        let of_parent = |&parent: &usize| {
+            let profile = Profile::of(self.fitted, rows, &reader, (parent, self.variable));
+            let row = |(place, level): (usize, &Level)| {
+                let value = Cell::words(isolated(&level.label)).sorted_by(place as f64);
+                let chances = states.iter().map(|&state| profile.average(place, state));
+                [value]
+                    .into_iter()
+                    .chain(chances.map(|p| p.map_or(Cell::default(), chance)))
+                    .collect()
+            };
+            let names = states.iter().map(|&state| isolated(&self.node.states[state]));
+            let header = [self.page.name(parent)].into_iter().chain(names).collect_vec();
+            let groups = [("When", 1), (CHANCES, states.len())];
+            table(&groups, &header, profile.levels.iter().enumerate().map(row))
+        };
+        let room = (self.most / (PROFILE_ROWS * (states.len() + 1))).max(1);
         html! {
-            (table(&[], &header, rows))
-            p.hint { (SOFTMAX) }
-        }
-    }
-
-    fn softmaxes(&self, found: &Softmax) -> Markup {
-        let (states, parts) = (in_order(&self.node.states), self.parts(&found.terms));
-        let title = |(&state, part): (&usize, &Markup)| html! { (isolated(&self.node.states[state])) ": " (part) };
-        let header = states.iter().cartesian_product(&parts).map(title).collect();
-        let cells =
-            |case: usize| states.iter().flat_map(|&s| amounts(&found.equations[case][s])).collect();
-        html! {
-            (self.by_case(found.equations.len(), "Amounts for each value", header, cells))
-            p.hint { (SOFTMAX) }
+            @for parent in self.node.parents.iter().take(room) { (of_parent(parent)) }
+            p.hint {
+                "These chances come from a logistic curve."
+                @if self.node.terms().iter().any(|term| term.state.is_none()) {
+                    " A measurement is shown at values that span the middle 80% of the rows."
+                }
+                @if self.node.parents.len() > 1 {
+                    " Each table changes one variable with the others held fixed, and averages over \
+                     the rows."
+                }
+                @if self.node.parents.len() > room { " There is no room here for every table." }
+            }
         }
     }
 
@@ -216,16 +237,21 @@ impl Family<'_> {
     }
 }
 
-/// The intercept first.
+fn chance(chance: f64) -> Cell {
+    Cell::share(chance, format!("{:.1}%", 100.0 * chance))
+}
+
+/// The intercept first, and each above its 95% interval.
 fn amounts(equation: &Equation) -> impl Iterator<Item = Cell> {
-    [&equation.intercept].into_iter().chain(&equation.coefficients).copied().map(amount)
+    let numbers = [&equation.intercept].into_iter().chain(&equation.coefficients);
+    numbers.enumerate().map(|(at, &number)| {
+        let Some([low, high]) = interval(equation, at) else { return amount(number) };
+        let [shown, low, high] = figures([number, low, high], (high - low) / 2.0);
+        Cell::number(number, html! { (shown) " " small { (low) " to " (high) } })
+    })
 }
 
 fn amount(number: f64) -> Cell {
-    Cell::number(number, significant(number, DIGITS).replacen('-', "−", usize::from(number < 0.0)))
-}
-
-/// Every state: from low to high if they have an order, and then that of missing cells.
-fn in_order(states: &[String]) -> Vec<usize> {
-    ascending(states).into_iter().flatten().chain(0..states.len()).unique().collect()
+    let [shown] = figures([number], 0.0);
+    Cell::number(number, shown)
 }

@@ -5,32 +5,62 @@ use super::page::Page;
 use crate::outcome::Loss;
 use crate::report::changes::{LimitCost, changes, tally};
 use crate::report::edges::{Edge, Kind, OnMissing, Support};
-use crate::report::notation::{grouped, percent, points};
+use crate::report::notation::{percent, points};
 use crate::report::remarks::CLOSE_CALL;
+use crate::report::summary::is_given;
 use itertools::Itertools;
 use maud::{Markup, html};
 use std::cmp::Reverse;
 
-/// A graph with more edges is summed up, and not told edge by edge.
-const MOST_EDGES_TOLD: usize = 9;
+/// So many relations are all told. Of more, only the strongest few are.
+const ALL_TOLD: usize = 7;
+const STRONGEST_TOLD: usize = 5;
 /// The most variables or links that one sentence names.
 const NAMED: usize = 3;
-/// The strength from which a bootstrap's edge is called stable.
+/// The share of resamples from which a bootstrap's edge is called stable.
 const STABLE: f64 = 0.85;
 
 impl Page<'_> {
     pub(super) fn findings(&self) -> Markup {
-        let told = match self.edges.all.len() {
-            0 => vec![html! { "No variable was found to be linked to any other." }],
-            1..=MOST_EDGES_TOLD => self.edge_by_edge(),
-            _ => self.in_sum(),
-        };
+        let all = self.edges.all.len();
+        let relations =
+            self.edges.strongest_first().filter(|edge| edge.is_relation()).collect_vec();
+        let told =
+            &relations[..if relations.len() > ALL_TOLD { STRONGEST_TOLD } else { relations.len() }];
+        let is_ranked = told.iter().any(|edge| edge.strength.is_some());
         let further = [
+            self.on_missing(),
+            self.hubs().filter(|_| told.len() < relations.len()),
             self.unlinked(),
             self.forced(),
-            self.experiments(),
-            self.on_missing(),
-            self.strongest(),
+            self.derived(),
+        ];
+        html! { section #findings {
+            h2 { @if is_given(self.view.outcome) { "The links that were given" } @else { "What was found" } }
+            @if all == 0 {
+                p { "No variable was found to be linked to any other." }
+            } @else {
+                p {
+                    "The network has " a href="#links" { (number(all, "direct link")) } "."
+                    @match told.len() {
+                        0 => {}
+                        count if count == all => @if is_ranked && all > 1 { " The strongest comes first." },
+                        1 if is_ranked => " This is the strongest.",
+                        _ if is_ranked => " These are the strongest.",
+                        _ => " These are among them.",
+                    }
+                }
+                ol.relations { @for edge in told { li { (self.told(edge, |end| self.mention(end))) } } }
+                p.hint { (self.about_strengths()) }
+            }
+            (list(further.into_iter().flatten()))
+        } }
+    }
+
+    /// What the analyses that were asked for add; nothing if there were none.
+    pub(super) fn certainty(&self) -> Markup {
+        let sentences = [
+            self.best_supported(),
             self.close_calls(),
             self.unmeasured(),
             self.stable(),
@@ -38,40 +68,16 @@ impl Page<'_> {
             self.beyond_limit(),
             self.best_setting(),
         ];
-        let sentences = list(told.into_iter().chain(further.into_iter().flatten()));
-        html! { section #findings { h2 { "What was found" } (sentences) } }
+        let sentences = list(sentences.into_iter().flatten());
+        html! { @if !sentences.0.is_empty() { section #certainty { h2 { "How sure it is" } (sentences) } } }
     }
 
-    fn edge_by_edge(&self) -> Vec<Markup> {
-        let (arrows, lines): (Vec<&Edge>, Vec<_>) =
-            self.edges.all.iter().partition(|e| e.is_directed());
-        let families = arrows.into_iter().into_group_map_by(|arrow| arrow.to);
-        let families =
-            families.into_iter().sorted_by_key(|family| family.0).map(|(child, arrows)| {
-                let parents =
-                    enumerated(&arrows, MOST_EDGES_TOLD, |arrow| self.mention(arrow.from));
-                html! { (self.mention(child)) " depends directly on " (parents) "." }
-            });
-        let pairs = lines.into_iter().map(|line| {
-            let [a, b] = [line.from, line.to].map(|end| self.mention(end));
-            html! { (a) " and " (b) " are linked, but the direction is open." }
-        });
-        families.chain(pairs).collect()
-    }
-
-    fn in_sum(&self) -> Vec<Markup> {
-        let (all, arrows) = (self.edges.all.len(), self.edges.count(Edge::is_directed));
-        let count = html! {
-            "The network has " (number(all, "direct link")) ": " (grouped(arrows as f64, 0))
-            " with a direction, and " (grouped((all - arrows) as f64, 0))
-            " where the direction is open."
-        };
-        let degree = |variable: usize| self.edges.at(variable).len();
-        let variables = 0..self.view.outcome.variables.len();
+    fn hubs(&self) -> Option<Markup> {
+        let degree = |variable: usize| self.edges.at(variable).filter(|e| e.is_relation()).count();
+        let variables = (0..self.view.outcome.variables.len()).filter(|&v| degree(v) > 2);
         let hubs = variables.k_smallest_by_key(NAMED, |&v| (Reverse(degree(v)), v)).collect_vec();
         let hub = |&v: &usize| html! { (self.mention(v)) " (" (number(degree(v), "link")) ")" };
-        let hubs = enumerated(&hubs, NAMED, hub);
-        vec![count, html! { "Among the most linked variables are " (hubs) "." }]
+        (!hubs.is_empty()).then(|| html! { "Most linked: " (enumerated(&hubs, NAMED, hub)) "." })
     }
 
     fn unlinked(&self) -> Option<Markup> {
@@ -81,46 +87,47 @@ impl Page<'_> {
             .then(|| html! { "No link was found for " (names) "." })
     }
 
-    /// `lead`, then the first few edges of a kind; `None` if there are none.
+    /// `lead`, then the best supported edges of a kind; `None` if there are none.
     fn naming(&self, lead: &str, wanted: impl Fn(&Edge) -> bool) -> Option<Markup> {
-        let edges = self.edges.all.iter().filter(|edge| wanted(edge)).collect_vec();
-        let links =
-            enumerated(&edges, NAMED, |edge| self.link(edge.from, edge.to, edge.is_directed()));
-        (!edges.is_empty()).then(|| html! { (lead) ": " (links) "." })
+        let edges = self.edges.all.iter().filter(|edge| wanted(edge));
+        let evidence = |edge| measured(edge).map_or(0.0, |(_, loss)| loss);
+        let edges = edges.sorted_by(|a, b| evidence(b).total_cmp(&evidence(a))).collect_vec();
+        (!edges.is_empty()).then(|| html! { (lead) ":" (self.first_few(&edges)) })
     }
 
     fn forced(&self) -> Option<Markup> {
         self.naming("Forced by the prior knowledge, so not findings", |edge| edge.required)
     }
 
-    fn experiments(&self) -> Option<Markup> {
-        self.naming("Directions that the experiments decide", |e| e.kind == Kind::ExperimentArrow)
+    fn derived(&self) -> Option<Markup> {
+        self.naming("Formulas, and not findings", |edge| edge.kind == Kind::DerivedArrow)
     }
 
     fn on_missing(&self) -> Option<Markup> {
         if let Some(em) = self.view.outcome.em() {
             return Some(html! {
-                "Estimates stand in for " (number(em.missing_cells, "missing cell")) "."
-                @if !em.converged { " The estimates had not settled by the end." }
+                "The " (number(em.missing_cells, "blank cell")) " counted as unknown, so no link was \
+                 made just because two columns are blank in the same rows."
+                @if !em.converged { " The estimates for them had not settled by the end." }
             });
         }
-        let count = |part| self.edges.count(|edge| edge.on_missing == Some(part));
-        let parts = [(count(OnMissing::Edge), "link"), (count(OnMissing::Direction), "direction")];
-        let parts =
-            parts.iter().filter(|part| part.0 > 0).map(|&(n, noun)| number(n, noun)).join(" and ");
-        (!parts.is_empty()).then(|| {
-            html! {
-                "Take care with " (parts) " that the complete rows do not bear out: the pattern of \
-                missing cells may be all that lies behind."
-            }
-        })
+        let is_blank = |edge: &Edge| edge.on_missing == Some(OnMissing::Edge);
+        let lead = format!(
+            "Take care with {} that the complete rows do not bear out. Such a link may only show which \
+             cells are blank, as when the same people skip two questions",
+            number(self.edges.count(is_blank), "link")
+        );
+        self.naming(&lead, is_blank)
     }
 
-    fn strongest(&self) -> Option<Markup> {
-        let (edge, loss) =
-            self.edges.all.iter().filter_map(measured).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    fn best_supported(&self) -> Option<Markup> {
+        let measured = self.edges.all.iter().filter_map(measured);
+        let ranked = measured.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
+        let place = ranked.iter().position(|(edge, _)| edge.is_relation())?;
+        let (edge, loss) = ranked[place];
         Some(html! {
-            "The best supported link"
+            @if place > 0 { "Apart from those that rest on blank cells, the" } @else { "The" }
+            " best supported link"
             @if self.edges.count(Edge::is_unmeasured) > 0 { " of those measured" }
             " is " (self.link(edge.from, edge.to, edge.is_directed()))
             ": without it the score falls by " (points(loss)) " points."
@@ -129,7 +136,9 @@ impl Page<'_> {
 
     fn close_calls(&self) -> Option<Markup> {
         let lead = "Close calls, since a network without the link scores almost as well";
-        self.naming(lead, |edge| measured(edge).is_some_and(|(_, loss)| loss < CLOSE_CALL))
+        self.naming(lead, |edge| {
+            edge.is_relation() && measured(edge).is_some_and(|(_, loss)| loss < CLOSE_CALL)
+        })
     }
 
     fn unmeasured(&self) -> Option<Markup> {

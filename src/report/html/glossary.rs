@@ -20,6 +20,15 @@ const BOUND: &str = "The bound is a score that no network within the search can 
 const TREND: &str = "A plus means that higher values of one variable go with higher values of the \
     other while its other parents stay the same, and a minus the reverse. “Yes” is higher than \
     “no”. A link has no sign if its values have no order or the trend is not clearly one way.";
+const STRENGTH: &str = "How closely a variable goes with one parent while its other parents \
+    are held fixed, in the rows where all of them are known. Between measurements it is the \
+    partial correlation; for a category, the root of Nagelkerke's partial R². A spread that \
+    differs between groups counts too. For a line, one of the directions that fit is taken. It \
+    is not evidence: a weak link can be certain in a long table.";
+const FIXED: &str = "Comparing rows that are alike in the variable's other parents. The plain trend \
+    between the two columns can be different, and even opposite.";
+const INTERVAL: &str = "The range of values that the rows are compatible with. It takes the network \
+    as given, so it is too narrow if the same rows chose the links.";
 const ON_MISSING: &str = "A blank cell was counted as a value of its own. Such a link or direction \
     is not found in the rows without blanks, so it may only show which cells are blank together.";
 const REPLICATE: &str = "A table of rows drawn at random from the real one, some of them twice and \
@@ -39,6 +48,9 @@ impl Page<'_> {
             score.filter(|score| score.takes_ess).map(|_| ("ess", ESS)),
             columns.filter(|&kinds| kinds != Columns::States).map(|_| ("Gaussian", GAUSSIAN)),
             columns.filter(|&kinds| kinds != Columns::Measurements).map(|_| ("State, bin", STATE)),
+            edges.iter().any(|edge| edge.strength.is_some()).then_some(("Strength", STRENGTH)),
+            self.fitted.is_ok().then_some(("Held fixed", FIXED)),
+            columns.filter(|&kinds| kinds != Columns::States).map(|_| ("95% interval", INTERVAL)),
             outcome.bound.map(|_| ("Bound, gap", BOUND)),
             edges.iter().any(|edge| edge.sign.is_some()).then_some(("Plus and minus", TREND)),
             edges

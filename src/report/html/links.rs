@@ -1,22 +1,23 @@
-//! Every edge as a row of text, with the evidence for it.
+//! Every edge as a row of text, with its strength and the evidence for it.
 
 use super::markup::{Cell, Section, table};
 use super::page::Page;
+use super::telling::{caveats, direction_tag, meter};
 use crate::outcome::Loss;
-use crate::report::edges::{Edge, Support, least_loss};
+use crate::report::edges::{Edge, FIRM_DIRECTION, Support, least_loss};
 use crate::report::notation::percent;
 use crate::report::remarks::evidence;
-use crate::report::tables::{by_support, frequent_arcs, least_strength_shown};
+use crate::report::tables::{frequent_arcs, least_strength_shown};
 use itertools::Itertools;
 use maud::html;
 
 const SUPPORT: &str = "The evidence for a link is how many points of score the best network loses \
     when that link is forbidden; that for a direction, when the arrow is. Under about 3 points is \
-    a close call. The weakest of the measured links come first.";
-const FREQUENCY: &str = "“Found in” is the share of resamples with the link, its strength. “This \
-    way round” is the share of those in which it runs from the first variable to the second, a \
-    line counting half. Whether it is an arrow depends on the other links, and not on that share \
-    alone.";
+    a close call.";
+const SUPPORT_HEADER: [&str; 2] = ["Evidence for the link", "Evidence for the direction"];
+const FREQUENCY: &str = "“Found in” is the share of resamples with the link. “This way round” is \
+    the share of those in which it runs from the first variable to the second, a line counting \
+    half. Whether it is an arrow depends on the other links, and not on that share alone.";
 const FREQUENCY_HEADER: [&str; 2] = ["Found in", "This way round"];
 
 impl Page<'_> {
@@ -26,36 +27,31 @@ impl Page<'_> {
             _ if self.edges.all.is_empty() => return None,
             (Some(_), _) => (FREQUENCY, &FREQUENCY_HEADER[..]),
             (None, Some(_)) => {
-                (SUPPORT, &["Evidence for the link", "Evidence for the direction"][..])
+                let has_arrows = self.edges.all.iter().any(Edge::is_directed);
+                (SUPPORT, &SUPPORT_HEADER[..1 + usize::from(has_arrows)])
             }
-            (None, None) => ("The same links as in the picture, as text.", &[][..]),
+            (None, None) => ("", &[][..]),
         };
-        let strength = |edge: &Edge| match edge.support {
-            Some(Support::Frequency { strength, .. }) => strength,
-            _ => 0.0,
-        };
-        let edges = by_support(&self.edges).sorted_by(|a, b| strength(b).total_cmp(&strength(a)));
-        let signed = self.edges.all.iter().any(|edge| edge.sign.is_some());
-        let remarked = self.edges.all.iter().any(|edge| edge.reasons().next().is_some());
-        let rows = edges.map(|edge| {
-            let mut cells = match edge.support {
-                Some(Support::Frequency { strength, direction }) => {
-                    shares(strength, direction).into()
-                }
-                Some(Support::Loss { if_absent, if_not_directed }) => {
-                    vec![loss(if_absent), if_not_directed.map_or(Cell::default(), loss)]
-                }
-                None => Vec::new(),
-            };
-            cells.resize_with(measures.len(), Cell::default);
-            cells.insert(0, Cell::words(self.link(edge.from, edge.to, edge.is_directed())));
-            cells.extend(signed.then(|| Cell::words(edge.sign.map_or("", |sign| sign.words()))));
-            cells.extend(remarked.then(|| Cell::words(edge.reasons().join("; "))));
+        let is_measured = self.edges.all.iter().any(|edge| edge.strength.is_some());
+        let row = |edge: &Edge| {
+            let mut cells = vec![Cell::words(self.link(edge.from, edge.to, edge.is_directed()))];
+            cells.extend(is_measured.then(|| {
+                edge.strength
+                    .map_or(Cell::default(), |size| Cell::words(meter(edge)).sorted_by(size))
+            }));
+            cells.push(Cell::words(direction_tag(edge)));
+            cells.extend(support(edge).into_iter().take(measures.len()));
+            cells.push(Cell::words(html! { (self.sentence(edge)) (caveats(edge, None)) }));
             cells
-        });
-        let optional = [signed.then_some("Trend"), remarked.then_some("Remarks")];
-        let header = ["Link"].iter().chain(measures).chain(optional.iter().flatten()).collect_vec();
-        let body = html! { p { (explanation) } (table(&[], &header, rows)) };
+        };
+        let header =
+            ["Link"].into_iter().chain(is_measured.then_some("Strength")).chain(["Direction"]);
+        let header = header.chain(measures.iter().copied()).chain(["In words"]).collect_vec();
+        let body = html! {
+            p { (self.about_strengths()) " " (explanation) }
+            p.prompt.narrow { "Select a name to read its links in words." }
+            (table(&[], &header, self.edges.strongest_first().map(row)))
+        };
         Some(Section { id: "links", title: "Every link", body })
     }
 
@@ -66,7 +62,7 @@ impl Page<'_> {
             frequent_arcs(bootstrap).filter(|a| self.edges.between(a.from, a.to).is_none());
         let left_out = Some(left_out.collect_vec()).filter(|arcs| !arcs.is_empty())?;
         let rows = left_out.into_iter().map(|arc| {
-            let link = Cell::words(self.link(arc.from, arc.to, arc.direction > 0.5));
+            let link = Cell::words(self.link(arc.from, arc.to, arc.direction >= FIRM_DIRECTION));
             [link].into_iter().chain(shares(arc.strength, arc.direction)).collect()
         });
         let header = ["Link"].into_iter().chain(FREQUENCY_HEADER).collect_vec();
@@ -79,6 +75,18 @@ impl Page<'_> {
         };
         Some(Section { id: "rarer", title: "Links left out", body })
     }
+}
+
+/// For the link, and for its direction. The data gave no evidence for one that was assumed.
+fn support(edge: &Edge) -> [Cell; 2] {
+    let [link, direction] = match edge.support {
+        Some(Support::Frequency { strength, direction }) => shares(strength, direction),
+        Some(Support::Loss { if_absent, if_not_directed }) => {
+            [loss(if_absent), if_not_directed.map_or(Cell::default(), loss)]
+        }
+        None => Default::default(),
+    };
+    [link, if edge.is_assumed() { Cell::words("assumed") } else { direction }]
 }
 
 fn shares(strength: f64, direction: f64) -> [Cell; 2] {

@@ -1,5 +1,6 @@
 //! The page's building blocks.
 
+use crate::report::effect::shown;
 use crate::report::notation::grouped;
 use crate::report::plain::one_line;
 use itertools::Itertools;
@@ -12,6 +13,12 @@ pub struct Section {
     pub id: &'static str,
     pub title: &'static str,
     pub body: Markup,
+}
+
+impl Render for Section {
+    fn render(&self) -> Markup {
+        html! { section id=(self.id) { h2 { (self.title) } (self.body) } }
+    }
 }
 
 /// Users' text, set apart so that its script cannot turn the text around it.
@@ -42,6 +49,12 @@ pub fn number(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as f64, 0), if count == 1 { "" } else { "s" })
 }
 
+/// Numbers with true minus signs, to two digits of `scale`, such as their error or their distance.
+pub fn figures<const N: usize>(numbers: [f64; N], scale: f64) -> [String; N] {
+    shown(numbers, scale)
+        .map(|text| text.strip_prefix('-').map_or(text.clone(), |rest| format!("−{rest}")))
+}
+
 /// `a, b and c`, or beyond `most` items `a, b and 7 more`.
 pub fn enumerated<T>(items: &[T], most: usize, shown: impl Fn(&T) -> Markup) -> Markup {
     let mut words = items.iter().take(most).map(shown).collect_vec();
@@ -67,7 +80,7 @@ impl Cell {
         Self { content: content.render(), ..Self::default() }
     }
 
-    pub fn number(number: f64, content: String) -> Self {
+    pub fn number(number: f64, content: impl Render) -> Self {
         Self { is_number: true, ..Self::words(content).sorted_by(number) }
     }
 
@@ -90,8 +103,7 @@ impl Render for Cell {
     }
 }
 
-/// A table that the script sorts, shortens, and restacks where its columns do not fit. `groups`
-/// are headings over several columns each.
+/// A table that the script sorts and shortens. `groups` are headings over several columns each.
 pub fn table(
     groups: &[(&str, usize)],
     header: &[impl Render],

@@ -3,8 +3,11 @@
 //! to the solver's details. So it says "link" for an edge and "value" for a state.
 
 mod alternatives;
-mod background;
+mod assumptions;
+mod details;
+mod directions;
 mod distribution;
+mod effect;
 mod explorer;
 mod findings;
 mod glossary;
@@ -14,14 +17,16 @@ mod notes;
 mod page;
 mod panel;
 mod progress;
+mod telling;
 mod verdict;
 
 pub use page::Page;
 
+use super::picture::Painter;
 use super::plain::one_line;
 use itertools::Itertools;
 use markup::{isolated, joined, number};
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// Even if a name slipped through unescaped, the page could load and send nothing. The one image
 /// is the picture itself, on its way to a PNG.
@@ -30,6 +35,7 @@ const POLICY: &str =
 
 const STYLE: &str = concat!(
     include_str!("style/page.css"),
+    include_str!("style/summary.css"),
     include_str!("style/tables.css"),
     include_str!("style/explorer.css"),
     include_str!("style/picture.css"),
@@ -41,9 +47,9 @@ const STYLE: &str = concat!(
 const SCRIPT: &str = concat!(
     include_str!("script/dom.js"),
     include_str!("script/tables.js"),
+    include_str!("script/overview.js"),
     include_str!("script/viewport.js"),
     include_str!("script/picture.js"),
-    include_str!("script/changes.js"),
     include_str!("script/tooltip.js"),
     include_str!("script/search.js"),
     include_str!("script/save.js"),
@@ -59,26 +65,30 @@ impl Page<'_> {
         let rows = outcome.stats.rows.map(|rows| number(rows, "row"));
         let sizes =
             [number(outcome.variables.len(), "variable"), number(self.edges.all.len(), "link")];
-        let (explorer, drawn) = self.explorer();
+        let painter = &mut Painter::new(outcome, self.view.control);
+        let [assumptions, notes] = self.assumptions_and_notes();
+        let (class, standing) = self.standing();
+        let effect = self.view.effect.map(effect::section);
         let sections = [
-            Some(explorer),
+            Some(self.explorer(painter)),
             self.links(),
             self.rarer_links(),
-            self.runners_up(drawn),
-            self.limit_cost(drawn),
+            self.runners_up(painter),
+            self.limit_cost(painter),
             self.cross_validation(),
-            self.assumptions(),
-            self.reading(),
+            assumptions,
+            notes,
             Some(self.glossary()),
             Some(self.details()),
         ];
         let sections = sections.into_iter().flatten().collect_vec();
         let contents =
             sections.iter().map(|part| html! { a href={ "#" (part.id) } { (part.title) } });
-        let heading = |of: Option<_>| {
-            html! {
-                "How the variables" @if let Some(file) = of { " in " (file) } " are linked"
-            }
+        let heading = |name: fn(&str) -> Markup| {
+            html! { @match self.view.effect {
+                Some(effect) => { "The effect of " (name(effect.cause())) " on " (name(effect.outcome())) }
+                None => { "How the variables" @if let Some(file) = file { " in " (name(file)) } " are linked" }
+            } }
         };
         let page = html! {
             (DOCTYPE)
@@ -87,19 +97,21 @@ impl Page<'_> {
                     meta charset="utf-8";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (heading(file.map(|file| html! { (one_line(file)) }))) }
+                    title { (heading(|name| html! { (one_line(name)) })) }
                     style { (PreEscaped(STYLE)) }
                 }
                 body {
                     header {
                         p.eyebrow { "Bayesian network · " (rows.into_iter().chain(sizes).join(" · ")) }
-                        h1 { (heading(file.map(isolated))) }
+                        h1 { (heading(isolated)) }
+                        a #standing class=(class) href="#verdict" { (standing) }
                         nav aria-label="Contents" { (joined(contents, " ")) }
                     }
                     main {
-                        div #summary { (self.verdict()) (self.findings()) }
+                        @if let Some(part) = &effect { (part) }
+                        div #summary { (self.findings()) div { (self.verdict()) (self.directions()) (self.certainty()) } }
                         @for part in &sections {
-                            "\n" section id=(part.id) { h2 { (part.title) } (part.body) }
+                            "\n" (part)
                         }
                     }
                     script type="module" { (PreEscaped(SCRIPT)) }

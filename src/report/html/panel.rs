@@ -1,11 +1,11 @@
 //! What the report shows for a picked variable: its links, its numbers and its neighbourhood.
 
-use super::markup::{isolated, list, number};
+use super::markup::{isolated, number};
 use super::page::Page;
-use crate::report::edges::Edge;
 use crate::report::notation::display_name;
 use crate::report::picture::Painter;
 use crate::report::scene::Scene;
+use itertools::Itertools;
 use maud::{Markup, html};
 
 /// The most bytes of panels and neighbourhoods, which are shared out evenly among the variables,
@@ -13,7 +13,7 @@ use maud::{Markup, html};
 const MOST_BYTES: usize = 12_000_000;
 const SHARE_OF_MEMORY: usize = 16;
 /// About what one takes of the page.
-const BYTES_PER_LINK: usize = 160;
+const BYTES_PER_LINK: usize = 600;
 const BYTES_PER_NUMBER: usize = 70;
 const BYTES_PER_SHAPE: usize = 450;
 /// What a panel may hold however many variables there are, and however few.
@@ -41,7 +41,8 @@ impl Page<'_> {
         };
         html! { @for (variable, column) in self.view.outcome.variables.iter().enumerate() {
             div.panel id={ "variable-" (variable) } tabindex="-1" {
-                div.top { h3 { (self.name(variable)) } button.close aria-label="Close" { "×" } }
+                button.close aria-label="Close" { "×" }
+                h3 { (isolated(display_name(self.view.outcome, variable))) }
                 @if display_name(self.view.outcome, variable) != column {
                     p.hint.column { "Column " (isolated(column)) }
                 }
@@ -49,9 +50,9 @@ impl Page<'_> {
                     button.nearby aria-pressed="false" { "Show only its neighbours" }
                     template { (picture) }
                 }
-                (self.distribution(variable, most_numbers))
                 h4 { "Its links" }
                 (self.own_links(variable, most_links))
+                (self.distribution(variable, most_numbers))
             }
         } }
     }
@@ -60,16 +61,11 @@ impl Page<'_> {
         let edges = self.edges.at(variable);
         let all = edges.len();
         let end = |end| if end == variable { self.name(end) } else { self.mention(end) };
-        let item = |edge: &Edge| {
-            html! {
-                (end(edge.from)) (if edge.is_directed() { " → " } else { " — " }) (end(edge.to))
-                " " small { (edge.remarks().join("; ")) }
-            }
-        };
-        let (inward, others): (Vec<_>, Vec<_>) = edges.partition(|edge| edge.to == variable);
+        let strongest =
+            edges.sorted_by(|a, b| b.strength.unwrap_or(0.0).total_cmp(&a.strength.unwrap_or(0.0)));
         html! {
             @if all == 0 { p { "No link was found between this variable and any other." } }
-            (list(inward.into_iter().chain(others).take(most).map(item)))
+            ol.relations { @for edge in strongest.take(most) { li { (self.told(edge, end)) } } }
             @if all > most { p.hint { "And " (number(all - most, "further link")) "." } }
         }
     }

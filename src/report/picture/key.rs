@@ -4,9 +4,10 @@ use super::label::{FONT_SIZE, text_width};
 use super::stroke::stroke;
 use crate::layout::Point;
 use crate::outcome::Loss;
-use crate::report::edges::{Edge, Kind, OnMissing, Sign, Support};
+use crate::report::edges::{Compared, Edge, FIRM_DIRECTION, Kind, OnMissing, Sign, Support};
 use crate::report::notation::percent;
 use crate::report::plain::{one_line, wrap};
+use crate::report::remarks::strength_word;
 use crate::report::style::SOFT_INK;
 use maud::{Markup, html};
 
@@ -23,13 +24,6 @@ pub struct KeyRow {
 }
 
 impl KeyRow {
-    /// Whether it is the bare arrow or the bare line.
-    pub fn is_plain(&self) -> bool {
-        let Edge { kind, required, on_missing, support, sign, .. } = self.sample;
-        let marked = required || on_missing.is_some() || support.is_some() || sign.is_some();
-        matches!(kind, Kind::Arrow | Kind::Line) && !marked
-    }
-
     /// The sample from x = 0, at the height `y`.
     pub fn drawn(&self, y: f64) -> Markup {
         stroke(&self.sample, [0.0, SAMPLE_LENGTH].map(|x| Point { x, y }).to_vec(), 0.5)
@@ -44,17 +38,30 @@ pub fn key_rows(edges: &[Edge]) -> Vec<KeyRow> {
             rows.push(KeyRow { sample, meaning: meaning.into() });
         }
     };
+    for compared in [Compared::Absent, Compared::OtherDirection, Compared::Same] {
+        let sample = Edge { compared: Some(compared), ..line };
+        offer(&|edge| edge.compared == sample.compared, sample, compared.words());
+    }
     for (kind, meaning) in [
-        (Kind::Arrow, "linked, and only this direction fits"),
-        (Kind::Line, "linked, and either direction fits"),
+        (Kind::Arrow, "direction found in the data"),
         (Kind::ExperimentArrow, "direction decided by an experiment"),
-        (Kind::KnowledgeArrow, "direction follows from the prior knowledge"),
+        (Kind::ScoreArrow, "direction decided by the scores in the file"),
+        (Kind::Line, "direction open: either direction fits"),
+        (Kind::KnowledgeArrow, "direction assumed: it follows from the prior knowledge"),
+        (Kind::TimeArrow, "direction assumed: it follows from the order in time"),
         (Kind::ModelArrow, "direction assumed by the model: no measurement leads to a category"),
         (Kind::DerivedArrow, "to a column that is worked out from others"),
-        (Kind::ScoreArrow, "direction decided by the scores in the file"),
     ] {
-        offer(&|edge| edge.kind == kind, Edge { kind, ..line }, meaning);
+        let is_used =
+            |edge: &Edge| edge.kind == kind && edge.compared.is_none() && !edge.is_in_doubt();
+        offer(&is_used, Edge { kind, ..line }, meaning);
     }
+    let split = Some(Support::Frequency { strength: 0.5, direction: 0.5 });
+    offer(
+        &Edge::is_in_doubt,
+        Edge { kind: Kind::Arrow, support: split, ..line },
+        &format!("direction in doubt: this way round in under {}", percent(FIRM_DIRECTION)),
+    );
     offer(&|edge| edge.required, Edge { required: true, ..line }, "forced by the prior knowledge");
     for (part, kind, meaning) in [
         (OnMissing::Edge, Kind::Line, "rests on missing cells: not found in the complete rows"),
@@ -65,6 +72,13 @@ pub fn key_rows(edges: &[Edge]) -> Vec<KeyRow> {
     }
     for sign in [Sign::Positive, Sign::Negative] {
         offer(&|edge| edge.sign == Some(sign), Edge { sign: Some(sign), ..line }, sign.words());
+    }
+    for strength in [0.9, 0.6, 0.2] {
+        offer(
+            &|edge| edge.support.is_none() && edge.strength.is_some(),
+            Edge { strength: Some(strength), ..line },
+            &format!("strength {strength}: {}", strength_word(strength)),
+        );
     }
     let with = |support| Edge { support: Some(support), ..line };
     for strength in [1.0, 0.75, 0.5] {
@@ -86,6 +100,23 @@ pub fn key_rows(edges: &[Edge]) -> Vec<KeyRow> {
     let unmeasured = losing(Loss::Between { at_least: 0.0, at_most: None });
     offer(&Edge::is_unmeasured, unmeasured, "evidence not measured: it may be strong or weak");
     rows
+}
+
+/// What the widths and the shading stand for.
+pub fn key_notes(edges: &[Edge], has_tiers: bool) -> Vec<String> {
+    let width = match edges.iter().find_map(|edge| edge.support) {
+        Some(Support::Frequency { .. }) => Some("how often the link was found in the resamples"),
+        Some(Support::Loss { .. }) => {
+            Some("the evidence for the link: the score that the best network without it loses")
+        }
+        None => edges.iter().any(|edge| edge.strength.is_some()).then_some(
+            "the link's strength, from 0 to 1 like a correlation, with the others held fixed",
+        ),
+    };
+    let tiers = "Shaded rows are the tiers of the prior knowledge. No arrow may lead up from one to \
+                 another.";
+    let width = width.map(|meaning| format!("The width shows {meaning}."));
+    width.into_iter().chain(has_tiers.then(|| tiers.into())).collect()
 }
 
 /// The rows and then the captions, wrapped to `width`, and the height that they take.

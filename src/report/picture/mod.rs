@@ -7,13 +7,13 @@ mod label;
 mod rows;
 mod stroke;
 
-pub use key::{KeyRow, SAMPLE_LENGTH, key_rows};
+pub use key::{KeyRow, SAMPLE_LENGTH, key_notes, key_rows};
 
 use super::edges::Edge;
 use super::notation::{Notation, counted, display_name, grouped, tenths};
 use super::plain::one_line;
-use super::scene::Scene;
-use super::style::{INK, SOFT_INK};
+use super::scene::{Comparison, Scene};
+use super::style::{INK, PALE, SOFT_INK};
 use super::summary::caption;
 use crate::layout::{Effort, Layout, MOST_PASSINGS, Point, Size, lay_out};
 use crate::outcome::Outcome;
@@ -32,6 +32,10 @@ const LEAST_WIDTH: f64 = 340.0;
 /// Room at the left for a tier's name, and around its boxes.
 const TIER_INDENT: f64 = 26.0;
 const TIER_PADDING: f64 = 11.0;
+/// Around each of two networks, above it for its title, and the widest that stand side by side.
+const PANE_PADDING: f64 = 12.0;
+const PANE_TITLE: f64 = 38.0;
+const PANE_WIDTHS: (f64, f64) = (200.0, 520.0);
 
 /// Draws the pictures of one result, within one budget of work.
 pub struct Painter<'a> {
@@ -53,7 +57,8 @@ impl<'a> Painter<'a> {
             let most = grouped(MOST_EDGES as f64, 0);
             return Err(too_dense(format!("it has {edges} links, and a picture holds {most}")));
         }
-        let (body, size) = self.drawing(scene).ok_or_else(|| {
+        let all = scene.edges.iter().copied().map(Some).collect_vec();
+        let ([body], size) = self.drawings(scene, [&all]).ok_or_else(|| {
             let most = grouped(MOST_PASSINGS as f64, 0);
             too_dense(format!("its {edges} links would pass a row of boxes over {most} times"))
         })?;
@@ -61,13 +66,44 @@ impl<'a> Painter<'a> {
             let name = Notation::typeset(self.outcome).name(focus);
             format!("Only {name} and the variables linked to it are shown.")
         });
-        let captions = focus.into_iter().chain([caption(self.outcome)]).collect_vec();
+        let has_tiers = scene.variables.iter().any(|&variable| self.rows.tier[variable].is_some());
+        let notes = key_notes(&scene.edges, has_tiers).into_iter();
+        let captions = notes.chain(focus).chain([caption(self.outcome)]).collect_vec();
         let name = format!(
             "A network of {} and {}",
             counted(scene.variables.len(), "variable"),
             counted(scene.edges.len(), "link")
         );
         Ok(document(&name, body, size, &scene.edges, &captions))
+    }
+
+    /// Two networks with their boxes in the same places; `None` if they are too dense to draw.
+    pub fn comparison(&mut self, both: &Comparison, other: &str, summary: &str) -> Option<Markup> {
+        (both.scene.edges.len() <= MOST_EDGES).then_some(())?;
+        let (bodies, inner) = self.drawings(&both.scene, [&both.sides[0], &both.sides[1]])?;
+        let width = (inner.width + 2.0 * PANE_PADDING).max(PANE_WIDTHS.0).ceil();
+        let height = (inner.height + PANE_TITLE + PANE_PADDING).ceil();
+        let (across, down) = match width <= PANE_WIDTHS.1 {
+            true => (width + MARGIN, 0.0),
+            false => (0.0, height + MARGIN),
+        };
+        let panes = ["This network", other].into_iter().zip(bodies).zip([0.0, 1.0]);
+        let body = html! { @for ((title, body), place) in panes {
+            g.pane transform={ "translate(" (place * across) " " (place * down) ")" } {
+                rect width=(width) height=(height) rx="7" fill="none" stroke=(PALE) {}
+                text x=(PANE_PADDING) y="23" font-weight="bold" fill=(INK) { (title) }
+                g transform={ "translate(" (tenths((width - inner.width) / 2.0)) " " (PANE_TITLE) ")" } {
+                    (body)
+                }
+            }
+        } };
+        let is_part = both.scene.variables.len() < self.outcome.variables.len();
+        let part =
+            is_part.then(|| "The variables that are not shown have the same links in both.".into());
+        let captions = [format!("{other}: {summary}.")].into_iter().chain(part).collect_vec();
+        let edges = both.sides.iter().flatten().flatten().copied().collect_vec();
+        let size = Size { width: width + across, height: height + down };
+        Some(document(&captions[0], body, size, &edges, &captions))
     }
 
     /// What stands for a picture that cannot be drawn.
@@ -77,7 +113,12 @@ impl<'a> Painter<'a> {
         document(&sentence, Markup::default(), Size::default(), &[], &captions)
     }
 
-    fn drawing(&mut self, scene: &Scene) -> Option<(Markup, Size)> {
+    /// One layout, drawn for each of `versions`, which has each edge of the scene or lacks it.
+    fn drawings<const N: usize>(
+        &mut self,
+        scene: &Scene,
+        versions: [&[Option<Edge>]; N],
+    ) -> Option<([Markup; N], Size)> {
         let order = self.rows.top_down(scene);
         let mut ranks = vec![0; order.len()];
         for (rank, &variable) in order.iter().enumerate() {
@@ -94,20 +135,24 @@ impl<'a> Painter<'a> {
 
         let leaving = scene.edges.iter().counts_by(|edge| edge.from);
         let arriving = scene.edges.iter().counts_by(|edge| edge.to);
-        let edges = scene.edges.iter().zip(routes).map(|(edge, mut route)| {
+        let edge = |(edge, route): (&Option<Edge>, &Vec<Point>)| {
+            let (edge, mut route) = (edge.as_ref()?, route.clone());
             if rank(edge.from) > rank(edge.to) {
                 route.reverse();
             }
-            let fans_out = leaving[&edge.from] > arriving[&edge.to];
-            self.edge(edge, route, if fans_out { NEAR_HEAD } else { NEAR_TAIL })
-        });
-        let nodes = scene.variables.iter().map(|&variable| {
+            let fans_out = leaving.get(&edge.from) > arriving.get(&edge.to);
+            Some(self.edge(edge, route, if fans_out { NEAR_HEAD } else { NEAR_TAIL }))
+        };
+        let node = |&variable: &usize| {
             let (label, centre) = (&labels[rank(variable)], centres[rank(variable)]);
             self.node(variable, label, centre, scene.focus == Some(variable))
+        };
+        let bodies = versions.map(|version| {
+            let edges = version.iter().zip(&routes).filter_map(edge);
+            html! { @for group in edges.chain(scene.variables.iter().map(node)) { (group) "\n" } }
         });
-        let body = html! { @for group in edges.chain(nodes) { (group) "\n" } };
         if !tiered {
-            return Some((body, size));
+            return Some((bodies, size));
         }
         let size = Size {
             width: size.width + TIER_INDENT + TIER_PADDING,
@@ -120,7 +165,8 @@ impl<'a> Painter<'a> {
             Some(strip(tier?, sides.minmax().into_option()?, size.width))
         });
         let shift = format!("translate({TIER_INDENT} {TIER_PADDING})");
-        Some((html! { @for strip in strips { (strip) } g transform=(shift) { (body) } }, size))
+        let strips = html! { @for strip in strips { (strip) } };
+        Some((bodies.map(|body| html! { (strips) g transform=(shift) { (body) } }), size))
     }
 
     fn edge(&self, edge: &Edge, route: Vec<Point>, sign_place: f64) -> Markup {

@@ -2,9 +2,9 @@
 //! size and colour in every drawing program.
 
 use crate::layout::Point;
-use crate::report::edges::{Edge, OnMissing, Sign};
+use crate::report::edges::{Edge, Sign};
 use crate::report::notation::tenths;
-use crate::report::style::{Head, Pattern};
+use crate::report::style::{Head, PALE, Pattern};
 use itertools::Itertools;
 use maud::{Markup, html};
 
@@ -64,11 +64,15 @@ fn arrowhead(edge: &Edge, head: Head, route: &mut Vec<Point>) -> Markup {
         x: tip.x - along_x * back + along_y * aside,
         y: tip.y - along_y * back + along_x * aside,
     };
-    let width = if edge.required { TWIN_WIDTH } else { edge.width() };
+    let width = match head {
+        Head::Faint => 0.0,
+        _ if edge.required => TWIN_WIDTH,
+        _ => edge.width(),
+    };
     let (length, half) = (8.5 + width, 3.4 + width * 0.6);
     let triangle = |back: f64| vec![(back, 0.0), (back + length, half), (back + length, -half)];
     let (shapes, reach) = match head {
-        Head::Solid | Head::Hollow => (vec![triangle(0.0)], length),
+        Head::Solid | Head::Hollow | Head::Faint => (vec![triangle(0.0)], length),
         Head::Double => (vec![triangle(0.0), triangle(0.75 * length)], 1.75 * length),
         Head::Notched => {
             let (back, aside) = (1.3 * length, 1.4 * half);
@@ -83,14 +87,15 @@ fn arrowhead(edge: &Edge, head: Head, route: &mut Vec<Point>) -> Markup {
     route.retain(|p| (base.x - p.x) * along_x + (base.y - p.y) * along_y > 0.0);
     route.push(base);
     let colour = edge.colour();
-    let fill = if head == Head::Hollow { "#fff" } else { colour };
+    let outline = if head == Head::Faint { PALE } else { colour };
+    let fill = if head == Head::Hollow { "#fff" } else { outline };
     let mark = if along_y == 0.0 { at((-5.0, 0.0)) } else { at((length, half + 5.0)) };
     html! {
         @for corners in shapes {
             @let points = corners.into_iter().map(at).map(coordinates).join(" ");
-            polygon points=(points) fill=(fill) stroke=(colour) {}
+            polygon points=(points) fill=(fill) stroke=(outline) {}
         }
-        @if edge.on_missing == Some(OnMissing::Direction) {
+        @if edge.is_queried() {
             text x=(tenths(mark.x)) y=(tenths(mark.y + 4.5)) text-anchor="middle" font-size="13"
                 font-weight="bold" fill=(colour) { "?" }
         }

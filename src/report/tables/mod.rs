@@ -11,6 +11,7 @@ pub use table::Findings;
 use super::edges::{Edge, Edges, Support, least_loss};
 use super::notation::{Notation, exponential};
 use super::summary::kind_of_odds;
+use super::view::View;
 use crate::graph::edges_not_in;
 use crate::outcome::{ArcStrength, Bootstrap, Outcome, Ranking, Relaxation};
 use crate::score::Odds;
@@ -21,13 +22,14 @@ use table::Cell;
 const LEAST_STRENGTH_SHOWN: f64 = 0.05;
 
 /// A table for each optional part that the result has.
-pub fn findings(outcome: &Outcome, edges: &Edges, notation: Notation) -> Vec<Findings> {
+pub fn findings(view: View, edges: &Edges, notation: Notation) -> Vec<Findings> {
+    let outcome = view.outcome;
     let tables = [
         outcome.relaxed().map(|relaxed| relaxations(relaxed, notation)),
         outcome.ranking().map(|ranking| classes(outcome, ranking, notation)),
         outcome.edge_support().map(|_| support(edges, notation)),
         outcome.bootstrap().map(|bootstrap| strengths(edges, bootstrap, notation)),
-        settings::limit_cost(outcome, notation),
+        settings::limit_cost(view, notation),
         outcome.cross_validation().map(settings::cross_validation),
     ];
     tables.into_iter().flatten().collect()
@@ -80,7 +82,7 @@ fn classes(outcome: &Outcome, ranking: &Ranking, notation: Notation) -> Findings
 }
 
 /// The weakest first, and last those whose support a limit left unknown.
-pub fn by_support(edges: &Edges) -> impl Iterator<Item = &Edge> {
+fn by_support(edges: &Edges) -> impl Iterator<Item = &Edge> {
     let key = |edge: &Edge| (edge.is_unmeasured(), edge.loss_if_absent().map_or(0.0, least_loss));
     edges.all.iter().sorted_by(|a, b| key(a).0.cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)))
 }
@@ -91,7 +93,10 @@ fn support(edges: &Edges, notation: Notation) -> Findings {
         Some(vec![
             Cell::text(notation.edge(edge)),
             Cell::loss(if_absent),
-            if_not_directed.map_or(Cell::text(""), Cell::loss),
+            match if_not_directed {
+                _ if edge.is_assumed() => Cell::text("assumed"),
+                loss => loss.map_or(Cell::text(""), Cell::loss),
+            },
         ])
     });
     Findings {

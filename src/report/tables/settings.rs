@@ -1,14 +1,17 @@
 //! What other settings would give: a higher parent limit, and those that were cross-validated.
 
 use super::table::{Cell, Findings};
-use crate::outcome::{CrossValidation, Outcome, Trial};
+use crate::outcome::{CrossValidation, Trial};
 use crate::report::changes::{LimitCost, tally};
 use crate::report::notation::Notation;
+use crate::report::shortfall::beyond_the_limit;
 use crate::report::summary::status_word;
+use crate::report::view::View;
 use crate::score::ScoreFunction;
 
-pub fn limit_cost(outcome: &Outcome, notation: Notation) -> Option<Findings> {
-    let LimitCost { gain, parents_needed, changes } = LimitCost::of(outcome)?;
+pub fn limit_cost(view: View, notation: Notation) -> Option<Findings> {
+    let LimitCost { gain, parents_needed, changes, .. } = LimitCost::of(view.outcome)?;
+    let step = beyond_the_limit();
     let rows = changes.iter().map(|edge| {
         let link = notation.link(edge.from, edge.to, edge.directed);
         vec![Cell::text(edge.change.words()), Cell::text(link)]
@@ -16,9 +19,11 @@ pub fn limit_cost(outcome: &Outcome, notation: Notation) -> Option<Findings> {
     Some(Findings {
         title: "What the parent limit costs",
         explanation: format!(
-            "A graph with up to {parents_needed} parents scores {gain:.6} higher: {}. A parent \
-             limit of {parents_needed} would admit it. It is not proved to be the best.",
-            tally(&changes, "edge")
+            "A graph with up to {parents_needed} parents scores {gain:.6} higher: {}. It is not \
+             proved to be the best. {} {}.",
+            tally(&changes, "edge"),
+            view.worded(&step.setting),
+            step.effect
         ),
         header: vec!["change", "edge"],
         rows: rows.collect(),

@@ -1,63 +1,80 @@
-// Ties the picture, the panels and the controls together.
+// Ties the picture, the panels and the controls together. What they show is a place, which the
+// address holds, so that Back and Forward go through the reader's steps.
 
 const explorer = one("#explorer");
 const banner = one("#banner");
-const viewport = new Viewport(one("#viewport"));
+const viewport = new Viewport(one("#viewport"), one("#overview"));
 // A network that is too dense to draw has a sentence in its place.
 const apology = one(".apology");
 const whole = apology ? undefined : new Picture(one("#viewport svg"));
+const comparisons = all(".difference template");
 const panelOf = (variable) => document.getElementById(`variable-${variable}`);
 const variableOf = (id) => id.replace(/^#?variable-/, "");
 const MARGIN = 12;
+const NOWHERE = "#picture";
 
 let shown;
 let picked;
 let onlyNeighbours = false;
 
-function showPicture(picture, announcement) {
-  if (whole) clearChanges(whole);
-  if (picture && picture !== shown) viewport.show(picture.svg);
-  if (!picture) viewport.frame.replaceChildren(apology);
-  shown = picture;
-  explorer.classList.toggle("undrawn", !picture);
+function showPicture(picture, start, announcement) {
   banner.hidden = !announcement;
   one("span", banner).textContent = announcement ?? "";
-}
-
-// `variable` is its number as text; without one, nothing is picked.
-function pick(variable) {
-  picked = variable;
-  one(".panel.open")?.classList.remove("open");
-  const panel = panelOf(variable);
-  panel?.classList.add("open");
-  explorer.classList.toggle("picked", Boolean(panel));
-  const drawing = panel && one("template", panel);
-  onlyNeighbours &&= Boolean(drawing);
-  if (onlyNeighbours) {
-    const words = `Only \u2068${one("h3", panel).textContent}\u2069 and its neighbours.`;
-    showPicture(new Picture(one("svg", drawing.content)), words);
-  } else {
-    showPicture(whole);
-    whole?.highlight(variable);
+  explorer.classList.toggle("undrawn", !picture);
+  if (!picture) {
+    viewport.frame.replaceChildren(apology);
+  } else if (picture !== shown) {
+    explorer.style.setProperty("--height", `${picture.height * MOST_FITTED_SCALE}px`);
+    explorer.classList.toggle("large", !viewport.show(picture.svg, picture.nodes.get(start)));
   }
-  if (!panel) return;
-  one(".nearby", panel)?.setAttribute("aria-pressed", onlyNeighbours);
-  all(".table", panel).forEach(fitColumns);
-  bringIntoView(panel, shown?.nodes.get(variable));
+  shown = picture;
 }
 
-function bringIntoView(panel, node) {
-  if (node) viewport.reveal(node);
+// A place is `#variable-3`, `#around-3` for its neighbours alone, or `#comparison-0`.
+function show(place) {
+  const [, kind, number] = place.match(/^#(variable|around|comparison)-(\d+)$/) ?? [];
+  const comparison = kind === "comparison" ? comparisons[number] : undefined;
+  const panel = kind === "comparison" ? null : panelOf(number);
+  const drawing = comparison ?? (kind === "around" && panel ? one("template", panel) : null);
+  picked = panel ? number : undefined;
+  onlyNeighbours = Boolean(panel && drawing);
+  one(".panel.open")?.classList.remove("open");
+  panel?.classList.add("open");
+  if (panel) one(".nearby", panel)?.setAttribute("aria-pressed", onlyNeighbours);
+  explorer.classList.toggle("picked", Boolean(panel));
+  explorer.classList.toggle("compared", Boolean(comparison));
+  if (drawing) {
+    const svg = one("svg", drawing.content);
+    const words = panel && `Only \u2068${one("h3", panel).textContent}\u2069 and its neighbours.`;
+    showPicture(new Picture(svg), picked, words ?? svg.getAttribute("aria-label"));
+  } else {
+    showPicture(whole, picked ?? explorer.dataset.start);
+    whole?.highlight(picked);
+  }
+}
+
+function go(place) {
+  if (place !== location.hash) history.pushState(null, "", place);
+  show(place);
+}
+
+// A box that was pointed at stays under the pointer, unless its panel would then be hard to see.
+function bringIntoView(wasPointedAt) {
+  const [panel, node] = [panelOf(picked), shown?.nodes.get(picked)];
+  if (node && !wasPointedAt) viewport.reveal(node);
   const box = panel.getBoundingClientRect();
   const isSheet = getComputedStyle(panel).position === "fixed";
   const bottom = isSheet ? box.top : innerHeight;
-  if (!isSheet && (box.top < 0 || box.bottom > bottom)) {
-    scrollBy(0, explorer.getBoundingClientRect().top - MARGIN);
-  }
-  // Above a sheet there is little room, so the variable goes to the middle of it.
+  const isCutOff = box.top < -MARGIN || (wasPointedAt ? box.top > bottom / 2 : box.bottom > bottom);
+  if (!isSheet && isCutOff) scrollBy(0, explorer.getBoundingClientRect().top - MARGIN);
   const place = (node ?? viewport.frame).getBoundingClientRect();
-  if (isSheet || place.top < 0 || place.bottom > bottom)
-    scrollBy(0, centreOf(place).y - bottom / 2);
+  if (place.top < 0 || place.bottom > bottom) scrollBy(0, centreOf(place).y - bottom / 2);
+}
+
+function pick(variable, { alone = onlyNeighbours, wasPointedAt = false } = {}) {
+  const before = shown;
+  go(`#${alone ? "around" : "variable"}-${variable}`);
+  bringIntoView(wasPointedAt && shown === before);
 }
 
 function pickAndEnter(variable) {
@@ -65,45 +82,36 @@ function pickAndEnter(variable) {
   panelOf(variable).focus({ preventScroll: true });
 }
 
+function pickNode(node, how) {
+  const variable = node.dataset.variable;
+  pick(variable, how);
+  shown?.nodes.get(variable).focus({ preventScroll: true });
+}
+
 function unpick() {
   const last = picked;
-  pick();
+  if (last || shown !== whole) go(NOWHERE);
   (shown?.nodes.get(last) ?? viewport.frame).focus({ preventScroll: true });
 }
 
-function pickNode(node) {
-  const variable = node.dataset.variable;
-  pick(variable);
-  shown.nodes.get(variable).focus({ preventScroll: true });
-}
-
-function showDifference(difference) {
-  pick();
-  showPicture(whole, `${difference.dataset.title}: ${one("summary", difference).textContent}.`);
-  const changes = all("[data-change]", difference).map(({ dataset }) => dataset);
-  viewport.fit();
-  viewport.reveal(drawChanges(whole, changes));
+function compare(button) {
+  go(`#comparison-${comparisons.indexOf(button.nextElementSibling)}`);
   scrollBy(0, explorer.getBoundingClientRect().top - MARGIN);
   one("button", banner).focus({ preventScroll: true });
 }
 
-function toggleNeighbours() {
-  onlyNeighbours = !onlyNeighbours;
-  pick(picked);
-}
-
 function backToWhole() {
-  onlyNeighbours = false;
-  pick(picked);
+  if (picked) pick(picked, { alone: false });
+  else go(NOWHERE);
   viewport.frame.focus({ preventScroll: true });
 }
 
 const ACTIONS = {
   "a[href^='#variable-']": (link) => pickAndEnter(variableOf(link.hash)),
-  ".node": pickNode,
+  ".node": (node) => pickNode(node, { wasPointedAt: true }),
   ".close": unpick,
-  ".nearby": toggleNeighbours,
-  ".show": (button) => showDifference(button.closest(".difference")),
+  ".nearby": () => pick(picked, { alone: !onlyNeighbours }),
+  ".show": compare,
   "#banner button": backToWhole,
   "#zoom-in": () => viewport.zoom(ZOOM_STEP),
   "#zoom-out": () => viewport.zoom(1 / ZOOM_STEP),
@@ -111,14 +119,23 @@ const ACTIONS = {
   "#save-svg": () => saveSvg(shown.original),
   "#save-png": () => savePng(shown.original),
   ".edge": () => {},
-  "#viewport": () => picked && !onlyNeighbours && pick(),
+  "#viewport": () => picked && !onlyNeighbours && go(NOWHERE),
 };
 
+// The first click may have moved the page, so the second belongs to what the first one hit.
+let firstHit;
 document.addEventListener("click", (event) => {
-  const selector = Object.keys(ACTIONS).find((selector) => event.target.closest(selector));
+  const isRepeat = event.detail > 1;
+  if (!isRepeat) firstHit = event.target;
+  const actionOf = (hit) => Object.keys(ACTIONS).find((selector) => hit.closest(selector));
+  const selector = actionOf(firstHit ?? event.target);
   if (!selector) return;
   event.preventDefault();
-  ACTIONS[selector](event.target.closest(selector));
+  const part = (firstHit ?? event.target).closest(selector);
+  if (!isRepeat || selector.startsWith("#zoom")) ACTIONS[selector](part);
+  else if (event.detail > 2) return;
+  else if (selector === ".node") pickNode(part, { alone: true });
+  else if (viewport.frame.contains(part)) viewport.zoom(ZOOM_STEP, event);
 });
 explorer.addEventListener("keydown", (event) => {
   if (event.defaultPrevented) return;
@@ -132,7 +149,6 @@ explorer.addEventListener("keydown", (event) => {
 viewport.frame.tabIndex = 0;
 viewport.frame.setAttribute("role", "group");
 viewport.frame.setAttribute("aria-label", "The picture. Arrow keys move; plus and minus zoom.");
-if (whole) explorer.style.setProperty("--height", `${whole.height * MOST_FITTED_SCALE}px`);
 addTooltip(viewport.frame);
 const describe = (panel) => {
   const words = all("h3, .column bdi", panel).map((part) => part.textContent);
@@ -140,5 +156,9 @@ const describe = (panel) => {
 };
 addSearch(all(".panel").map(describe), pickAndEnter);
 
-onlyNeighbours = "focus" in explorer.dataset;
-pick(location.hash.startsWith("#variable-") ? variableOf(location.hash) : explorer.dataset.focus);
+// Where the guide lies beneath the picture, it would push the links far down.
+one("#guide").open = getComputedStyle(explorer).display === "grid";
+const currentPlace = () => location.hash || `#around-${explorer.dataset.focus}`;
+addEventListener("popstate", () => show(currentPlace()));
+show(currentPlace());
+if (picked) bringIntoView(false);

@@ -7,22 +7,24 @@ class Picture {
     this.original = original;
     this.svg = document.importNode(original, true);
     this.width = original.viewBox.baseVal.width;
-    this.height = Number(original.dataset.drawingHeight);
-    this.nodes = new Map(all(".node", this.svg).map((node) => [node.dataset.variable, node]));
+    // The page has a key of its own, which does not shrink with the picture, for all but a comparison.
+    const keepsKey = Boolean(one(".pane", original));
+    this.height = keepsKey ? original.viewBox.baseVal.height : Number(original.dataset.drawingHeight);
+    this.boxes = all(".node", this.svg);
+    this.nodes = new Map(this.boxes.map((node) => [node.dataset.variable, node]));
     this.edges = all(".edge", this.svg);
 
-    // The page has a key of its own, which does not shrink with the picture.
-    one(".key", this.svg).remove();
+    if (!keepsKey) one(".key", this.svg).remove();
     this.svg.setAttribute("viewBox", `0 0 ${this.width} ${this.height}`);
     for (const size of ["width", "height"]) this.svg.removeAttribute(size);
     this.svg.style.setProperty("--width", `${this.width}px`);
     this.svg.setAttribute("role", "group");
-    for (const node of this.nodes.values()) Picture.#name(node, "button");
+    for (const node of this.boxes) Picture.#name(node, "button");
     for (const edge of this.edges) {
       Picture.#name(edge, "img");
       edge.append(shape("path", { class: "target", d: one("path", edge).getAttribute("d") }));
     }
-    this.#enterAt(this.nodes.values().next().value);
+    this.#enterAt(this.boxes[0]);
     this.svg.addEventListener("keydown", (event) => this.#walk(event));
   }
 
@@ -63,9 +65,10 @@ class Picture {
     const [from, heading] = [event.target.closest(".node"), HEADINGS[event.key]];
     if (!from || !heading) return;
     event.preventDefault();
-    const start = centreOf(one("rect", from).getBBox());
-    const steps = [...this.nodes.values()].map((node) => {
-      const { x, y } = centreOf(one("rect", node).getBBox());
+    const placeOf = (node) => centreOf(one("rect", node).getBoundingClientRect());
+    const start = placeOf(from);
+    const steps = this.boxes.map((node) => {
+      const { x, y } = placeOf(node);
       const [dx, dy] = [Math.round(x - start.x), Math.round(y - start.y)];
       const ahead = dx * heading[0] + dy * heading[1];
       return { node, ahead, across: Math.abs(dx), down: Math.abs(dy) };

@@ -1,6 +1,7 @@
-// Tables sort by any column, start short, and turn into cards where their columns do not fit.
+// Tables sort by any column, and start short.
 
 const FIRST_ROWS = 12; // As in tables.css.
+const MOST_PRINTED_COLUMNS = 10;
 
 function sortBy(heading) {
   const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
@@ -29,45 +30,26 @@ function shorten(frame) {
   };
   button.addEventListener("click", () => {
     toggle();
-    fitColumns(frame);
     if (frame.classList.contains("short")) button.scrollIntoView({ block: "nearest" });
   });
   toggle();
   frame.after(button);
 }
 
-function fitColumns(frame) {
-  frame.classList.remove("stacked");
-  if (frame.scrollWidth <= frame.clientWidth) return;
-  const labels = all(".headings th", frame).map((heading) => heading.textContent);
-  for (const cell of all("td", frame)) cell.dataset.label = labels[cell.cellIndex];
-  frame.classList.add("stacked");
-}
-
-// A panel's table has no width until the panel opens.
-const tableWidths = new WeakMap();
-const tableWatcher = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) {
-    if (contentRect.width > 0 && tableWidths.get(target) !== contentRect.width) {
-      tableWidths.set(target, contentRect.width);
-      requestAnimationFrame(() => fitColumns(target));
-    }
-  }
-});
-
-for (const frame of all(".table")) {
-  shorten(frame);
-  tableWatcher.observe(frame);
-}
+all(".table").forEach(shorten);
 document.addEventListener("click", ({ target }) => {
   const heading = target.closest(".headings th");
-  if (!heading) return;
-  sortBy(heading);
-  fitColumns(heading.closest(".table"));
+  if (heading) sortBy(heading);
 });
 
-// Paper cannot be unfolded.
+// Paper cannot be unfolded or scrolled, so there each cell of a wide table carries its heading.
 addEventListener("beforeprint", () => {
+  for (const frame of all(".table")) {
+    const labels = all(".headings th", frame).map((heading) => heading.textContent);
+    if (labels.length <= MOST_PRINTED_COLUMNS) continue;
+    for (const cell of all("td", frame)) cell.dataset.label = labels[cell.cellIndex];
+    frame.classList.add("stacked");
+  }
   const folded = all("details:not([open])");
   for (const details of folded) details.open = true;
   const refold = () => folded.forEach((details) => (details.open = false));

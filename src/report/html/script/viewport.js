@@ -3,26 +3,32 @@
 const ZOOM_STEP = 1.4;
 const MOST_SCALE = 3;
 const MOST_FITTED_SCALE = 1.2;
-// Below the first, names cannot be read; the second is where a picked variable is then shown.
-const LEGIBLE_SCALE = 0.6;
-const READING_SCALE = 0.9;
+// Below the first, names are under 10 px; the second is where a picture is then shown.
+const LEGIBLE_SCALE = 0.72;
+const READING_SCALE = 0.86;
 const DRAG_THRESHOLD = 5;
 
 class Viewport {
   #scale = 1;
   #fitted = true;
 
-  constructor(frame) {
+  constructor(frame, overview) {
     this.frame = frame;
+    this.overview = new Overview(overview, frame);
     this.#zoomOnGestures();
     this.#panOnDrag();
-    new ResizeObserver(() => this.#fitted && this.fit()).observe(frame);
+    new ResizeObserver(() => (this.#fitted ? this.fit() : this.overview.update())).observe(frame);
   }
 
-  show(svg) {
+  // All of the picture if it can then be read, and otherwise the part around `start`. Says which.
+  show(svg, start) {
     this.svg = svg;
     this.frame.replaceChildren(svg);
     this.fit();
+    this.overview.show(svg);
+    const isWhole = this.#scale >= LEGIBLE_SCALE;
+    if (!isWhole) this.reveal(start ?? one(".node", svg) ?? svg);
+    return isWhole;
   }
 
   fit() {
@@ -43,13 +49,9 @@ class Viewport {
     this.frame.scrollTop += after.y + (fixed.y - before.y) * growth - fixed.y;
   }
 
-  // Brings a part of the picture into the frame, as large as it takes to read if it then fits.
+  // Brings a part of the picture into the frame, large enough to read.
   reveal(part) {
-    if (this.#scale < LEGIBLE_SCALE) {
-      const { width, height } = part.getBBox();
-      const room = this.#scaleToHold({ width: width + 160, height: height + 100 });
-      this.#setScale(Math.max(this.#scale, Math.min(READING_SCALE, room)));
-    }
+    if (this.#scale < LEGIBLE_SCALE) this.#setScale(READING_SCALE);
     const [target, middle] = [part, this.frame].map((it) => centreOf(it.getBoundingClientRect()));
     this.frame.scrollBy(target.x - middle.x, target.y - middle.y);
   }
@@ -62,6 +64,7 @@ class Viewport {
   #setScale(scale) {
     [this.#scale, this.#fitted] = [scale, false];
     this.svg.style.setProperty("--scale", scale);
+    this.overview.update();
   }
 
   #zoomOnGestures() {
