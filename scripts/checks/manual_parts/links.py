@@ -9,7 +9,7 @@ from support import ROOT
 
 CODE = re.compile(r"^```.*?^```|`[^`\n]*`", re.MULTILINE | re.DOTALL)
 FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\((?![a-z]+:)([^)\s]+)\)")
+LINK = re.compile(r'(?:\]\(|<img src=")(?![a-z]+:)([^)"\s]+)')
 MENTION = re.compile(r"\bdocs/[\w-]+\.md(?:#[\w-]+)?")
 
 

@@ -17,10 +17,13 @@ def _fits(shown: str, printed: str) -> bool:
     return re.fullmatch(pattern, TIME.sub("0 s", printed)) is not None
 
 
-def _likeness(shown: str, printed: str) -> float:
-    if _fits(shown, printed):
-        return 2.0
-    return SequenceMatcher(None, shown, printed).ratio()
+def _likeness(shown: list[str], printed: list[str]) -> float:
+    """Of their first lines, their second lines and so on. Each counts half as much as the last."""
+    pairs = enumerate(zip(shown, printed, strict=False))
+    return sum(
+        (1 if _fits(old, new) else SequenceMatcher(None, old, new).ratio() ** 2) / 2**place
+        for place, (old, new) in pairs
+    )
 
 
 def _nearest(run: list[str], printed: list[str], is_first: bool, is_last: bool) -> range:
@@ -33,11 +36,9 @@ def _nearest(run: list[str], printed: list[str], is_first: bool, is_last: bool) 
             return range(start, start + len(run))
     if not printed:
         return places
-    # Blank lines are all alike, so they cannot place a run.
-    filled = [line for line in run if line] or run
-    start = max(starts, key=lambda place: _likeness(filled[0], printed[place]))
+    start = max(starts, key=lambda place: _likeness(run, printed[place:]))
     ends = places[-1:] if is_last else places[start:]
-    return range(start, 1 + max(ends, key=lambda place: _likeness(filled[-1], printed[place])))
+    return range(start, 1 + max(ends, key=lambda place: _likeness(run[::-1], printed[place::-1])))
 
 
 def refreshed(shown: list[str], printed: list[str]) -> list[str]:
