@@ -57,6 +57,7 @@ test_that("progress is shown only if it is wanted", {
 })
 
 test_that("forked children can solve", {
+  skip_on_os("windows")
   score <- imset(weather())$score
   scores <- parallel::mclapply(1:2, function(child) imset(weather())$score, mc.cores = 2)
   expect_equal(scores, list(score, score))
