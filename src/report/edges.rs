@@ -103,6 +103,11 @@ impl Edge {
         self.kind != Kind::DerivedArrow && self.on_missing != Some(OnMissing::Edge)
     }
 
+    /// Whether it is compared with another network, which does not have it as it is.
+    pub fn differs(&self) -> bool {
+        self.compared.is_some_and(|compared| compared != Compared::Same)
+    }
+
     /// The end that is not `variable`.
     pub fn other_end(&self, variable: usize) -> usize {
         if self.from == variable { self.to } else { self.from }

@@ -47,7 +47,7 @@ impl Edge {
         let share = match self.support {
             // Blanks that go together can be overwhelming evidence, of nothing of interest.
             _ if self.required || !self.is_relation() => return PLAIN_WIDTH,
-            _ if self.compared.is_some_and(|compared| compared != Compared::Same) => 0.6,
+            _ if self.differs() => 0.6,
             None => match self.strength {
                 Some(strength) => strength.powf(STRENGTH_POWER),
                 None => return PLAIN_WIDTH,

@@ -161,9 +161,9 @@ def the_pointer_acts_on_what_it_is_over(reader: Reader) -> None:
     )
     reader.find("#explorer").evaluate("part => part.scrollIntoView()")
     reader.find("#viewport").evaluate("frame => frame.scrollBy(40, 40)")
-    name, before = node.get_attribute("aria-label"), node.bounding_box()
+    name, before = node.get_attribute("aria-label"), node.locator("text").bounding_box()
     node.click()
-    assert node.bounding_box() == before, "a box moved from under the pointer"
+    assert node.locator("text").bounding_box() == before, "a box moved from under the pointer"
     node.dblclick()
     assert reader.text(".open h3") == name and name in reader.text("#banner")
     link = reader.find("#links tbody a").nth(5)

@@ -48,8 +48,9 @@ def firefox_picks_goes_back_and_points(visit: Visit) -> None:
     assert visit.on(".open h3", IN_SIGHT) and visit.on(node, IN_SIGHT)
     visit.browser.ask("traverseHistory", delta=-1)
     assert visit.text(".panel.open") is None and visit.text("#findings")
-    visit.browser.point(*visit.on("#viewport .edge", POINT_ON))
+    x, y = visit.on("#viewport .edge", POINT_ON)
     label = visit.on("#viewport .edge", "edge => edge.getAttribute('aria-label')")
+    visit.browser.point(x, y)
     assert visit.text("#tooltip:not([hidden])") == label
     visit.click(node, times=2)
     assert "Often late?" in visit.text("#banner:not([hidden])")

@@ -6,7 +6,6 @@ from pathlib import Path
 from .reader import Reader
 from .samples import AWKWARD, MANY_STATES
 
-
 # The marks of the sample `known`, and what its widths stand for.
 KEY = [
     "found in the data",

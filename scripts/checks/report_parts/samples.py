@@ -82,7 +82,7 @@ class Samples:
             "awkward": ["solve", awkward, *BINNED, "--max-parents", 2],
             "alarm": ["solve", *alarm, "--edge-support", "--time-limit", 2],
             "andes": ["learn", *andes, "--algorithm=hill-climb"],
-            "stopped": ["solve", alarm[0], *BINNED, "--max-parents=12", "--time-limit", 1],
+            "stopped": ["solve", andes[0], *BINNED, "--max-parents=12", "--time-limit", 1],
             "survey": ["solve", *steak, *BINNED, "--max-parents=2", "--edge-support"],
             "experiments": ["solve", *sachs, "--score=bic-g", "--max-parents=2"],
             "hard": ["solve", hard, "--edge-support", "--time-limit", 1],

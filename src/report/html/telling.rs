@@ -23,6 +23,7 @@ pub fn meter(edge: &Edge) -> Markup {
             b { (edge.signed_strength().unwrap_or_default()) }
             " " span.word { (strength_word(strength)) }
         }
+        @if edge.on_missing == Some(OnMissing::Edge) { " " span.tag.doubt { "rests on blanks" } }
     } }
 }
 

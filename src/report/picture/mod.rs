@@ -172,7 +172,7 @@ impl<'a> Painter<'a> {
     fn edge(&self, edge: &Edge, route: Vec<Point>, sign_place: f64) -> Markup {
         let ends = Notation::typeset(self.outcome).edge(edge);
         html! {
-            g.edge data-from=(edge.from) data-to=(edge.to) {
+            g.edge data-from=(edge.from) data-to=(edge.to) data-differs=[edge.differs().then_some("")] {
                 title { (ends) @for remark in edge.remarks() { "\n" (remark) } }
                 (stroke(edge, route, sign_place))
             }

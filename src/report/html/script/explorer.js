@@ -25,7 +25,7 @@ function showPicture(picture, start, announcement) {
     viewport.frame.replaceChildren(apology);
   } else if (picture !== shown) {
     explorer.style.setProperty("--height", `${picture.height * MOST_FITTED_SCALE}px`);
-    explorer.classList.toggle("large", !viewport.show(picture.svg, picture.nodes.get(start)));
+    explorer.classList.toggle("large", !viewport.show(picture.svg, picture.nodes.get(start) ?? picture.difference));
   }
   shown = picture;
 }

@@ -24,6 +24,7 @@ class Picture {
       Picture.#name(edge, "img");
       edge.append(shape("path", { class: "target", d: one("path", edge).getAttribute("d") }));
     }
+    this.difference = one(".edge[data-differs]", this.svg);
     this.#enterAt(this.boxes[0]);
     this.svg.addEventListener("keydown", (event) => this.#walk(event));
   }
