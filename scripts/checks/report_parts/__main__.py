@@ -18,11 +18,11 @@ FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-netw
     --disable-component-update --disable-sync""".split()
 Check = Callable[[Reader], None]
 # What needs no hands is read once, and only what a phone lays out anew is read there again.
-HANDLED: list[Check] = [*exploring.CHECKS, *evidence.HANDLED]
+HANDLED: list[Check] = [*exploring.HANDLED, *evidence.HANDLED]
 WAYS: list[tuple[int, bool, list[Check]]] = [
     (1280, False, [*wording.CHECKS, *evidence.READ, *HANDLED, *exploring.BY_MOUSE, *paper.CHECKS]),
     (1280, True, HANDLED),
-    (390, False, [*wording.ON_A_PHONE, *HANDLED]),
+    (390, False, [*wording.ON_A_PHONE, *exploring.ON_A_PHONE, *HANDLED]),
 ]
 
 

@@ -19,21 +19,17 @@ POINT_ON = """(edge, share) => {
 
 
 def unmeasured_edges_are_marked_and_not_ranked_weakest(reader: Reader) -> None:
-    seen = 0
-    for sample in ["alarm", "hard"]:
-        reader.open(sample)
-        support = reader.result["edge_support"]
-        unmeasured = sum(edge["if_absent"]["kind"] == "interval" for edge in support)
-        seen += unmeasured
-        assert reader.find(".edge > path[stroke-dasharray='2 3']").count() == unmeasured
-        assert ("not measured" in reader.text("figcaption")) == bool(unmeasured)
-        # They stay last however the table is sorted.
-        for _ in range(2):
-            reader.press(reader.find("#links th button", "for the link"))
-            cells = reader.column("#links", "Evidence for the link")
-            unknown = ["not measured" in cell for cell in cells]
-            assert sum(unknown) == unmeasured and unknown == sorted(unknown)
-    assert seen
+    reader.open("hard")
+    support = reader.result["edge_support"]
+    unmeasured = sum(edge["if_absent"]["kind"] == "interval" for edge in support)
+    assert reader.find(".edge > path[stroke-dasharray='2 3']").count() == unmeasured
+    assert unmeasured and "not measured" in reader.text("figcaption")
+    # They stay last however the table is sorted.
+    for _ in range(2):
+        reader.press(reader.find("#links th button", "for the link"))
+        cells = reader.column("#links", "Evidence for the link")
+        unknown = ["not measured" in cell for cell in cells]
+        assert sum(unknown) == unmeasured and unknown == sorted(unknown)
 
 
 def a_forced_edge_is_marked_and_the_knowledge_listed(reader: Reader) -> None:

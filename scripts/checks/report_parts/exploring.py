@@ -155,7 +155,7 @@ def the_pointer_acts_on_what_it_is_over(reader: Reader) -> None:
         reader.settle()
         reader.page.mouse.move(*point)
         assert reader.find("#tooltip:visible").text_content() == edge.get_attribute("aria-label")
-    reader.open("andes")
+    reader.open("alarm")
     node = reader.find(
         f".node[data-variable='{reader.find('#explorer').get_attribute('data-start')}']"
     )
@@ -186,13 +186,16 @@ def the_picture_is_saved(reader: Reader) -> None:
     assert len(saved[1]) > 30_000, "a blank image would be smaller"
 
 
-CHECKS = [
+HANDLED = [
     a_panel_shows_every_state,
-    a_wide_table_loses_no_column,
-    an_arrow_between_hebrew_names_points_at_the_child,
     a_variable_of_a_large_graph_comes_into_view,
     the_picture_zooms_and_pans,
     a_focus_opens_on_its_neighbourhood,
     back_undoes_each_selection,
 ]
-BY_MOUSE = [the_pointer_acts_on_what_it_is_over, the_picture_is_saved]
+ON_A_PHONE = [a_wide_table_loses_no_column]
+BY_MOUSE = [
+    an_arrow_between_hebrew_names_points_at_the_child,
+    the_pointer_acts_on_what_it_is_over,
+    the_picture_is_saved,
+]

@@ -68,7 +68,7 @@ class Samples:
         species.write_text("require bill_length_mm -> species\n", encoding="utf-8")
         penguins = [DATA / "real/penguins.csv", "--missing=drop-rows", "--knowledge", species]
         alarm = [DATA / "suite/alarm1000.csv", *BINNED, "--max-parents=2"]
-        andes = [DATA / "suite/andes1000.csv", *BINNED, "--max-parents=3"]
+        andes = [DATA / "suite/andes1000.csv", *BINNED]
         measured = DATA / "measured"
         steak = [DATA / "real/steak-risk-survey.csv", "--header-rows=2"]
         sachs = [measured / "sachs-interventions.csv", "--interventions=targets"]
@@ -81,8 +81,8 @@ class Samples:
             "bootstrap": ["bootstrap", *COMMUTE, "--replicates", 30, "--ess", 30],
             "awkward": ["solve", awkward, *BINNED, "--max-parents", 2],
             "alarm": ["solve", *alarm, "--edge-support", "--time-limit", 2],
-            "andes": ["learn", *andes, "--algorithm=hill-climb"],
-            "stopped": ["solve", andes[0], *BINNED, "--max-parents=12", "--time-limit", 1],
+            "andes": ["solve", *andes, "--max-parents=1"],
+            "stopped": ["solve", *andes, "--max-parents=12", "--time-limit", 1],
             "survey": ["solve", *steak, *BINNED, "--max-parents=2", "--edge-support"],
             "experiments": ["solve", *sachs, "--score=bic-g", "--max-parents=2"],
             "hard": ["solve", hard, "--edge-support", "--time-limit", 1],

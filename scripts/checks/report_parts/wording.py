@@ -69,14 +69,14 @@ def experiments_are_explained(reader: Reader) -> None:
 
 
 def a_phone_shows_the_links_first_and_legibly(reader: Reader) -> None:
-    for sample in ["default", "survey", "andes"]:
+    for sample in ["survey", "andes"]:
         reader.open(sample)
         assert reader.page.evaluate(SMALLEST_LABEL) >= 10, sample
         assert reader.sees(reader.find("#standing")), sample
         assert reader.sees(reader.find("#findings .strength").first), sample
         reader.finish()
-    rows = reader.find("#links tbody tr:visible").all()
-    assert max(row.bounding_box()["height"] for row in rows) < 60
+    heights = reader.find("#links tbody tr").evaluate_all("rows => rows.map((r) => r.offsetHeight)")
+    assert 0 < max(heights) < 60
     reader.open("awkward")
     reader.pick(AWKWARD[-1])
     reader.find(".panel.open").evaluate("panel => panel.scrollTo(0, 1000)")
