@@ -71,3 +71,8 @@ pub use task::shards::{Merged, Shard, merge, score_shard};
 pub use task::validate::{Trial, Validation, ValidationOptions, cross_validate};
 pub use task::write::{Format, Writer};
 pub use task::{EdgePenalty, ParentLimit, Settings, Solver};
+
+/// The manual's example, as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
