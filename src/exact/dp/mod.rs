@@ -12,7 +12,9 @@ mod subsets;
 use super::families::Families;
 use super::incumbent::Incumbent;
 use super::proof::Groups;
-use super::tuning::dp::{PATTERNS, WIDTH_PER_SUBSET, WORK_PER_MOVE, WORK_PER_SUBSET};
+use super::tuning::dp::{
+    CLOSING_WIDTH, PATTERNS, WIDTH_PER_SUBSET, WORK_PER_MOVE, WORK_PER_SUBSET,
+};
 use crate::run::{Control, Phase, Random, Stop, seeded};
 use itertools::Itertools;
 use layers::{Aim, Layers, bytes_per_state};
@@ -95,7 +97,8 @@ impl<'a> Dp<'a> {
     }
 
     fn work_of_layers(&self) -> u64 {
-        let usual = WORK_PER_SUBSET << self.level;
+        // About half of the work is in the layers, and wide ones are seldom full.
+        let usual = WORK_PER_SUBSET << (self.level + usize::from(self.is_closing));
         (usual + self.work_of_rivalry())
             .saturating_add((usual / WORK_PER_MOVE).saturating_mul(self.delay()))
     }
@@ -191,9 +194,10 @@ impl<'a> Dp<'a> {
             self.group_size = size;
         }
         let widest = (memory.saturating_sub(bytes(size)) / bytes_per_state(variables)).max(1);
-        let width = widest.min((WIDTH_PER_SUBSET * (1u64 << self.level) as f64) as usize);
+        let usual = (WIDTH_PER_SUBSET * (1u64 << self.level) as f64) as usize;
+        let width = widest.min(if self.is_closing { CLOSING_WIDTH * usual } else { usual });
         let layers = Layers { families, lookups: &lookups, patterns: &self.patterns, control };
-        for (aim, width) in [(Aim::Graph, width.div_ceil(16)), (Aim::Bound, width)] {
+        for (aim, width) in [(Aim::Graph, width.min(usual).div_ceil(16)), (Aim::Bound, width)] {
             let pass = layers.search(incumbent.cutoff(), width, aim)?;
             if let Some(choice) = pass.choice {
                 incumbent.offer(families, &choice);
