@@ -3,6 +3,7 @@
 //! A family's cost is what it scores below its variable's best, so every solver minimises, and
 //! works with numbers far smaller than the scores.
 
+use super::cuts::{Cut, Weighted};
 use super::problem::{Problem, rounding_in_sum};
 use crate::graph::{Dag, VarSet};
 use std::ops::Range;
@@ -90,6 +91,35 @@ impl<'a> Families<'a> {
     /// The score of one family for each variable.
     pub fn total(&self, choice: &[usize]) -> f64 {
         choice.iter().map(|&family| self.score(family)).sum()
+    }
+
+    /// Each variable's family, if each has one whose value is within `slack` of 1.
+    pub fn whole_choice(
+        &self,
+        values: impl Iterator<Item = (usize, f64)>,
+        slack: f64,
+    ) -> Option<Vec<usize>> {
+        let mut choice: Vec<_> =
+            values.filter(|own| own.1 > 1.0 - slack).map(|own| own.0).collect();
+        choice.sort_unstable();
+        choice.iter().map(|&family| self.child(family)).eq(0..self.variables()).then_some(choice)
+    }
+
+    /// A function from a place among the cut's members, and a family of that variable, to its
+    /// coefficient.
+    pub fn coefficients<'b>(&'b self, cut: &'b Cut) -> impl Fn(usize, usize) -> u8 + 'b {
+        let shares = cut.shares(self.variables());
+        move |slot, family| cut.coefficient_at(slot, self.parents(family).map(|p| shares[p]).sum())
+    }
+
+    /// These families with their values, as the searches for cuts take them.
+    pub fn point(&self, values: &[(usize, f64)]) -> Vec<Weighted<'a>> {
+        let weighted = |&(family, value): &(usize, f64)| Weighted {
+            child: self.child(family),
+            parents: self.parent_set(family),
+            value,
+        };
+        values.iter().map(weighted).collect()
     }
 
     /// The graph of one family for each variable. It may have cycles.

@@ -4,6 +4,7 @@ use super::data::Data;
 use super::families::Families;
 use super::incumbent::Incumbent;
 use super::orders::Orders;
+use super::tuning::annealing::{Terms, USUAL_TERMS};
 use super::*;
 use crate::data::{Column, Table};
 use crate::graph::Dag;
@@ -16,6 +17,7 @@ use crate::score::{Candidates, Family, Request, Score, ScoreFunction, score_fami
 use crate::testing::{all_dags, brute_force, random_candidates, random_knowledge};
 use itertools::Itertools;
 use rand::prelude::*;
+use std::cell::RefCell;
 
 const METHODS: [Method; 3] = [Method::BranchAndCut, Method::Dp, Method::Both];
 
@@ -175,6 +177,45 @@ fn no_bound_or_fixing_removes_the_optimum() {
         }
         assert!(incumbent.cost <= cost + tolerance, "seed {seed}");
     }
+}
+
+/// The same where the root anneals at once, with more families than a shortlist holds. Some runs have
+/// no room for all their rows.
+#[test]
+fn annealing_removes_no_optimum_on_any_number_of_threads() {
+    let mut annealed = 0;
+    for seed in 0..6 {
+        let problem = random_problem(&mut seeded(seed, 10), 9, 400);
+        let Some(score) = plain_dp(&problem) else { continue };
+        let families = &Families::new(&problem);
+        let (orders, cost) = (Orders::new(families), families.ideal - score);
+        let tolerance = optimality_tolerance(score);
+        let bounds = |terms: Terms| {
+            let (control, heard) = (Control::default(), RefCell::new(Vec::new()));
+            let mut incumbent = Incumbent::none(families, tolerance / 50.0);
+            incumbent.cost = cost + 10.0 * tolerance;
+            let mut tree = Tree::new(families, &orders, &incumbent);
+            tree.annealing = terms;
+            tree.solve_root(&mut incumbent, u64::MAX, &control, |incumbent, bound| {
+                assert!(bound.min(incumbent.cost) <= cost + tolerance, "seed {seed}");
+                heard.borrow_mut().push(bound);
+            });
+            while tree.bound().is_finite() {
+                assert_eq!(tree.grow(&mut incumbent, u64::MAX, &control), None);
+            }
+            assert!(incumbent.cost <= cost + tolerance, "seed {seed}");
+            heard.into_inner()
+        };
+        let bytes = [1 << 30, 8000][seed as usize % 2];
+        let at_once = |threads: usize| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| bounds(Terms { work: 0, climbs: 0, families: 8, bytes }))
+        };
+        let heard = at_once(1);
+        assert_eq!(heard, at_once(3), "seed {seed}");
+        annealed += usize::from(heard != bounds(USUAL_TERMS));
+    }
+    assert!(annealed > 2, "{annealed}");
 }
 
 /// The same on measurements, whose log-determinant cuts have real coefficients. Some tables have fewer

@@ -85,6 +85,59 @@ pub mod root {
     pub const POLISH_SHARE: f64 = 0.03;
 }
 
+pub mod annealing {
+    /// It begins once solving the LP has taken this much work, and a round's solve as much as this
+    /// many climbs. It is for roots with at least this many live families for each variable.
+    #[derive(Clone, Copy)]
+    pub struct Terms {
+        pub work: u64,
+        pub climbs: u64,
+        pub families: usize,
+        /// The most that its rows may take.
+        pub bytes: usize,
+    }
+    pub const USUAL_TERMS: Terms =
+        Terms { work: 700_000_000, climbs: 4, families: 120, bytes: super::AMPLE_MEMORY / 2 };
+
+    #[derive(Clone, Copy)]
+    pub struct Stage {
+        /// Of local cuts.
+        pub set_size: Option<usize>,
+        /// The temperature, as a share of the gap for each variable. A lower one loses less of the
+        /// bound, and takes more sweeps.
+        pub heat: f64,
+        pub sweeps: usize,
+        /// It ends when a window of rounds closes under this share of the gap.
+        pub window: usize,
+        pub least_gain: f64,
+    }
+    const FIRST: Stage =
+        Stage { set_size: None, heat: 0.3, sweeps: 30, window: 6, least_gain: 0.08 };
+    const LONG: Stage = Stage { set_size: Some(8), window: 12, least_gain: 0.04, ..FIRST };
+    pub const STAGES: [Stage; 5] = [
+        FIRST,
+        Stage { set_size: Some(6), ..FIRST },
+        LONG,
+        Stage { heat: 0.12, sweeps: 40, least_gain: 0.02, ..LONG },
+        Stage { heat: 0.05, sweeps: 60, least_gain: 0.02, ..LONG },
+    ];
+    /// Cuts added in a round, for each variable.
+    pub const CUTS_PER_VARIABLE: f64 = 1.0;
+    /// The most of a sweep's change that is made again.
+    pub const MOMENTUM: f64 = 0.9;
+    pub const LONGEST_STRIDE: f64 = 1000.0;
+    /// The stride shortens when the shortlists miss this many temperatures for each variable.
+    pub const MOST_MISSED: f64 = 0.3;
+    /// All the families are priced when the rounds since have cost as much, or are this many.
+    pub const MOST_UNPRICED: usize = 6;
+    /// A cut leaves after having no dual in more rounds than this.
+    pub const PATIENCE: u32 = 1;
+    /// The least share of a family that the searches for cuts see.
+    pub const FAINTEST: f64 = 0.01;
+    /// The families that the LP is handed for each row. With few, its duals miss by far.
+    pub const COLUMNS_PER_ROW: usize = 2;
+}
+
 pub mod entropy {
     /// The cut leaves a gap of sampling noise, which grows with the parameters, where the other cuts
     /// leave one that grows with the incumbent's cost. It pays above this ratio.
@@ -159,6 +212,16 @@ pub mod cuts {
     pub const EXTRA_WIDE_STARTS: usize = 4;
     /// Its steps, beyond one for each member of the start.
     pub const WIDE_STEPS: usize = 25;
+    /// For each of those starts, this many are tight cuts, from which it takes this many steps.
+    pub const TIGHT_STARTS: usize = 3;
+    pub const STEPS_FROM_TIGHT: usize = 15;
+    /// Walks in search of grouped cuts, for each set that is tried for a local cut.
+    pub const WALKS_PER_SET: f64 = 0.6;
+    pub const WALK_STEPS_PER_MEMBER: usize = 30;
+    /// The most violation that a walk's first steps may give up.
+    pub const WALK_HEAT: f64 = 0.1;
+    /// The share of the sets for local cuts that grow from a tight cut.
+    pub const SETS_NEAR_TIGHT: f64 = 0.5;
     /// An arc ties its ends no more strongly for being above this: only a fractional one can be cut.
     pub const STRONGEST_TIE: f64 = 0.5;
     /// Ties are raised at random by up to this many times, so that each round tries other sets.
@@ -175,6 +238,8 @@ pub mod dp {
     /// A layer's width and an attempt's expected work, for each subset of a group.
     pub const WIDTH_PER_SUBSET: f64 = 0.06;
     pub const WORK_PER_SUBSET: u64 = 300;
+    /// An attempt that is likely to be the last may go this many times as wide, to spare the next.
+    pub const CLOSING_WIDTH: usize = 4;
     /// The work of a state, for each variable. Most of it is waiting for memory.
     pub const WORK_PER_MOVE: u64 = 20;
 }

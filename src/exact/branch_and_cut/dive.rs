@@ -3,13 +3,15 @@
 use super::branching::{Branch, PseudoCosts};
 use super::relaxation::Relaxation;
 use super::row::Row;
-use super::separation::{LocalEffort, Separator};
-use super::working_lp::{Basis, Columns};
+use super::searches::LocalEffort;
+use super::separation::Separator;
+use super::working_lp::{Basis, Columns, Duals};
 use crate::exact::incumbent::Incumbent;
 use crate::exact::orders::{Orders, Walk};
 use crate::exact::tuning::tree;
 use crate::graph::VarSet;
 use crate::run::{Control, Random};
+use itertools::Itertools;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -95,9 +97,10 @@ impl Diver<'_> {
             } else {
                 self.solve(&mut relaxation);
             }
-            self.keep_tight_cuts(&relaxation);
+            self.keep_cuts(relaxation.lp.duals());
             if relaxation.bound < self.cutoff() && self.findings.nodes % 4 == 1 {
-                self.round(&mut relaxation);
+                let support = relaxation.support().collect_vec();
+                self.round(&mut relaxation, &support);
             }
             let Some([first, second]) = self.branch(&mut relaxation) else { break };
             let names = relaxation.record_branches(first);
@@ -124,14 +127,14 @@ impl Diver<'_> {
     /// Solves the LP, and offers its point if that is a graph.
     pub fn solve(&mut self, relaxation: &mut Relaxation) {
         relaxation.solve(self.cutoff(), self.control);
-        debug_assert!(self.spares_incumbent(relaxation), "a bound or a cut removes the incumbent");
+        debug_assert!(self.spares_incumbent(relaxation, &relaxation.lp.duals()));
         if let Some(choice) = relaxation.integral_choice() {
             self.findings.incumbent.offer(relaxation.families, &choice);
         }
     }
 
     /// The one solution that is known must keep every row, and the bound of a node that holds it.
-    fn spares_incumbent(&self, relaxation: &Relaxation) -> bool {
+    pub fn spares_incumbent(&self, relaxation: &Relaxation, duals: &Duals) -> bool {
         let incumbent = &self.findings.incumbent;
         let keeps = |row: &Row| {
             let terms = incumbent.choice.iter().enumerate().map(|(child, &f)| row.at(child, f));
@@ -139,19 +142,24 @@ impl Diver<'_> {
         };
         let is_inside = incumbent.choice.iter().all(|&family| relaxation.is_live(family));
         incumbent.best.is_none()
-            || relaxation.lp.duals().all(|(row, _)| keeps(row))
+            || duals.iter().all(|(row, _)| keeps(row))
                 && (!is_inside || incumbent.admits_bound(relaxation.families, relaxation.bound))
     }
 
     /// One round of cuts. False if there is nothing more to do at this node.
-    pub fn cut(&mut self, relaxation: &mut Relaxation, local: Option<LocalEffort>) -> bool {
+    pub fn cut(
+        &mut self,
+        relaxation: &mut Relaxation,
+        local: Option<LocalEffort>,
+        is_hard_root: bool,
+    ) -> bool {
         let is_full =
             relaxation.bytes() + self.separator.ledger.load(Relaxed) > self.control.memory_limit();
         if relaxation.bound >= self.cutoff() || is_full || relaxation.must_stop(self.control) {
             return false;
         }
         relaxation.tidy();
-        let found = self.separator.separate(relaxation, local, &mut self.random) > 0;
+        let found = self.separator.cut_lp(relaxation, local, is_hard_root, &mut self.random);
         if found {
             self.solve(relaxation);
         }
@@ -164,7 +172,7 @@ impl Diver<'_> {
         let local = Some(LocalEffort { set_size: tree::SET_SIZE, sets });
         loop {
             let before = relaxation.bound;
-            if !self.cut(relaxation, local) {
+            if !self.cut(relaxation, local, false) {
                 return;
             }
             let paid = relaxation.bound - before > tree::LEAST_GAIN * (self.cutoff() - before);
@@ -174,16 +182,16 @@ impl Diver<'_> {
         }
     }
 
-    pub fn keep_tight_cuts(&mut self, relaxation: &Relaxation) {
-        let tight = relaxation.lp.duals().map(|(row, _)| row).filter(|row| row.cut.is_some());
-        self.findings.tight.extend(tight.cloned());
+    pub fn keep_cuts(&mut self, duals: Vec<(Arc<Row>, f64)>) {
+        let rows = duals.into_iter().map(|(row, _)| row);
+        self.findings.tight.extend(rows.filter(|row| row.cut.is_some()));
     }
 
     /// Local search from an order that follows the point: next comes the variable with the most
     /// weight on families whose parents are all placed.
-    pub fn round(&mut self, relaxation: &mut Relaxation) -> Walk {
+    pub fn round(&mut self, relaxation: &mut Relaxation, support: &[(usize, f64)]) -> Walk {
         let variables = relaxation.families.variables();
-        let mut waiting = relaxation.point();
+        let mut waiting = relaxation.families.point(support);
         let mut ready = vec![0.0; variables];
         let (mut order, mut placed) = (Vec::with_capacity(variables), VarSet::new());
         for _ in 0..variables {
@@ -200,8 +208,8 @@ impl Diver<'_> {
     }
 
     /// Rounds the point, and re-solves neighbourhoods of the result for about `budget` work.
-    pub fn polish(&mut self, relaxation: &mut Relaxation, budget: u64) {
-        let mut walk = self.round(relaxation);
+    pub fn polish(&mut self, relaxation: &mut Relaxation, support: &[(usize, f64)], budget: u64) {
+        let mut walk = self.round(relaxation, support);
         let Self { orders, findings, random, control, .. } = self;
         orders.mend(&mut walk, budget, &mut findings.incumbent, random, control);
         relaxation.work += budget;

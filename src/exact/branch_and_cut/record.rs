@@ -3,18 +3,19 @@
 use super::branching::Branch;
 use super::relaxation::Relaxation;
 use super::row::Row;
+use super::working_lp::Duals;
 use crate::exact::proof::Inequality;
 
 impl Relaxation<'_> {
-    /// Records the present duals if they raise the node's bound to `bound`, or rule out a family
+    /// Records the duals if they raise the node's bound to `bound`, or rule out a family
     /// whose excess is `room` or more. Nothing rests on other pricings.
-    pub fn record_pricing(&self, bound: f64, excess: &[f64], room: f64) {
+    pub fn record_pricing(&self, duals: &Duals, bound: f64, room: f64) {
         let Some(recorder) = self.lp.columns.recorder else { return };
         let rules_out = |(family, &excess): (usize, &f64)| excess >= room && self.is_live(family);
-        if bound > self.bound || excess.iter().enumerate().any(rules_out) {
+        if bound > self.bound || self.excess().iter().enumerate().any(rules_out) {
             recorder.price(
                 self.name,
-                self.lp.duals().map(|(row, dual)| (inequality(row), dual * row.scale())),
+                duals.iter().map(|(row, dual)| (inequality(row), dual * row.scale())),
             );
         }
     }
@@ -31,7 +32,7 @@ impl Relaxation<'_> {
 
 fn inequality(row: &Row) -> Inequality<'_> {
     match (&row.cut, &row.members[..]) {
-        (Some(cut), _) => Inequality::Cut(cut),
+        (Some(cut), _) if !cut.is_grouped() => Inequality::Cut(cut),
         (None, &[a, b]) => Inequality::Adjacency(a, b),
         _ => Inequality::Other,
     }

@@ -4,14 +4,14 @@
 //! y·b, is a lower bound on the node. That sum is the only thing that prunes a node or kills a
 //! family. The working LP merely proposes duals, so its rounding can cost time but not a proof.
 
-use super::working_lp::{Basis, Columns, WorkingLp, ZERO};
-use crate::exact::cuts::Weighted;
+use super::working_lp::{Basis, Columns, Duals, WorkingLp, ZERO};
 use crate::exact::families::Families;
 use crate::exact::log_det::LogDetSearch;
 use crate::exact::tuning::lp;
 use crate::graph::VarSet;
 use crate::run::{Control, Phase};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 /// The cost of a family that the node has ruled out.
 const DEAD: f64 = f64::INFINITY;
@@ -19,6 +19,8 @@ const DEAD: f64 = f64::INFINITY;
 const ROUNDING: f64 = 1e-14;
 /// A guard against numerical cycles; pricing ends far sooner.
 const MOST_PRICINGS: usize = 200;
+/// Variables are priced in blocks of at least this many families, which stay in the cache.
+const BLOCK: usize = 4096;
 
 /// A branch: the arc is in the graph, or it is not.
 #[derive(Debug, Clone, Copy)]
@@ -52,6 +54,8 @@ pub struct Relaxation<'a> {
     in_lp: Vec<bool>,
     /// Work outside the simplex method.
     pub work: u64,
+    /// Of all the work, what solving and pricing the LP took.
+    pub solving: u64,
     /// At this much work in all, it keeps the bound that it has.
     pub most_work: u64,
     pub log_det: LogDetSearch<'a>,
@@ -75,6 +79,7 @@ impl<'a> Relaxation<'a> {
             costs,
             in_lp,
             work: 0,
+            solving: 0,
             most_work: u64::MAX,
             log_det: LogDetSearch::default(),
         }
@@ -82,6 +87,11 @@ impl<'a> Relaxation<'a> {
 
     pub fn is_live(&self, family: usize) -> bool {
         self.costs[family] != DEAD
+    }
+
+    /// By family, from the last pricing. It is infinite for those that were dead by then.
+    pub fn excess(&self) -> &[f64] {
+        &self.excess
     }
 
     pub fn live_bits(&self) -> Vec<u64> {
@@ -111,25 +121,9 @@ impl<'a> Relaxation<'a> {
             .filter(|&(column, value)| value > ZERO && column < self.families.count())
     }
 
-    pub fn point(&self) -> Vec<Weighted<'a>> {
-        let families = self.families;
-        let weighted = |(f, value)| Weighted {
-            child: families.child(f),
-            parents: families.parent_set(f),
-            value,
-        };
-        self.support().map(weighted).collect()
-    }
-
     /// Each variable's family, if the point gives every one a single family.
     pub fn integral_choice(&self) -> Option<Vec<usize>> {
-        let whole = self.support().filter(|&(_, value)| value > 1.0 - 10.0 * ZERO).map(|(f, _)| f);
-        let choice = whole.sorted_unstable().collect_vec();
-        choice
-            .iter()
-            .map(|&f| self.families.child(f))
-            .eq(0..self.families.variables())
-            .then_some(choice)
+        self.families.whole_choice(self.support(), 10.0 * ZERO)
     }
 
     /// Applies a branch, and kills the families that would close a cycle with the arcs now certain.
@@ -187,6 +181,7 @@ impl<'a> Relaxation<'a> {
         let (meter, work_before) = (control.meter(Phase::Lp), self.total_work());
         self.optimise_and_price(cutoff, control);
         meter.charge(self.total_work() - work_before);
+        self.solving += self.total_work() - work_before;
     }
 
     fn optimise_and_price(&mut self, cutoff: f64, control: &Control) {
@@ -201,15 +196,9 @@ impl<'a> Relaxation<'a> {
             let most_work = self.most_work.saturating_sub(self.work);
             let must_stop = |work: u64| work >= most_work || control.stopped().is_some();
             let solved = self.lp.optimise(is_dead, tolerance, must_stop);
-            let bound = self.price();
-            self.record_pricing(bound, &self.excess, cutoff - bound);
-            self.bound = self.bound.max(bound);
+            let bound = self.apply(&self.lp.duals(), cutoff);
             if self.bound >= cutoff {
                 return;
-            }
-            let room = if self.lp.columns.fixing { cutoff - bound } else { DEAD };
-            for (cost, &excess) in self.costs.iter_mut().zip(&self.excess) {
-                *cost = if excess >= room { DEAD } else { *cost };
             }
             let shortfall = self.lp.simplex.objective() - bound;
             let is_close = shortfall <= lp::CLOSE_ENOUGH * (cutoff - bound)
@@ -223,20 +212,47 @@ impl<'a> Relaxation<'a> {
         }
     }
 
-    /// The bound from the present duals. It leaves each family's excess behind.
-    fn price(&mut self) -> f64 {
-        self.excess.copy_from_slice(&self.costs);
-        let (mut bound, mut size) = (0.0, 0.0);
-        for (row, dual) in self.lp.duals() {
-            row.charge(self.families, dual, &mut self.excess);
+    /// Raises the bound by any duals, and kills the families that they rule out below `cutoff`.
+    /// Returns their own bound.
+    pub fn apply(&mut self, duals: &Duals, cutoff: f64) -> f64 {
+        let bound = self.price(duals);
+        self.record_pricing(duals, bound, cutoff - bound);
+        self.bound = self.bound.max(bound);
+        if self.bound < cutoff && self.lp.columns.fixing {
+            let room = cutoff - bound;
+            for (cost, &excess) in self.costs.iter_mut().zip(&self.excess) {
+                *cost = if excess >= room { DEAD } else { *cost };
+            }
+        }
+        bound
+    }
+
+    /// The bound from these duals. It leaves each family's excess behind.
+    fn price(&mut self, duals: &Duals) -> f64 {
+        let (families, costs, mut rest) = (self.families, &self.costs, &mut self.excess[..]);
+        let (mut blocks, mut first) = (Vec::new(), 0);
+        for child in 0..families.variables() {
+            let length = families.of(child).end - families.of(first).start;
+            if length >= BLOCK || child + 1 == families.variables() {
+                blocks.extend(rest.split_off_mut(..length).map(|own| (first..child + 1, own)));
+                first = child + 1;
+            }
+        }
+        let least_of_block = |(children, excess): (std::ops::Range<usize>, &mut [f64])| -> f64 {
+            let first = families.of(children.start).start;
+            excess.copy_from_slice(&costs[first..][..excess.len()]);
+            duals.iter().for_each(|(row, dual)| row.charge(families, &children, *dual, excess));
+            let own = children.map(|child| families.of(child));
+            own.map(|own| subtract_least(&mut excess[own.start - first..own.end - first])).sum()
+        };
+        let leasts: Vec<f64> = blocks.into_par_iter().with_min_len(4).map(least_of_block).collect();
+        let (mut bound, mut size) = (leasts.into_iter().sum::<f64>(), 0.0);
+        for (row, dual) in duals {
             bound -= dual * row.limit;
             size += dual * (row.limit.abs() + 1.0);
             self.work += row.length() as u64 / 4;
         }
-        for child in 0..self.families.variables() {
-            bound += subtract_least(&mut self.excess[self.families.of(child)]);
-        }
-        self.work += 2 * self.families.count() as u64;
+        self.work += 2 * families.count() as u64;
         if bound.is_nan() { 0.0 } else { bound - ROUNDING * size }
     }
 
@@ -248,6 +264,12 @@ impl<'a> Relaxation<'a> {
         present.iter().for_each(|&family| self.in_lp[family] = false);
         self.lp.add_families(&chosen);
         !chosen.is_empty()
+    }
+
+    /// Adds the live families of least excess that the LP lacks.
+    pub fn add_cheapest(&mut self, count: usize) {
+        self.add_chosen(|this| this.cheapest(0..this.families.count(), DEAD, count));
+        self.work += 3 * self.families.count() as u64;
     }
 
     /// The `count` live families outside the LP with the least excess, below `limit`.
@@ -283,8 +305,7 @@ impl<'a> Relaxation<'a> {
         let for_rows = |rows| (lp::COLUMNS_PER_ROW * rows as f64) as usize + lp::EXTRA_COLUMNS;
         let (wanted, idle) = self.lp.retire(lp::PATIENCE, for_rows, |f| self.costs[f] == DEAD);
         if idle < wanted * 3 / 4 {
-            self.add_chosen(|this| this.cheapest(0..this.families.count(), DEAD, wanted - idle));
-            self.work += 3 * self.families.count() as u64;
+            self.add_cheapest(wanted - idle);
         }
     }
 }

@@ -4,16 +4,19 @@ use super::Tree;
 use super::dive::{Diver, Node, Snapshot};
 use super::relaxation::Relaxation;
 use super::row::Row;
-use super::separation::LocalEffort;
+use super::searches::LocalEffort;
 use super::working_lp::Basis;
 use crate::exact::cuts::Cut;
+use crate::exact::data::Data;
 use crate::exact::entropy;
 use crate::exact::incumbent::Incumbent;
 use crate::exact::log_det::LogDetSearch;
+use crate::exact::tuning::annealing::Terms;
 use crate::exact::tuning::log_det;
 use crate::exact::tuning::root::{self, Stage};
 use crate::graph::Dag;
 use crate::run::{Control, Phase};
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// What the root proved.
@@ -54,13 +57,8 @@ impl Tree<'_> {
 
         let mut diver = self.diver(incumbent, 0, control);
         diver.solve(&mut relaxation);
-        for stage in root::STAGES {
-            diver.cut_in_rounds(&mut relaxation, stage, &report);
-        }
-        if self.is_thorough && relaxation.total_work() > root::LEAST_WORK_OF_HARD_ROOT {
-            diver.cut_in_rounds(&mut relaxation, root::THOROUGH_STAGE, &report);
-        }
-        diver.keep_tight_cuts(&relaxation);
+        self.cut_in_stages(&mut diver, &mut relaxation, report);
+        diver.keep_cuts(relaxation.lp.duals());
         let mut findings = diver.findings;
         let cuts = findings.tight.iter().filter_map(|row| row.cut.clone()).collect();
         findings.open.push(Node {
@@ -80,6 +78,28 @@ impl Tree<'_> {
         }
     }
 
+    fn cut_in_stages(
+        &self,
+        diver: &mut Diver,
+        relaxation: &mut Relaxation,
+        report: impl Fn(&Incumbent, f64),
+    ) {
+        // Log-determinant cuts are nearly parallel, which one dual at a time climbs too slowly.
+        let terms = Some(self.annealing).filter(|_| !self.is_measured());
+        let mut stages = root::STAGES.into_iter();
+        if stages.any(|stage| diver.cut_in_rounds(relaxation, stage, terms, &report)) {
+            diver.anneal(relaxation, self.annealing, &report);
+        }
+        if self.is_thorough && relaxation.is_hard_root() {
+            diver.cut_in_rounds(relaxation, root::THOROUGH_STAGE, None, &report);
+        }
+    }
+
+    fn is_measured(&self) -> bool {
+        let measured = |data: &Data| data.columns().filter(|column| column.is_measured()).count();
+        2 * self.data.map_or(0, measured) > self.columns.families.variables()
+    }
+
     /// They pay on measurements, and on states where the likelihood outweighs the penalty.
     fn prepare_log_det_cuts(
         &mut self,
@@ -88,8 +108,7 @@ impl Tree<'_> {
         control: &Control,
     ) {
         let (Some(data), families) = (self.data, relaxation.families) else { return };
-        let measured = data.columns().filter(|column| column.is_measured()).count();
-        let is_measured = 2 * measured > families.variables();
+        let is_measured = self.is_measured();
         let is_long = |(dag, _): &(Dag, f64)| entropy::pays(data, dag, incumbent.cost);
         if (is_measured || incumbent.best.as_ref().is_some_and(is_long))
             && LogDetSearch::usual_work(families) <= log_det::MOST_WORK_OF_ROUND
@@ -121,38 +140,56 @@ impl Tree<'_> {
     }
 }
 
+impl Relaxation<'_> {
+    fn is_hard_root(&self) -> bool {
+        self.total_work() > root::LEAST_WORK_OF_HARD_ROOT
+    }
+}
+
 impl Diver<'_> {
+    /// True if it broke off because the `terms` for annealing were met.
     fn cut_in_rounds(
         &mut self,
         relaxation: &mut Relaxation,
         stage: Stage,
+        terms: Option<Terms>,
         report: impl Fn(&Incumbent, f64),
-    ) {
+    ) -> bool {
         let variables = relaxation.families.variables();
-        let sets = (root::SETS_PER_VARIABLE * variables as f64) as usize + root::EXTRA_SETS;
-        let local = stage.set_size.map(|set_size| LocalEffort { set_size, sets });
+        let local = stage.set_size.map(|set_size| LocalEffort::at_root(set_size, variables));
         let window = (variables / root::VARIABLES_PER_ROUND).max(stage.shortest_window);
         let (mut bounds, mut polished_at) = (vec![relaxation.bound], relaxation.total_work());
-        while self.cut(relaxation, local) && relaxation.bound < self.cutoff() {
+        let (mut solving, mut mean_solve) = (relaxation.solving, 0);
+        while self.cut(relaxation, local, relaxation.is_hard_root())
+            && relaxation.bound < self.cutoff()
+        {
             bounds.push(relaxation.bound);
             let earlier = bounds.len().checked_sub(1 + window).map(|round| bounds[round]);
-            let is_cheap = relaxation.total_work() < root::LEAST_WORK_OF_HARD_ROOT;
+            let is_cheap = !relaxation.is_hard_root();
             let least_gap =
                 if is_cheap { root::LEAST_SHARE_OF_GAP * (self.cutoff() - bounds[0]) } else { 0.0 };
             let has_stalled = earlier.is_some_and(|bound| {
                 relaxation.bound - bound < stage.least_gain * least_gap.max(self.cutoff() - bound)
             });
+            let support = relaxation.support().collect_vec();
             if local.is_some() && (has_stalled || bounds.len() % root::ROUNDS_PER_POLISH == 0) {
                 let since = relaxation.total_work() - polished_at;
-                self.polish(relaxation, (root::POLISH_SHARE * since as f64) as u64);
+                self.polish(relaxation, &support, (root::POLISH_SHARE * since as f64) as u64);
                 polished_at = relaxation.total_work();
             } else if bounds.len() % root::ROUNDS_PER_ROUNDING == 0 {
-                self.round(relaxation);
+                self.round(relaxation, &support);
             }
             report(&self.findings.incumbent, relaxation.bound);
             if has_stalled {
                 break;
             }
+            let last_solve =
+                relaxation.solving - std::mem::replace(&mut solving, relaxation.solving);
+            mean_solve = (2 * mean_solve + last_solve) / 3;
+            if terms.is_some_and(|terms| terms.are_met(relaxation, mean_solve)) {
+                return true;
+            }
         }
+        false
     }
 }

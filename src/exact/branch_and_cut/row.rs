@@ -5,41 +5,53 @@ use crate::exact::cuts::Cut;
 use crate::exact::entropy::EntropyCut;
 use crate::exact::families::Families;
 use crate::exact::log_det::LogDetCut;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Counts the bytes of the rows that exist.
 pub type Ledger = Arc<AtomicUsize>;
 
-/// Σ coefficient·x ≤ limit, scaled so that the largest coefficient is over ½ and at most 1.
+/// Σ coefficient·x ≤ limit, scaled so that the largest coefficient is at most 1.
 pub struct Row {
     /// `None` for one of the problem's own constraints, and for a cut with real coefficients.
     pub cut: Option<Cut>,
     /// Whether it stays in the LP while it is slack.
     pub is_lasting: bool,
     pub limit: f64,
-    /// The variables whose families have coefficients.
+    /// The variables whose families have coefficients, in increasing order.
     pub members: Vec<usize>,
     /// By variable: what to add to a family's number to find its coefficient.
     offsets: Vec<Option<i32>>,
     coefficients: Coefficients,
+    /// A power of two or its negative, which leaves each coefficient exact in single precision.
     scale: f64,
+    length: usize,
     ledger: Ledger,
 }
 
 enum Coefficients {
-    Whole(Vec<i16>),
+    /// Of 0 or 1, eight to a byte. Each member starts a new byte.
+    Bits(Vec<u8>),
+    Whole(Vec<u8>),
     Real(Vec<f32>),
+}
+
+pub fn scale_for(largest: f64) -> f64 {
+    0.5f64.powi(largest.log2().ceil() as i32)
+}
+
+pub fn length_of(families: &Families, members: &[usize]) -> usize {
+    members.iter().map(|&member| families.of(member).len()).sum()
 }
 
 impl Row {
     pub fn from_cut(families: &Families, cut: Cut, ledger: &Ledger) -> Self {
-        let mut shares = vec![0; families.variables()];
-        cut.members().iter().enumerate().for_each(|(slot, &v)| shares[v] = cut.share(slot));
-        let coefficient = |slot: usize, family: usize| {
-            i16::from(cut.coefficient_at(slot, families.parents(family).map(|p| shares[p]).sum()))
-        };
-        let mut row = Self::new(families, cut.members().to_vec(), cut.limit(), coefficient, ledger);
+        let largest = cut.largest();
+        let coefficients =
+            Coefficients::new(families, cut.members(), largest, families.coefficients(&cut));
+        let (members, scale) = (cut.members().to_vec(), scale_for(largest.into()));
+        let mut row = Self::new(families, members, coefficients, cut.limit(), scale, ledger);
         ledger.fetch_add(cut.bytes(), Relaxed);
         (row.cut, row.is_lasting) = (Some(cut), false);
         row
@@ -63,61 +75,53 @@ impl Row {
 
     /// With a coefficient for every family.
     fn from_real(families: &Families, all: Vec<f32>, limit: f64, ledger: &Ledger) -> Self {
-        let largest = all.iter().map(|c| c.abs()).fold(1e-6, f32::max).into();
+        let scale = scale_for(all.iter().map(|c| c.abs()).fold(1e-6, f32::max).into());
         let members = (0..families.variables()).collect();
-        Self::with(families, members, Coefficients::Real(all), limit, largest, ledger)
+        Self::new(families, members, Coefficients::Real(all), limit, scale, ledger)
     }
 
     pub fn is_real(&self) -> bool {
         matches!(self.coefficients, Coefficients::Real(_))
     }
 
+    pub fn is_entropy(&self) -> bool {
+        self.is_real() && self.is_lasting
+    }
+
+    pub fn is_log_det(&self) -> bool {
+        self.is_real() && !self.is_lasting
+    }
+
     /// The required adjacencies.
     pub fn constraints(families: &Families, ledger: &Ledger) -> Vec<Self> {
         let adjacency = |(a, b): (usize, usize)| {
-            let holds =
-                |slot: usize, family: usize| -i16::from(families.has_parent(family, [b, a][slot]));
-            Self::new(families, vec![a, b], -1.0, holds, ledger)
+            let ends = [a.min(b), a.max(b)];
+            let holds = |slot: usize, f: usize| u8::from(families.has_parent(f, ends[1 - slot]));
+            let coefficients = Coefficients::new(families, &ends, 1, holds);
+            Self::new(families, ends.to_vec(), coefficients, 1.0, -1.0, ledger)
         };
         families.problem.knowledge.required_adjacencies().map(adjacency).collect()
     }
 
-    /// `coefficient` takes a place in `members` and a family of that variable.
     fn new(
-        families: &Families,
-        members: Vec<usize>,
-        limit: f64,
-        coefficient: impl Fn(usize, usize) -> i16,
-        ledger: &Ledger,
-    ) -> Self {
-        let mut coefficients =
-            Vec::with_capacity(members.iter().map(|&v| families.of(v).len()).sum());
-        for (slot, &member) in members.iter().enumerate() {
-            coefficients.extend(families.of(member).map(|family| coefficient(slot, family)));
-        }
-        let largest = coefficients.iter().map(|c| c.abs()).fold(1, i16::max).into();
-        Self::with(families, members, Coefficients::Whole(coefficients), limit, largest, ledger)
-    }
-
-    fn with(
         families: &Families,
         members: Vec<usize>,
         coefficients: Coefficients,
         limit: f64,
-        largest: f64,
+        scale: f64,
         ledger: &Ledger,
     ) -> Self {
         let (mut offsets, mut before) = (vec![None; families.variables()], 0);
+        let together = if matches!(coefficients, Coefficients::Bits(_)) { 8 } else { 1 };
         for &member in &members {
             offsets[member] = Some(before as i32 - families.of(member).start as i32);
-            before += families.of(member).len();
+            before += families.of(member).len().next_multiple_of(together);
         }
-        // A power of two, which leaves each coefficient exact in single precision.
-        let scale = 0.5f64.powi(largest.log2().ceil() as i32);
         let row = Self {
             cut: None,
             is_lasting: true,
             limit: limit * scale,
+            length: length_of(families, &members),
             members,
             offsets,
             coefficients,
@@ -128,46 +132,55 @@ impl Row {
         row
     }
 
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
+        let coefficients = match &self.coefficients {
+            Coefficients::Bits(bytes) | Coefficients::Whole(bytes) => bytes.len(),
+            Coefficients::Real(real) => size_of_val(&real[..]),
+        };
         let cut = self.cut.as_ref().map_or(0, Cut::bytes);
-        size_of::<Self>()
-            + size_of_val(&self.offsets[..])
-            + self.length() * if self.is_real() { size_of::<f32>() } else { size_of::<i16>() }
-            + cut
+        size_of::<Self>() + size_of_val(&self.offsets[..]) + coefficients + cut
     }
 
     /// What the inequality was multiplied by.
     pub fn scale(&self) -> f64 {
-        self.scale
+        self.scale.abs()
     }
 
     pub fn length(&self) -> usize {
-        match &self.coefficients {
-            Coefficients::Whole(whole) => whole.len(),
-            Coefficients::Real(real) => real.len(),
-        }
+        self.length
     }
 
     #[inline]
     pub fn at(&self, child: usize, family: usize) -> f64 {
         let Some(offset) = self.offsets[child] else { return 0.0 };
         let place = (offset + family as i32) as usize;
-        match &self.coefficients {
-            Coefficients::Whole(whole) => f64::from(whole[place]) * self.scale,
-            Coefficients::Real(real) => f64::from(real[place]) * self.scale,
-        }
+        let coefficient = match &self.coefficients {
+            Coefficients::Bits(bytes) => f64::from(bytes[place / 8] >> (place % 8) & 1),
+            Coefficients::Whole(whole) => f64::from(whole[place]),
+            Coefficients::Real(real) => f64::from(real[place]),
+        };
+        coefficient * self.scale
     }
 
-    /// Adds `dual` times the row to the families' costs.
-    pub fn charge(&self, families: &Families, dual: f64, costs: &mut [f64]) {
-        let (factor, mut before) = (dual * self.scale, 0);
-        for &member in &self.members {
-            let costs = &mut costs[families.of(member)];
+    /// Adds `dual` times the row to the costs of these variables' families, which are all of `costs`.
+    pub fn charge(
+        &self,
+        families: &Families,
+        children: &Range<usize>,
+        dual: f64,
+        costs: &mut [f64],
+    ) {
+        let (factor, first) = (dual * self.scale, families.of(children.start).start);
+        let from = self.members.partition_point(|&member| member < children.start);
+        for &member in self.members[from..].iter().take_while(|&&member| member < children.end) {
+            let own = families.of(member);
+            let place = (self.offsets[member].unwrap_or(0) + own.start as i32) as usize;
+            let costs = &mut costs[own.start - first..own.end - first];
             match &self.coefficients {
-                Coefficients::Whole(whole) => add_multiple(costs, factor, &whole[before..]),
-                Coefficients::Real(real) => matrix::add_multiple(costs, factor, &real[before..]),
+                Coefficients::Bits(bytes) => add_where_set(costs, factor, &bytes[place / 8..]),
+                Coefficients::Whole(whole) => add_multiple(costs, factor, &whole[place..]),
+                Coefficients::Real(real) => matrix::add_multiple(costs, factor, &real[place..]),
             }
-            before += costs.len();
         }
     }
 }
@@ -178,8 +191,54 @@ impl Drop for Row {
     }
 }
 
+impl Coefficients {
+    /// `of` takes a place in `members` and a family of that variable.
+    fn new(
+        families: &Families,
+        members: &[usize],
+        largest: u8,
+        of: impl Fn(usize, usize) -> u8,
+    ) -> Self {
+        let (mut all, mut own) = (Vec::new(), Vec::new());
+        for (slot, &member) in members.iter().enumerate() {
+            own.clear();
+            own.extend(families.of(member).map(|family| of(slot, family)));
+            match largest {
+                0 | 1 => all
+                    .extend(own.chunks(8).map(|bits| bits.iter().rfold(0, |b, bit| b << 1 | bit))),
+                _ => all.extend_from_slice(&own),
+            }
+        }
+        all.shrink_to_fit();
+        if largest <= 1 { Self::Bits(all) } else { Self::Whole(all) }
+    }
+}
+
 crate::run::vectorised! {
-    fn add_multiple(costs: &mut [f64], factor: f64, coefficients: &[i16]) {
+    fn add_multiple(costs: &mut [f64], factor: f64, coefficients: &[u8]) {
         costs.iter_mut().zip(coefficients).for_each(|(cost, &c)| *cost += factor * f64::from(c));
+    }
+}
+
+/// By four bits: each as a number.
+const BITS: [[f64; 4]; 16] = {
+    let (mut table, mut at) = ([[0.0; 4]; 16], 0);
+    while at < 64 {
+        table[at / 4][at % 4] = (at >> 2 >> (at % 4) & 1) as f64;
+        at += 1;
+    }
+    table
+};
+
+crate::run::vectorised! {
+    fn add_where_set(costs: &mut [f64], factor: f64, bytes: &[u8]) {
+        let (eights, rest) = costs.as_chunks_mut::<8>();
+        for (eight, &byte) in eights.iter_mut().zip(bytes) {
+            let (low, high) = (&BITS[usize::from(byte & 15)], &BITS[usize::from(byte >> 4)]);
+            *eight = std::array::from_fn(|at| eight[at] + factor * if at < 4 { low[at] } else { high[at - 4] });
+        }
+        for (at, cost) in rest.iter_mut().enumerate() {
+            *cost += factor * f64::from(bytes[eights.len()] >> at & 1);
+        }
     }
 }

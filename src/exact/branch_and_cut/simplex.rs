@@ -109,6 +109,11 @@ impl Simplex {
         self.work += work;
     }
 
+    /// Counts the work of the LP that this one replaces.
+    pub fn follow(&mut self, before: &Self) {
+        self.work += before.work + before.inverse.work;
+    }
+
     /// The new row's slack is basic.
     pub fn add_row(&mut self, line: Line, limit: f64) {
         self.at.basis.push(self.at.reduced.len());

@@ -14,6 +14,7 @@ use crate::exact::incumbent::Incumbent;
 use crate::exact::log_det::Correlations;
 use crate::exact::orders::Orders;
 use crate::exact::proof::Recorder;
+use crate::exact::tuning::annealing::{Terms, USUAL_TERMS};
 use crate::exact::tuning::{AMPLE_MEMORY, tree};
 use crate::run::{Control, Stop, seeded};
 use itertools::Itertools;
@@ -42,6 +43,8 @@ pub struct Tree<'a> {
     /// Where the search for log-determinant cuts starts, if they are looked for.
     pub(super) correlations: Option<Correlations>,
     pub(super) is_thorough: bool,
+    /// When the root turns to annealing.
+    pub annealing: Terms,
     pub nodes: u64,
     pub work: u64,
 }
@@ -76,6 +79,7 @@ impl<'a> Tree<'a> {
             data: None,
             correlations: None,
             is_thorough: false,
+            annealing: USUAL_TERMS,
             nodes: 0,
             work: 0,
         }

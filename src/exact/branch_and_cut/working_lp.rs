@@ -16,6 +16,9 @@ pub const ZERO: f64 = 1e-7;
 /// Fetching a coefficient from a row over all families, and placing it.
 const WORK_TO_READ: u64 = 10;
 
+/// Rows, each with a positive dual.
+pub type Duals = [(Arc<Row>, f64)];
+
 /// Enough to make the LP again.
 #[derive(Default)]
 pub struct Basis {
@@ -127,11 +130,31 @@ impl<'a> WorkingLp<'a> {
             .filter(|&at| !is_basic[at] && self.held[at] < self.columns.families.count())
     }
 
-    /// The rows with a positive dual.
-    pub fn duals(&self) -> impl Iterator<Item = (&Arc<Row>, f64)> {
-        let duals = self.simplex.reduced_costs()[self.slack(0)..].iter().copied();
-        let rows = self.rows.iter().map(|held| &held.row);
-        rows.zip(duals).filter(|(_, dual)| *dual > 0.0 && dual.is_finite())
+    /// Each row with its dual, which is 0 or more.
+    pub fn rows(&self) -> impl Iterator<Item = (&Arc<Row>, f64)> {
+        let duals = self.simplex.reduced_costs()[self.slack(0)..].iter();
+        let duals = duals.map(|&dual| if dual > 0.0 && dual.is_finite() { dual } else { 0.0 });
+        self.rows.iter().map(|held| &held.row).zip(duals)
+    }
+
+    pub fn duals(&self) -> Vec<(Arc<Row>, f64)> {
+        self.rows().filter(|row| row.1 > 0.0).map(|(row, dual)| (row.clone(), dual)).collect()
+    }
+
+    /// Begins again with the same families and lasting rows, these cuts, and none of them tight.
+    pub fn replace_cuts(&mut self, cuts: impl IntoIterator<Item = Arc<Row>>) {
+        let lasting = self.rows.iter().map(|held| held.row.clone()).filter(|row| row.is_lasting);
+        let rows = lasting.chain(cuts.into_iter().filter(|row| !row.is_lasting));
+        // A variable's families are numbered by rising cost.
+        let cheapest =
+            self.of_child.iter().filter_map(|own| own.iter().map(|&at| self.held[at]).min());
+        let basis = Basis {
+            rows: rows.map(|row| (row, false)).collect(),
+            basic: cheapest.map(|family| family as u32).collect(),
+            nonbasic: self.held.iter().map(|&family| family as u32).collect(),
+        };
+        let before = std::mem::replace(self, Self::new(self.columns, &basis));
+        self.simplex.follow(&before.simplex);
     }
 
     /// The basic columns, with their values.
@@ -145,7 +168,7 @@ impl<'a> WorkingLp<'a> {
     }
 
     pub fn holds_log_det_row(&self) -> bool {
-        self.rows.iter().any(|held| held.row.is_real() && !held.row.is_lasting)
+        self.rows.iter().any(|held| held.row.is_log_det())
     }
 
     pub fn add_row(&mut self, row: Arc<Row>) {

@@ -7,7 +7,7 @@
 use super::covering::{Covering, PRICE_TOLERANCE};
 use super::cut::{Cut, LEAST_VIOLATION, Shape, Weighted};
 use super::weighted_orders::WeightedOrders;
-use crate::exact::tuning::cuts::{HEAVY_ENOUGH, STRONGEST_TIE, TIE_NOISE};
+use crate::exact::tuning::cuts::{HEAVY_ENOUGH, SETS_NEAR_TIGHT, STRONGEST_TIE, TIE_NOISE};
 use crate::graph::{VarSet, bits, strong_components};
 use crate::run::Random;
 use itertools::Itertools;
@@ -28,9 +28,10 @@ struct Entry {
 }
 
 /// Up to `count` distinct sets of at most `size` variables that the point's fractional families tie
-/// together.
+/// together. Some grow from most of the members of a `tight` cut.
 pub fn tied_sets(
     families: &[Vec<Weighted>],
+    tight: &[&Cut],
     size: usize,
     count: usize,
     random: &mut Random,
@@ -55,11 +56,21 @@ pub fn tied_sets(
     let mut starts =
         (0..variables).filter(|&v| families[v].len() > 1 && !ties[v].is_empty()).collect_vec();
     starts.shuffle(random);
+    let small = tight.iter().filter(|cut| (4..=size).contains(&cut.members.len())).collect_vec();
     let grow = |&start: &usize| {
-        let (mut set, mut newest) = (VarSet::single(start), start);
+        let mut newest = vec![start];
+        if random.random_bool(SETS_NEAR_TIGHT)
+            && let Some(cut) = small.choose(random)
+        {
+            let kept = cut.members.len().min(size - 1);
+            newest = cut.members.choose_multiple(random, kept).copied().collect();
+        }
+        let mut set: VarSet = newest.iter().copied().collect();
         let mut pull: Vec<(usize, f64)> = Vec::new();
         while set.len() < size {
-            for &(other, strength) in ties[newest].iter().filter(|tie| !set.contains(tie.0)) {
+            for &(other, strength) in
+                newest.drain(..).flat_map(|v| &ties[v]).filter(|tie| !set.contains(tie.0))
+            {
                 let strength = strength * (1.0 + TIE_NOISE * random.random::<f64>());
                 match pull.iter_mut().find(|entry| entry.0 == other) {
                     Some(entry) => entry.1 += strength,
@@ -69,8 +80,9 @@ pub fn tied_sets(
             let Some(strongest) = pull.iter().position_max_by(|a, b| a.1.total_cmp(&b.1)) else {
                 break;
             };
-            newest = pull.swap_remove(strongest).0;
-            set.insert(newest);
+            let (next, _) = pull.swap_remove(strongest);
+            newest.push(next);
+            set.insert(next);
         }
         set
     };

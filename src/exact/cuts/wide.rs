@@ -5,7 +5,9 @@
 //! A tabu search adds or drops one variable at a time; one pass over the point prices every move.
 
 use super::cut::{Cut, LEAST_VIOLATION, Weighted};
-use crate::exact::tuning::cuts::{EXTRA_WIDE_STARTS, WIDE_STARTS_PER_VARIABLE, WIDE_STEPS};
+use crate::exact::tuning::cuts::{
+    EXTRA_WIDE_STARTS, STEPS_FROM_TIGHT, TIGHT_STARTS, WIDE_STARTS_PER_VARIABLE, WIDE_STEPS,
+};
 use crate::graph::VarSet;
 use crate::run::Random;
 use itertools::Itertools;
@@ -15,10 +17,12 @@ use rustc_hash::FxHashMap;
 /// For how many steps a variable stays where it was moved.
 const TENURE: usize = 4;
 
-/// Violated cuts for one k, most violated first, and the work that it took.
+/// Violated cuts for one k, most violated first, and the work that it took. The search starts from
+/// families of the point, and from the `tight` cuts.
 pub fn violated_wide_cuts(
     variables: usize,
     point: &[Weighted],
+    tight: &[&Cut],
     k: usize,
     random: &mut Random,
 ) -> (Vec<Cut>, u64) {
@@ -31,11 +35,16 @@ pub fn violated_wide_cuts(
     let count = (WIDE_STARTS_PER_VARIABLE * variables as f64) as usize + EXTRA_WIDE_STARTS;
     let starts = entries.choose_multiple(random, count);
     let starts = starts.map(|(child, parents, _)| parents.iter().chain([child]).copied().collect());
-    for mut set in starts.chain([entries.iter().map(|entry| entry.0).collect::<VarSet>()]) {
+    let starts = starts.chain([entries.iter().map(|entry| entry.0).collect::<VarSet>()]);
+    let is_wide = |cut: &&&Cut| cut.rank() == Some(k) && cut.members().len() > k + 2;
+    let near = tight.iter().filter(is_wide).choose_multiple(random, TIGHT_STARTS * count);
+    let near =
+        near.into_iter().map(|cut| (STEPS_FROM_TIGHT, cut.members().iter().copied().collect()));
+    for (steps, mut set) in starts.map(|set| (set.len() + WIDE_STEPS, set)).chain(near) {
         let mut inside = (0..variables).map(|variable| set.contains(variable)).collect_vec();
         let mut frozen_until = vec![0; variables];
         let mut best: Option<(VarSet, f64)> = None;
-        for step in 0..set.len() + WIDE_STEPS {
+        for step in 0..steps {
             let left_side = price_moves(&entries, &inside, k, &mut changes);
             if set.len() > k
                 && left_side

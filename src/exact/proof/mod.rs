@@ -1,4 +1,4 @@
-//! Records a search as the proof in a certificate; docs/certificates.md has the format.
+//! Records a search as the proof in a certificate; the checker's `claim` and `proof` modules have the format.
 //!
 //! Each problem that the search takes up, be it the whole, a part or what a restart leaves, is
 //! listed in full and gets a bound of its own. That bound heads its steps but is known only after

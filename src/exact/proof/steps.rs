@@ -117,14 +117,10 @@ fn define(name: usize, cut: &Cut, spool: &mut Spool) {
     if let Some(k) = cut.least_parents() {
         return spool.line(format_args!("cut {name} cluster {limit}{members} ; {k}"));
     }
-    let rises = (0..size).cartesian_product(0..1u32 << size).filter_map(|(place, mask)| {
+    let rises = (0..size).cartesian_product(0..1u64 << size).filter_map(|(place, mask)| {
         let weight = cut.coefficient_at(place, mask);
         let is_above = |bit: usize| weight > cut.coefficient_at(place, mask ^ 1 << bit);
-        (weight > 0 && bits(mask.into()).all(is_above)).then_some([
-            place,
-            mask as usize,
-            weight.into(),
-        ])
+        (weight > 0 && bits(mask).all(is_above)).then_some([place, mask as usize, weight.into()])
     });
     spool.line(format_args!("cut {name} weights {limit}{members} ;{}", spaced(rises.flatten())));
 }
