@@ -2,6 +2,7 @@
 //! for its first day.
 
 use crate::data::schema::DateOrder;
+use chrono::NaiveDate;
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 
@@ -120,15 +121,12 @@ fn parts(text: &str) -> Option<Vec<Part>> {
 
 /// `None` if the calendar has no such day.
 fn civil(year: i64, month: i64, day: i64) -> Option<i64> {
-    // A year that starts in March has its leap day last.
-    let first_of = |month: i64| {
-        let (year, month) = if month <= 2 { (year - 1, month + 9) } else { (year, month - 3) };
-        365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 - 719_468
-    };
-    let exists = YEARS.contains(&year)
-        && (1..=12).contains(&month)
-        && (1..=first_of(month + 1) - first_of(month)).contains(&day);
-    exists.then(|| first_of(month) + day - 1)
+    let date = NaiveDate::from_ymd_opt(
+        year.try_into().ok()?,
+        month.try_into().ok()?,
+        day.try_into().ok()?,
+    );
+    date.filter(|_| YEARS.contains(&year)).map(|date| date.to_epoch_days().into())
 }
 
 /// Since midnight in UTC, if the time names a zone.
