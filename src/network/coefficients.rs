@@ -29,7 +29,7 @@ impl Coefficient {
     /// The confidence interval at a level such as 0.95. It takes the graph as given.
     pub fn interval(&self, level: f64) -> Option<[f64; 2]> {
         let error = self.standard_error.filter(|_| 0.0 < level && level < 1.0)?;
-        let half = error * quantile(self.degrees_of_freedom, 0.5 + level / 2.0)?;
+        let half = error * t_quantile(self.degrees_of_freedom, 0.5 + level / 2.0)?;
         Some([self.estimate - half, self.estimate + half])
     }
 }
@@ -37,7 +37,8 @@ impl Coefficient {
 /// Past this, one term of the series in 1/ν gives t to nine digits, which its own inverse does not.
 const MANY_DEGREES: f64 = 1e5;
 
-fn quantile(degrees: Option<f64>, probability: f64) -> Option<f64> {
+/// Of Student's t, or with no `degrees` of the normal.
+pub fn t_quantile(degrees: Option<f64>, probability: f64) -> Option<f64> {
     let (degrees, z) = (degrees.unwrap_or(f64::INFINITY), super::node::normal(probability));
     match degrees < MANY_DEGREES {
         true => Some(StudentsT::new(0.0, 1.0, degrees).ok()?.inverse_cdf(probability)),

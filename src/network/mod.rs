@@ -24,7 +24,7 @@ mod widen;
 
 pub use budget::TableBudget;
 pub use cases::Cases;
-pub use coefficients::Coefficient;
+pub use coefficients::{Coefficient, t_quantile};
 pub use fit::{Estimator, Model, rows_behind};
 pub use gaps::{Fitted, Gaps};
 pub use held_out::held_out_log_likelihoods;

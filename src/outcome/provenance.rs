@@ -32,7 +32,7 @@ impl Provenance {
     /// The parameters of a result that holds none, from the table that it was learned from.
     pub fn fit(&self, table: &Table, dag: &Dag, control: &Control) -> Result<Network> {
         let rest = without_derived(table, &self.derived);
-        let dag = dag.isolating(&self.derived.iter().map(|derived| derived.variable).collect());
+        let dag = dag.isolating(&Derived::variables(&self.derived));
         let mut network =
             Network::fit_within(&rest, &dag, self.function_or_bdeu(), self.seed, control)?;
         network.add_derived(table, &self.derived, control)?;

@@ -142,7 +142,7 @@ fn diagram(
     known: Option<&Restrictions>,
 ) -> Result<Diagram> {
     let mut diagram = Diagram::new(graph.printed_over(names)?);
-    diagram.derived = derived.iter().map(|found| found.variable).collect();
+    diagram.derived = Derived::variables(derived);
     if let Some(result) = graph.result() {
         let index = NameIndex::new(names);
         for (tier, members) in result.marks.tiers.iter().enumerate() {

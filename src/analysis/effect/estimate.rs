@@ -9,14 +9,12 @@ use super::contrast::Contrast;
 use super::frame::Frame;
 use super::least_squares::{dot, map_rows};
 use super::model::Model;
+use crate::network::t_quantile;
 use itertools::izip;
 use nalgebra::DMatrix;
-use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The share of the sampling distribution on each side of an interval.
 pub const TAIL: f64 = 0.025;
-/// Beyond this many degrees of freedom a t quantile changes in no digit that is shown.
-const MOST_DEGREES: f64 = 1e5;
 /// A row whose leverage is this near 1 has no residual of its own.
 const FITTED_EXACTLY: f64 = 1e-6;
 /// A contrast may lean by this share on a direction that the rows do not see.
@@ -39,8 +37,7 @@ impl Figure {
 
     /// The t quantile for an interval.
     pub fn quantile(&self) -> f64 {
-        let t = StudentsT::new(0.0, 1.0, self.degrees.clamp(1.0, MOST_DEGREES));
-        t.map_or(f64::NAN, |t| t.inverse_cdf(1.0 - TAIL))
+        t_quantile(Some(self.degrees.clamp(1.0, f64::INFINITY)), 1.0 - TAIL).unwrap_or(f64::NAN)
     }
 
     /// Rubin's rules, with the degrees of freedom of Barnard and Rubin (1999).

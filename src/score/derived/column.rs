@@ -16,6 +16,12 @@ pub struct Derived {
     pub from: VarSet,
 }
 
+impl Derived {
+    pub fn variables(all: &[Self]) -> VarSet {
+        all.iter().map(|derived| derived.variable).collect()
+    }
+}
+
 /// The rows that count, and in which none of the variables is an unknown.
 pub fn filled_rows<'a>(
     table: &'a Table,

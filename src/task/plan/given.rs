@@ -56,7 +56,7 @@ impl Graph {
             );
             return Err(Error::in_file(&self.file, cause));
         }
-        let dag = dag.isolating(&plan.derived.iter().map(|derived| derived.variable).collect());
+        let dag = dag.isolating(&Derived::variables(&plan.derived));
         Ok((table, plan, dag))
     }
 

@@ -148,7 +148,7 @@ impl Plan {
         let finds_limit = settings.max_parents == ParentLimit::Auto && source.table().is_some();
         notes.iter().for_each(|message| control.report(Event::Note { message }));
 
-        let set_aside: VarSet = derived.iter().map(|derived| derived.variable).collect();
+        let set_aside = Derived::variables(&derived);
         let (mut stated, warnings) = match &settings.knowledge {
             Some(knowledge) => knowledge.resolve(&names, max_parents)?,
             None => (Restrictions::none(names.len()), Vec::new()),
