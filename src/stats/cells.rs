@@ -47,8 +47,7 @@ impl Cells {
     }
 
     fn split_all(&mut self, states: &[State], arity: usize) {
-        let rows = self.of_row.iter_mut().zip(states);
-        rows.for_each(|(cell, &state)| *cell = *cell * arity as u32 + u32::from(state));
+        append_digits(&mut self.of_row, states, arity as u32);
         self.range *= arity;
     }
 
@@ -124,6 +123,12 @@ impl Cells {
         }
         rest.iter().for_each(|&cell| tallies[cell as usize][0] += 1);
         tallies.iter().map(|tally| tally.iter().sum()).collect()
+    }
+}
+
+crate::run::vectorised! {
+    fn append_digits(cells: &mut [u32], states: &[State], arity: u32) {
+        cells.iter_mut().zip(states).for_each(|(cell, &state)| *cell = *cell * arity + u32::from(state));
     }
 }
 
