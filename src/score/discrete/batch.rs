@@ -1,7 +1,7 @@
 //! f(P ∪ {v}) for one prefix P and every later position v, from corners, by lanes or by passes,
 //! whichever is quickest.
 //!
-//! These stand beside [`Cells`] for the suite of `bench/performance.md`, where a pass for each set
+//! These stand beside [`Cells`] for the suite of `bench/targets.md`, where a pass for each set
 //! would be most of a solve. Corners serve the densest tables, and passes the sparsest.
 
 use super::Discrete;

@@ -2,7 +2,7 @@
 //!
 //! They share nearly all their work, so together they cost a small part of what the scorer would
 //! take one by one. They agree with it to rounding, and counts agree to the bit. The tables of
-//! `bench/orders.md` need these fast paths, with their hundreds of variables.
+//! `bench/heuristics.md` need these fast paths, with their hundreds of variables.
 
 mod counts;
 mod query;
