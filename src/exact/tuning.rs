@@ -97,7 +97,7 @@ pub mod annealing {
         pub bytes: usize,
     }
     pub const USUAL_TERMS: Terms =
-        Terms { work: 700_000_000, climbs: 4, families: 120, bytes: super::AMPLE_MEMORY / 2 };
+        Terms { work: 700_000_000, climbs: 4, families: 120, bytes: 750 << 20 };
 
     #[derive(Clone, Copy)]
     pub struct Stage {
