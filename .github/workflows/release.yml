@@ -65,6 +65,7 @@ jobs:
       - name: Build and try the wheel
         run: |
           pip install maturin
+          python scripts/crates imset-python --notices LICENSE-crates
           maturin build --release --out target/dist
           pip install --no-index target/dist/*.whl
           python -c 'import imset; assert imset.solve("data/garden.csv").status == "optimal"'
@@ -77,8 +78,7 @@ jobs:
           name=imset-$version-$CARGO_BUILD_TARGET
           cargo install --locked --no-default-features --features cli --path . --root target/installed
           mkdir "$name"
-          cp -r target/installed/bin/* LICENSE README.md data docs "$name"
-          python scripts/crates imset-python --notices "$name/COPYRIGHTS"
+          cp -r target/installed/bin/* LICENSE* README.md data docs "$name"
           "$name/imset" solve data/garden.csv --certificate proof.gz -o report.html
           "$name/imset-check" proof.gz --table data/garden.csv
           if [ "$RUNNER_OS" = Windows ]; then
