@@ -4,8 +4,9 @@
 //! smoothed Lagrangian's point moves little, so its rounds are cheap and its cuts stay useful. Its
 //! temperature follows the gap down, and at the end the LP takes over its rows.
 
-use super::dive::Diver;
+use super::dive::{Diver, LOST_INCUMBENT};
 use super::relaxation::Relaxation;
+use super::rounding::{Polish, Rounding};
 use super::searches::LocalEffort;
 use super::separation::Point;
 use super::smoothed::{Smoothed, WORK_PER_MEMBER};
@@ -13,7 +14,6 @@ use crate::exact::incumbent::Incumbent;
 use crate::exact::tuning::annealing::{
     COLUMNS_PER_ROW, FAINTEST, MOST_UNPRICED, STAGES, Stage, Terms,
 };
-use crate::exact::tuning::root;
 use crate::run::Phase;
 
 impl Terms {
@@ -47,7 +47,7 @@ struct Annealing<'a, 'b, 'c> {
     priced_at: u64,
     work_to_price: u64,
     unpriced: usize,
-    polished_at: u64,
+    rounding: Rounding,
 }
 
 impl Diver<'_> {
@@ -58,8 +58,8 @@ impl Diver<'_> {
         report: impl Fn(&Incumbent, f64),
     ) {
         let rows = relaxation.lp.rows().map(|(row, dual)| (row.clone(), dual));
-        let (smoothed, polished_at) =
-            (Smoothed::new(relaxation.families, rows), relaxation.total_work());
+        let (smoothed, rounding) =
+            (Smoothed::new(relaxation.families, rows), Rounding::new(relaxation));
         let (diver, priced_at, work_to_price, unpriced) = (self, 0, 0, 0);
         let mut annealing = Annealing {
             diver,
@@ -70,7 +70,7 @@ impl Diver<'_> {
             priced_at,
             work_to_price,
             unpriced,
-            polished_at,
+            rounding,
         };
         annealing.relaxation.lp.replace_cuts([]);
         annealing.price();
@@ -100,9 +100,10 @@ impl Annealing<'_, '_, '_> {
             }
             bounds.push(self.relaxation.bound);
             let support = self.smoothed.support(FAINTEST);
-            self.round(&support, bounds.len());
+            let Self { rounding, diver, relaxation, .. } = self;
+            rounding.after_round(bounds.len(), Polish::WhenDue, diver, relaxation, &support);
             report(&self.diver.findings.incumbent, self.relaxation.bound);
-            let earlier = bounds.len().checked_sub(1 + stage.window).map(|round| bounds[round]);
+            let earlier = bounds.iter().rev().nth(stage.window);
             let has_stalled = |bound| self.relaxation.bound - bound < stage.least_gain * self.gap();
             if self.unpriced == 0 && earlier.is_some_and(has_stalled) || !self.goes_on() {
                 return;
@@ -134,7 +135,7 @@ impl Annealing<'_, '_, '_> {
         let (meter, before) = (self.diver.control.meter(Phase::Lp), self.relaxation.total_work());
         let duals = self.smoothed.duals(self.room_for_rows(), self.diver.separator.ledger);
         self.relaxation.apply(&duals, self.diver.cutoff());
-        debug_assert!(self.diver.spares_incumbent(self.relaxation, &duals));
+        debug_assert!(self.diver.spares_incumbent(self.relaxation, &duals), "{LOST_INCUMBENT}");
         self.is_crowded = self.terms.is_crowded(self.relaxation);
         if self.gap() > 0.0 {
             self.smoothed.relist(self.relaxation.excess());
@@ -143,16 +144,6 @@ impl Annealing<'_, '_, '_> {
         (self.priced_at, self.unpriced) = (self.relaxation.total_work(), 0);
         self.work_to_price = self.priced_at - before;
         meter.charge(self.work_to_price);
-    }
-
-    fn round(&mut self, support: &[(usize, f64)], number: usize) {
-        if number.is_multiple_of(root::ROUNDS_PER_POLISH) {
-            let since = self.relaxation.total_work() - self.polished_at;
-            self.diver.polish(self.relaxation, support, (root::POLISH_SHARE * since as f64) as u64);
-            self.polished_at = self.relaxation.total_work();
-        } else if number.is_multiple_of(root::ROUNDS_PER_ROUNDING) {
-            self.diver.round(self.relaxation, support);
-        }
     }
 
     fn hand_over(mut self) {

@@ -15,6 +15,8 @@ use itertools::Itertools;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub const LOST_INCUMBENT: &str = "a bound or a cut removes the incumbent";
+
 /// A subproblem that waits to be solved.
 pub struct Node {
     pub bound: f64,
@@ -127,7 +129,10 @@ impl Diver<'_> {
     /// Solves the LP, and offers its point if that is a graph.
     pub fn solve(&mut self, relaxation: &mut Relaxation) {
         relaxation.solve(self.cutoff(), self.control);
-        debug_assert!(self.spares_incumbent(relaxation, &relaxation.lp.duals()));
+        debug_assert!(
+            self.spares_incumbent(relaxation, &relaxation.lp.duals()),
+            "{LOST_INCUMBENT}"
+        );
         if let Some(choice) = relaxation.integral_choice() {
             self.findings.incumbent.offer(relaxation.families, &choice);
         }

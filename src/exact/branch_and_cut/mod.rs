@@ -10,6 +10,7 @@ mod new_row;
 mod record;
 mod relaxation;
 mod root;
+mod rounding;
 mod row;
 mod searches;
 mod separation;

@@ -1,7 +1,7 @@
 //! A row that a round of cuts has chosen. Writing a cut out over millions of families is dear, and
 //! waits until it has a dual to be priced with.
 
-use super::row::{Ledger, Row, length_of, scale_for};
+use super::row::{Ledger, Row, length_of, scale_of};
 use super::shortlist::{Cells, Shortlist};
 use crate::exact::cuts::Cut;
 use crate::exact::families::Families;
@@ -63,8 +63,7 @@ impl NewRow {
     pub fn read(&self, families: &Families, lists: &[Shortlist], cells: &mut Vec<Cells>) -> f64 {
         match self {
             Self::Unwritten(cut) => {
-                let (coefficient, scale) =
-                    (families.coefficients(cut), scale_for(cut.largest().into()));
+                let (coefficient, scale) = (families.coefficients(cut), scale_of(cut));
                 cells.extend(cut.members().iter().enumerate().map(|(slot, &member)| {
                     lists[member].cells(0.0, |f| f32::from(coefficient(slot, f)) * scale as f32)
                 }));

@@ -3,6 +3,7 @@
 use super::Tree;
 use super::dive::{Diver, Node, Snapshot};
 use super::relaxation::Relaxation;
+use super::rounding::{Polish, Rounding};
 use super::row::Row;
 use super::searches::LocalEffort;
 use super::working_lp::Basis;
@@ -158,13 +159,13 @@ impl Diver<'_> {
         let variables = relaxation.families.variables();
         let local = stage.set_size.map(|set_size| LocalEffort::at_root(set_size, variables));
         let window = (variables / root::VARIABLES_PER_ROUND).max(stage.shortest_window);
-        let (mut bounds, mut polished_at) = (vec![relaxation.bound], relaxation.total_work());
+        let (mut bounds, mut rounding) = (vec![relaxation.bound], Rounding::new(relaxation));
         let (mut solving, mut mean_solve) = (relaxation.solving, 0);
         while self.cut(relaxation, local, relaxation.is_hard_root())
             && relaxation.bound < self.cutoff()
         {
             bounds.push(relaxation.bound);
-            let earlier = bounds.len().checked_sub(1 + window).map(|round| bounds[round]);
+            let earlier = bounds.iter().rev().nth(window);
             let is_cheap = !relaxation.is_hard_root();
             let least_gap =
                 if is_cheap { root::LEAST_SHARE_OF_GAP * (self.cutoff() - bounds[0]) } else { 0.0 };
@@ -172,13 +173,12 @@ impl Diver<'_> {
                 relaxation.bound - bound < stage.least_gain * least_gap.max(self.cutoff() - bound)
             });
             let support = relaxation.support().collect_vec();
-            if local.is_some() && (has_stalled || bounds.len() % root::ROUNDS_PER_POLISH == 0) {
-                let since = relaxation.total_work() - polished_at;
-                self.polish(relaxation, &support, (root::POLISH_SHARE * since as f64) as u64);
-                polished_at = relaxation.total_work();
-            } else if bounds.len() % root::ROUNDS_PER_ROUNDING == 0 {
-                self.round(relaxation, &support);
-            }
+            let polish = match local {
+                None => Polish::Never,
+                Some(_) if has_stalled => Polish::Now,
+                Some(_) => Polish::WhenDue,
+            };
+            rounding.after_round(bounds.len(), polish, self, relaxation, &support);
             report(&self.findings.incumbent, relaxation.bound);
             if has_stalled {
                 break;

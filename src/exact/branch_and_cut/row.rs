@@ -37,8 +37,12 @@ enum Coefficients {
     Real(Vec<f32>),
 }
 
-pub fn scale_for(largest: f64) -> f64 {
+fn scale_for(largest: f64) -> f64 {
     0.5f64.powi(largest.log2().ceil() as i32)
+}
+
+pub fn scale_of(cut: &Cut) -> f64 {
+    scale_for(cut.largest().into())
 }
 
 pub fn length_of(families: &Families, members: &[usize]) -> usize {
@@ -47,10 +51,9 @@ pub fn length_of(families: &Families, members: &[usize]) -> usize {
 
 impl Row {
     pub fn from_cut(families: &Families, cut: Cut, ledger: &Ledger) -> Self {
-        let largest = cut.largest();
         let coefficients =
-            Coefficients::new(families, cut.members(), largest, families.coefficients(&cut));
-        let (members, scale) = (cut.members().to_vec(), scale_for(largest.into()));
+            Coefficients::new(families, cut.members(), cut.largest(), families.coefficients(&cut));
+        let (members, scale) = (cut.members().to_vec(), scale_of(&cut));
         let mut row = Self::new(families, members, coefficients, cut.limit(), scale, ledger);
         ledger.fetch_add(cut.bytes(), Relaxed);
         (row.cut, row.is_lasting) = (Some(cut), false);

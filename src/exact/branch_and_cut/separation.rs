@@ -2,7 +2,7 @@
 
 use super::new_row::NewRow;
 use super::relaxation::Relaxation;
-use super::row::{Ledger, Row, scale_for};
+use super::row::{Ledger, Row, scale_of};
 use super::searches::{LocalEffort, Searches};
 use super::working_lp::ZERO;
 use crate::exact::cuts::{Cut, LEAST_VIOLATION, Weighted};
@@ -159,8 +159,7 @@ impl<'a> Depths<'a> {
     }
 
     fn of_cut(&self, cut: &Cut) -> Option<f64> {
-        let (coefficient, scale) =
-            (self.families.coefficients(cut), scale_for(cut.largest().into()));
+        let (coefficient, scale) = (self.families.coefficients(cut), scale_of(cut));
         self.of(cut.members(), scale * cut.limit(), |slot, f| {
             scale * f64::from(coefficient(slot, f))
         })

@@ -92,11 +92,6 @@ impl Cut {
         f64::from(self.limit)
     }
 
-    /// The k of a cluster cut.
-    pub(in crate::exact) fn least_parents(&self) -> Option<u32> {
-        if let Shape::AtLeast(k) = self.shape { Some(k) } else { None }
-    }
-
     pub(in crate::exact) fn is_grouped(&self) -> bool {
         matches!(self.shape, Shape::Grouped(..))
     }

@@ -179,7 +179,7 @@ mod tests {
                 Some(cut.limit()),
                 "{cut:?}"
             );
-            made += usize::from(cut.least_parents().is_none());
+            made += usize::from(cut.is_grouped());
         }
         assert!(made > 20, "{made}");
     }

@@ -69,7 +69,7 @@ impl Steps {
                     self.cuts.insert(cut.clone(), next);
                     next
                 });
-                let largest = if cut.least_parents().is_some() { 1.0 } else { byte };
+                let largest = if cut.rank().is_some() { 1.0 } else { byte };
                 (name, cut.limit() + largest * cut.members().len() as f64)
             }
             Inequality::Adjacency(a, b) => {
@@ -114,7 +114,7 @@ impl Steps {
 fn define(name: usize, cut: &Cut, spool: &mut Spool) {
     let (size, limit) = (cut.members().len(), cut.limit());
     let members = spaced(cut.members().iter().copied());
-    if let Some(k) = cut.least_parents() {
+    if let Some(k) = cut.rank() {
         return spool.line(format_args!("cut {name} cluster {limit}{members} ; {k}"));
     }
     let rises = (0..size).cartesian_product(0..1u64 << size).filter_map(|(place, mask)| {
