@@ -19,7 +19,8 @@ pub fn write_strength_csv(
     let mut writer = RowWriter::new(out, b',', &header)?;
     for (from, to) in (0..names.len()).cartesian_product(0..names.len()).filter(|(a, b)| a != b) {
         let shares = listed.get(&(from, to)).map_or([0.0; 2], |arc| [arc.strength, arc.direction]);
-        let [strength, direction] = shares.map(|share| share.to_string());
+        // With a decimal point, since bnlearn misreads a column that R took for whole numbers.
+        let [strength, direction] = shares.map(|share| format!("{share:?}"));
         [&names[from], &names[to], &strength, &direction]
             .iter()
             .try_for_each(|c| writer.text(c))?;

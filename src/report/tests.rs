@@ -77,7 +77,7 @@ fn names_stay_text() {
     let mut csv = Vec::new();
     write_strength_csv(outcome.bootstrap().unwrap(), &outcome.variables, &mut csv).unwrap();
     let csv = String::from_utf8(csv).unwrap();
-    assert_holds(&csv, &["\n'=1+1,\"a\"\"b\\c\",0.9,0.75\n", "\nalone,'=1+1,0,0\n"]);
+    assert_holds(&csv, &["\n'=1+1,\"a\"\"b\\c\",0.9,0.75\n", "\nalone,'=1+1,0.0,0.0\n"]);
     assert_eq!(csv.lines().count(), 1 + 6 * 5);
 }
 
