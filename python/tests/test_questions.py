@@ -27,6 +27,11 @@ def test_an_effect_covers_the_truth_and_is_a_frame(measurements):
         imset.effect(result, measurements, "d", "c")
 
 
+def test_an_effect_writes_its_report(measurements, tmp_path):
+    imset.effect("[a][b|a][c|a:b]", measurements, "a", "c", path=tmp_path / "effect.html")
+    assert "The effect of" in (tmp_path / "effect.html").read_text("utf-8")
+
+
 def test_a_truth_value_names_a_state(weather):
     arcs = [(WET, "hose")]
     there, back = (

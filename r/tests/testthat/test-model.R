@@ -37,6 +37,12 @@ test_that("an effect covers the truth", {
   expect_output(print(found), "hidden")
 })
 
+test_that("an effect writes its report", {
+  path <- tempfile(fileext = ".html")
+  imset_effect("[a][b|a][c|a:b]", measurements(), "a", "c", path = path)
+  expect_match(readLines(path, warn = FALSE), "The effect of", all = FALSE)
+})
+
 test_that("imputing changes only the blanks", {
   whole <- cbind(id = paste0("p", 1:400), weather(), measurements(), count = rep(1:40, 10))
   is_gap <- row(whole) == col(whole) & col(whole) > 1
