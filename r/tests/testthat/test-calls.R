@@ -37,6 +37,9 @@ hard <- function() {
 }
 
 test_that("an interrupt keeps the best graph", {
+  skip_on_os("windows")
+  # R ignores the signal where it was started in the background.
+  skip_on_cran()
   frame <- hard()
   system(sprintf("(sleep 2; kill -INT %d)", Sys.getpid()), wait = FALSE)
   expect_warning(
