@@ -1,7 +1,7 @@
 //! The limits hold while any input is read. bench/limits.md has the times and the memory.
 
 use super::{assert_has, refusal, with_rows, with_text};
-use crate::support::{Scratch, words};
+use crate::support::Scratch;
 
 fn small() -> Scratch {
     with_rows("a,b", 6, |n| format!("{},{}", n % 2, n % 3))
@@ -31,6 +31,7 @@ fn knowledge_or_a_graph_that_would_fill_the_memory_is_refused() {
 #[cfg(target_os = "linux")]
 mod stalled {
     use super::*;
+    use crate::support::words;
     use std::process::{Command, Stdio};
 
     const READERS: [&str; 5] = [
